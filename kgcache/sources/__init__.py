@@ -1,0 +1,1 @@
+"""Knowledge graphs: each links names to concepts and gives their superclasses."""

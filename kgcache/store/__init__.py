@@ -1,0 +1,1 @@
+"""What is kept under `KGCACHE_HOME`."""

@@ -1,0 +1,1 @@
+"""Class trees: building, collapsing, comparing and scoring them."""

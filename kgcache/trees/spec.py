@@ -1,0 +1,39 @@
+"""What a user asks for when building a tree."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+
+from kgcache import limits
+
+Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=limits.NAME_CHARS)]
+Text = Annotated[str, StringConstraints(max_length=limits.TEXT_CHARS)]
+SourceName = Literal["wordnet", "conceptnet", "dbpedia"]
+
+
+class TreeSpec(BaseModel):
+    """Options left out are the base tree's, or else the defaults."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    objects: list[Name] = Field([], max_length=limits.OBJECTS, description="Object names.")
+    texts: list[Text] = Field([], max_length=limits.TEXTS, description="Game texts to find objects in.")
+    edges: list[tuple[Name, Name]] = Field(
+        [], max_length=2 * limits.OBJECTS, description="Your own tree, as [child, parent] pairs."
+    )
+    base: Name | None = Field(None, description="A tree to derive from; untouched objects keep their classes.")
+    source: SourceName | Annotated[list[SourceName], Field(min_length=1, max_length=3)] | None = Field(
+        None, description="A source, or several in order of preference. Default: wordnet."
+    )
+    depth: int | None = Field(
+        None, ge=1, le=limits.LAYERS, strict=True, description="The most layers to keep. Default: 6."
+    )
+    collapse: Literal["auto", "none"] | list[Annotated[int, Field(ge=1, le=100, strict=True)]] | None = Field(
+        None, description="auto (default) picks cuts by information, none keeps every depth, a list folds those."
+    )
+    senses: dict[Name, Name] = Field({}, description="Name → the concept that it must take.")
+    parents: dict[Name, Name] = Field({}, description="Name or class → the class to move it under.")
+    keep: list[Name] = Field([], max_length=limits.OBJECTS, description="Names to leave as they are.")
+    nouns: Literal["objects", "all"] | None = Field(
+        None, description="Which unlisted nouns are mentions: objects (default) or all."
+    )

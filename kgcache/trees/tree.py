@@ -1,0 +1,98 @@
+"""A class tree, frozen into the look-up tables that serve it."""
+
+import hashlib
+from functools import cached_property
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+
+from kgcache.names import fold
+from kgcache.sources.source import Evidence
+
+ROOT = 0
+"""The index of the root among the classes of every layer."""
+
+
+class Class(Struct, frozen=True, gc=False):
+    """A class at one layer."""
+
+    ids: tuple[str, ...]
+    """One id, or several for a ConceptNet set."""
+    label: str
+    parent: int = ROOT
+    """Its index in the next layer. One parent each is what makes layers nest."""
+
+
+class Entry(Struct, frozen=True, omit_defaults=True, gc=False):
+    """An object and its place."""
+
+    name: str
+    concept: str | None = None
+    """None when no source knows the name."""
+    leaf: int = ROOT
+    """The index of its class in the first layer."""
+    kept: bool = False
+    """It stays as it is at every layer."""
+    evidence: Evidence = Evidence()
+
+
+class Node(Struct, frozen=True, omit_defaults=True, gc=False):
+    """A concept of the mined graph, as it was before collapse."""
+
+    label: str
+    parents: tuple[str, ...] = ()
+    """The parent that the tree follows, then any others."""
+    origins: tuple[str, ...] = ()
+    """Where each edge in `parents` came from."""
+    gloss: str = ""
+    """Empty for WordNet's concepts, whose glosses ship with the package."""
+
+
+class Options(Struct, frozen=True, omit_defaults=True):
+    """How the tree was made, so that another can be derived from it."""
+
+    sources: tuple[str, ...] = ("wordnet",)
+    nouns: Literal["objects", "all"] = "objects"
+    collapse: Literal["auto", "none"] | tuple[int, ...] = "auto"
+    depth: int | None = None
+    senses: dict[str, str] = {}
+    parents: dict[str, str] = {}
+
+
+class Tree(Struct, frozen=True, dict=True):
+    layers: tuple[tuple[Class, ...], ...]
+    """The classes of φ₁…φₙ, each layer in a fixed order with the root first. The last holds the root alone."""
+    objects: tuple[Entry, ...]
+    """Sorted by folded name."""
+    anchors: dict[str, int]
+    """WordNet concept → first-layer class. An unlisted object takes that of its nearest anchored ancestor."""
+    nodes: dict[str, Node]
+    options: Options = Options()
+    folded: tuple[int, ...] = ()
+    """The depths of the mined graph that no layer stands for."""
+    licences: tuple[str, ...] = ()
+
+    @cached_property
+    def id(self) -> str:
+        """A hash of what decides the tree's answers: not its name, dates or evidence."""
+        objects = [(fold(entry.name), entry.concept, entry.leaf, entry.kept) for entry in self.objects]
+        content = (self.layers, objects, self.anchors, self.options.nouns)
+        return hashlib.sha256(msgspec.json.encode(content, order="sorted")).hexdigest()[:32]
+
+    @property
+    def depth(self) -> int:
+        return len(self.layers)
+
+    @cached_property
+    def listed(self) -> dict[str, Entry]:
+        """The objects by folded name."""
+        return {fold(entry.name): entry for entry in self.objects}
+
+    def classes(self, leaf: int) -> list[Class]:
+        """The first-layer class `leaf` and its class at every layer above."""
+        path = []
+        for layer in self.layers:
+            path.append(layer[leaf])
+            leaf = layer[leaf].parent
+        return path
