@@ -1,0 +1,1 @@
+"""Text games: compile, generate and play them."""
