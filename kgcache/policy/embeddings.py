@@ -1,0 +1,90 @@
+"""Word vectors: read from a word2vec or GloVe text file, and seeded at random for every other word."""
+
+import gzip
+import hashlib
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kgcache.errors import InvalidInput
+from kgcache.names import fold
+
+Vector = NDArray[np.float32]
+
+
+@dataclass(frozen=True)
+class Embeddings:
+    """Every vector has length √size, so that each of its numbers is about 1."""
+
+    size: int
+    seed: int = 0
+    table: Mapping[str, Vector] = field(default_factory=dict)
+    """Pretrained vectors by folded word."""
+
+    def vector(self, word: str) -> Vector:
+        """The word's pretrained vector, or else a random one that is the same on every machine and release.
+
+        >>> Embeddings(4).vector("apple").shape
+        (4,)
+        """
+        if (known := self.table.get(word)) is not None:
+            return known
+        # Hashed, not drawn: numpy's generators may change between versions, and a bundle must outlive them.
+        noise = hashlib.shake_128(f"{self.seed} {word}".encode(errors="replace")).digest(self.size)
+        return _scaled(np.frombuffer(noise, np.uint8).astype(np.float32) - 127.5)
+
+    def phrase(self, words: str) -> Vector:
+        """A name or label: its own pretrained vector, or the mean of its words' if all have one, or a random one."""
+        parts = words.split()
+        if words not in self.table and parts and all(part in self.table for part in parts):
+            return self.mean(parts)
+        return self.vector(words)
+
+    def mean(self, members: Iterable[str]) -> Vector:
+        """A class set, as the mean of its members' phrases."""
+        mean: Vector = np.mean([self.phrase(member) for member in members], axis=0)
+        return mean
+
+
+def read(path: Path, wanted: Collection[str] | None = None, seed: int = 0) -> Embeddings:
+    """Read the `wanted` folded words (default: all) of a word2vec or GloVe text file, gzipped or not."""
+    table: dict[str, Vector] = {}
+    size = 0
+    try:
+        with (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rt", encoding="utf-8-sig") as lines:
+            for number, line in enumerate(lines, 1):
+                fields = line.split()
+                if not fields or (not size and len(fields) == 2 and "".join(fields).isdigit()):
+                    continue  # blank, or word2vec's "count size" header
+                size = size or len(fields) - 1
+                if not size or len(fields) < size:
+                    raise ValueError(f"line {number} is not a word and {size or 'its'} numbers")
+                # Some GloVe words hold spaces, and multilingual Numberbatch writes /c/en/word.
+                written = " ".join(fields[:-size]).removeprefix("/c/en/")
+                word = fold(written)
+                if (wanted is None or word in wanted) and (word not in table or written.islower()):
+                    table[word] = _parse(fields[-size:], number)
+    except (OSError, EOFError, ValueError) as error:
+        raise InvalidInput(
+            f"Cannot read vectors from {path}: {error}. Give a UTF-8 word2vec or GloVe text file."
+        ) from error
+    if not table:
+        raise InvalidInput(f"{path} has no vector for any word that is needed. Give English word vectors.")
+    return Embeddings(size, seed, table)
+
+
+def _parse(fields: list[str], line: int) -> Vector:
+    try:
+        vector = np.array(fields, np.float32)
+    except ValueError:
+        raise ValueError(f"line {line} is not a word and {len(fields)} numbers") from None
+    if not np.isfinite(vector).all():
+        raise ValueError(f"line {line} holds a number that is not finite")
+    return _scaled(vector)
+
+
+def _scaled(vector: Vector) -> Vector:
+    return vector / np.float32(np.sqrt(np.mean(vector * vector)) or 1)
