@@ -1,45 +1,95 @@
 """Compile TextWorld `.json` games to Z-machine stories, once for each content."""
 
 import hashlib
+import os
+import subprocess
 import tempfile
+from functools import cache
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
+from typing import Any
 
+import msgspec
 from filelock import FileLock
 
 from kgcache.errors import InvalidInput, MissingExtra
+from kgcache.games.grounding import ground
+from kgcache.games.world import Rules
 from kgcache.settings import Settings
 
-
-def story_path(definition: bytes, home: Path | None = None) -> Path:
-    """Where the story for a game's JSON is kept, whether or not it has been compiled."""
-    try:
-        engine = version("textworld")
-    except PackageNotFoundError:
-        raise MissingExtra.named("games") from None
-    digest = hashlib.sha256(engine.encode() + definition).hexdigest()[:24]
-    return (home or Settings().home) / "games" / digest / "game.z8"
+FORMAT = 3
+"""Raise it when what is kept for a game changes, its cached replies included."""
 
 
 def compile_game(path: Path, home: Path | None = None) -> Path:
-    """Return the game's story, compiling it unless this or another process already has."""
-    story = story_path(path.read_bytes(), home)
-    if story.exists():
-        return story
-    story.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(story.with_suffix(".lock")):
-        if not story.exists():
-            _compile(path, story)
+    """Return the game's `.z8` story, compiling it unless this or another process already has."""
+    try:
+        definition = path.read_bytes()
+    except OSError as error:
+        raise InvalidInput(f"The game {path} cannot be read: {error.strerror}.") from None
+    digest = hashlib.sha256(f"{FORMAT} {_textworld_version()} ".encode() + definition).hexdigest()[:24]
+    story = (home or Settings().home) / "games" / digest / "game.z8"
+    if not story.exists():
+        game, source = _translate(path, definition)
+        story.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(story.with_suffix(".lock")):
+            if not story.exists():
+                game.save(str(story.with_suffix(".json")))
+                story.with_suffix(".rules").write_bytes(msgspec.msgpack.encode(ground(game)))
+                _inform(path, source, story)
     return story
 
 
-def _compile(path: Path, story: Path) -> None:
-    import textworld
-    from textworld.generator.inform7 import compile_inform7_game, generate_inform7_source
+def rules_of(story: Path) -> Rules | None:
+    """The rules kept beside a story; None if its steps cannot be cached."""
+    rules: Rules | None = msgspec.msgpack.decode(story.with_suffix(".rules").read_bytes(), type=Rules | None)
+    return rules
 
-    game = textworld.Game.load(str(path))
+
+@cache
+def _textworld_version() -> str:
+    try:
+        return version("textworld")
+    except PackageNotFoundError:
+        raise MissingExtra.named("games") from None
+
+
+def _translate(path: Path, definition: bytes) -> tuple[Any, str]:
+    """The TextWorld game, and its Inform 7 source."""
+    import textworld
+    from textworld.generator.inform7 import generate_inform7_source
+
+    try:
+        game = textworld.Game.deserialize(msgspec.json.decode(definition.decode("utf-8-sig")))
+        return game, generate_inform7_source(game)
+    except Exception as error:  # TextWorld checks nothing, so a wrong file can fail in any way
+        cause = f"{type(error).__name__}: {error}".splitlines()[0][:200]
+        raise InvalidInput(
+            f"{path} is not a TextWorld game ({cause}). Give the UTF-8 .json file that TextWorld saves."
+        ) from None
+
+
+def _inform(path: Path, source: str, story: Path) -> None:
+    """Run Inform as TextWorld does, less its index (two thirds of the time) and its run-time checks."""
+    from textworld.generator.inform7.world2inform7 import I7_DEFAULT_PATH
+
+    inform = Path(os.environ.get("INFORM_HOME", I7_DEFAULT_PATH), "share", "inform7")
     with tempfile.TemporaryDirectory(dir=story.parent) as scratch:
-        draft = Path(scratch, story.name)
-        compile_inform7_game(generate_inform7_source(game), str(draft))
-        game.save(str(story.with_suffix(".json")))
-        draft.replace(story)  # last, so that a story that exists is whole
+        project = Path(scratch)
+        (project / "Source").mkdir()
+        (project / "Source" / "story.ni").write_text(source, encoding="utf-8")
+        (project / "uuid.txt").touch()
+        internal = str(inform / "Internal")
+        for program, *arguments in (
+            ("ni", "--internal", internal, "--format=.z8", "--noindex", "--project", str(project.resolve())),
+            ("inform6", "-E2w~Sv8F0", "Build/auto.inf", story.name),
+        ):
+            run = subprocess.run(
+                [inform / "Compilers" / program, *arguments], cwd=project, capture_output=True
+            )
+            if run.returncode:
+                report = " ".join((run.stdout + run.stderr).decode(errors="replace").split())
+                raise InvalidInput(
+                    f"Inform cannot compile {path}: {report[max(report.find('>-->'), 0) :][:400]}"
+                )
+        (project / story.name).replace(story)  # last, so that a story that exists is whole

@@ -1,53 +1,95 @@
 """Play TextWorld games."""
 
+from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
 
-from kgcache.games.compiler import compile_game
+from kgcache.errors import InvalidInput
+from kgcache.games.compiler import compile_game, rules_of
+from kgcache.games.engines import CachedEngine, StockEngine
+from kgcache.games.turn import Turn
 
-
-class Turn(NamedTuple):
-    """What a player sees after a command. `reward` is the change in score."""
-
-    observation: str
-    description: str
-    inventory: str
-    commands: tuple[str, ...]
-    reward: int
-    score: int
-    max_score: int
-    done: bool
+__all__ = ["Game", "Turn", "load_games"]
 
 
 class Game:
-    def __init__(self, path: Path | str, home: Path | None = None, *, describe: bool = True) -> None:
+    """A TextWorld `.json` game, compiled under `home` at its first `reset`. It plays one episode at a time.
+
+    Text that an agent does not read is best not asked for: without `describe` a turn's description and
+    inventory are empty, and without `observe` its observation. Without `cache`, TextWorld plays every step.
+    """
+
+    def __init__(
+        self,
+        path: Path | str,
+        home: Path | None = None,
+        *,
+        observe: bool = True,
+        describe: bool = True,
+        cache: bool = True,
+    ) -> None:
         self.path = Path(path)
         self.name = self.path.stem
-        self._home, self._describe = home, describe
-        self._env: Any = None
-        self._score = 0
+        self._home, self._observe, self._describe, self._cache = home, observe, describe, cache
+        self._engine: CachedEngine | StockEngine | None = None
+        self._played: list[str] = []
 
     def reset(self) -> Turn:
-        if self._env is None:
-            import textworld
-
-            infos = textworld.EnvInfos(
-                description=self._describe, inventory=self._describe, admissible_commands=True
-            )
-            self._env = textworld.start(str(compile_game(self.path, self._home)), infos)
-        self._score = 0
-        return self._turn(self._env.reset())
+        self._engine = self._cached or self._stock
+        self._played = []
+        return self._engine.reset()
 
     def step(self, command: str) -> Turn:
-        return self._turn(self._env.step(command)[0])
+        """Play any one-line command, admissible or not."""
+        if self._engine is None:
+            raise InvalidInput(f"The game {self.name} is not under way. Call reset() to start an episode.")
+        if not command.isprintable():
+            raise InvalidInput(f"The command {command[:80]!r} is not one line of printable text.")
+        turn = self._engine.step(command)
+        if turn is None:  # the cache cannot follow, so TextWorld takes the episode over
+            self._engine = self._stock
+            self._stock.reset()
+            for earlier in self._played:
+                self._stock.step(earlier)
+            turn = self._stock.step(command)
+        self._played.append(command)
+        if turn.done:
+            self._engine = None
+        return turn
 
-    def _turn(self, s: Any) -> Turn:
-        reward, self._score = s.score - self._score, s.score
-        commands = tuple(s.admissible_commands)
-        return Turn(
-            s.feedback, s.description or "", s.inventory or "", commands, reward, s.score, s.max_score, bool(s.done)
-        )
+    @cached_property
+    def _story(self) -> Path:
+        return compile_game(self.path, self._home)
+
+    @cached_property
+    def _stock(self) -> StockEngine:
+        return StockEngine(self._story, self._observe, self._describe)
+
+    @cached_property
+    def _cached(self) -> CachedEngine | None:
+        rules = rules_of(self._story) if self._cache else None
+        return CachedEngine(self._story, rules, self._observe, self._describe) if rules else None
 
 
-def load_games(folder: Path | str, home: Path | None = None, *, describe: bool = True) -> list[Game]:
-    return [Game(path, home, describe=describe) for path in sorted(Path(folder).glob("*.json"))]
+def game_files(folder: Path | str) -> list[Path]:
+    """A folder's `.json` games in order of name, or the one game that `folder` is."""
+    folder = Path(folder)
+    if folder.is_file():
+        return [folder]
+    if not folder.is_dir():
+        raise InvalidInput(f"There is no folder {folder}. Make games with: kgcache games generate {folder}")
+    if paths := sorted(path for path in folder.iterdir() if path.suffix.lower() == ".json"):
+        return paths
+    below = sorted({str(path.parent) for path in folder.glob("*/*.json")})
+    hint = f" Name one of: {', '.join(below[:5])}." if below else ""
+    raise InvalidInput(f"{folder} holds no TextWorld .json games.{hint}")
+
+
+def load_games(
+    folder: Path | str,
+    home: Path | None = None,
+    *,
+    observe: bool = True,
+    describe: bool = True,
+    cache: bool = True,
+) -> list[Game]:
+    return [Game(path, home, observe=observe, describe=describe, cache=cache) for path in game_files(folder)]
