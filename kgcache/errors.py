@@ -7,17 +7,26 @@ from difflib import get_close_matches
 class KGCacheError(Exception):
     """The base of every error that kgcache raises on purpose."""
 
+    status = 500
+    """The HTTP status with which the service reports it."""
+
 
 class InvalidInput(KGCacheError, ValueError):
     """A request, file or setting cannot be used as given."""
+
+    status = 422
 
 
 class TooLarge(InvalidInput):
     """Input is past a stated limit."""
 
+    status = 413
+
 
 class NotFound(KGCacheError, LookupError):
     """There is no such tree, node, policy or job."""
+
+    status = 404
 
     @classmethod
     def among(cls, kind: str, name: str, known: Iterable[str]) -> "NotFound":
@@ -35,21 +44,31 @@ class NotFound(KGCacheError, LookupError):
 class Conflict(KGCacheError):
     """The change would overwrite or orphan something that is stored."""
 
+    status = 409
+
 
 class Busy(KGCacheError):
     """Too much work is under way; the same request will succeed later."""
+
+    status = 503
 
 
 class SourceUnavailable(KGCacheError):
     """A remote source is down, or its data has not been imported."""
 
+    status = 424
+
 
 class StoreError(KGCacheError):
     """The store is damaged, full, read-only or from a newer version."""
 
+    status = 507
+
 
 class MissingExtra(KGCacheError):
     """A feature needs an optional dependency."""
+
+    status = 501
 
     @classmethod
     def named(cls, extra: str) -> "MissingExtra":

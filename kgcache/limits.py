@@ -22,6 +22,11 @@ NAME_CHARS = 200
 # A policy
 BUNDLE_BYTES = 256 * MIB
 
+# A server
+JOBS = 64  # builds queued or running on one data folder
+LARGE_BYTES = 16 * 1024  # a longer body makes a request large
+LARGE_REQUESTS = 32  # held at once by one worker
+
 
 def check(amount: int, limit: int, what: str) -> None:
     """Refuse `amount` of `what` ("characters in a text") when it is past `limit`."""

@@ -1,0 +1,115 @@
+"""kgcache in-process: the store, and the same answers as the service gives."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from kgcache import limits
+from kgcache.progress import Progress, silent
+from kgcache.settings import Settings
+from kgcache.store.database import Database
+from kgcache.store.loaded import Loaded
+from kgcache.store.policies import PolicyStore
+from kgcache.store.schema import MIGRATIONS
+from kgcache.store.shelf import check_name
+from kgcache.store.trees import DEFAULT, TreeStore, TreeSummary
+from kgcache.text.abstractor import LINKER, Abstractor
+from kgcache.trees.spec import TreeSpec
+from kgcache.trees.tree import Tree
+from kgcache.validation import validated
+
+if TYPE_CHECKING:
+    from kgcache.policy.agent import Agent
+
+# Roughly what a loaded tree holds in memory: its abstractor's tables, and each object, node and anchor.
+_TREE_BYTES, _ROW_BYTES = 500_000, 300
+
+
+class KGCache:
+    """The trees and policies under `home` (default: `KGCACHE_HOME`). Safe to share between threads.
+
+    Opening reads the whole store to find damage, unless `verify` is off.
+
+    >>> KGCache().abstract("put apple in fridge")["phi"][-1]
+    'put entity in entity'
+    """
+
+    def __init__(self, home: str | os.PathLike[str] | None = None, *, verify: bool = True) -> None:
+        self.settings = validated(Settings, {} if home is None else {"home": Path(home)})
+        self.database = Database(self.settings.home / "kgcache.db", MIGRATIONS, verify=verify)
+        self.trees = TreeStore(self.database)
+        self.policies = PolicyStore(self.database, self.trees)
+        self.abstractors = Loaded(self._load_tree, self.settings.cache_mib * limits.MIB)
+        self.agents = Loaded(self._load_policy, self.settings.cache_mib * limits.MIB)
+        if not self.trees.find(DEFAULT):
+            self._stock()
+
+    def abstract(self, text: str, tree: str = DEFAULT, only_listed: bool = False) -> dict[str, Any]:
+        """φ₁…φₙ of `text` and its mentions."""
+        abstractor = self.abstractor(tree)
+        return {"tree": abstractor.tree.id, "linker": LINKER, **abstractor.abstract(text, only_listed)}
+
+    def abstract_batch(
+        self, texts: Sequence[str], tree: str = DEFAULT, only_listed: bool = False
+    ) -> dict[str, Any]:
+        """The `states` of several texts, all by one tree."""
+        abstractor = self.abstractor(tree)
+        states = [abstractor.abstract(text, only_listed) for text in texts]
+        return {"tree": abstractor.tree.id, "linker": LINKER, "states": states}
+
+    def abstract_entities(
+        self, entities: Sequence[str], triples: Sequence[tuple[str, str, str]] = (), tree: str = DEFAULT
+    ) -> dict[str, Any]:
+        """φ₁…φₙ of a set, sequence or graph of names."""
+        abstractor = self.abstractor(tree)
+        return {"tree": abstractor.tree.id, "linker": LINKER, **abstractor.entities(entities, triples)}
+
+    def build(
+        self, name: str, *, replace: bool = False, progress: Progress = silent, **spec: Any
+    ) -> TreeSummary:
+        """Build and store a tree. `spec` holds the fields of `POST /trees`, such as `objects` or `base`."""
+        return self.trees.put(
+            check_name(name), self.mine(validated(TreeSpec, spec), progress), replace=replace
+        )
+
+    def mine(self, spec: TreeSpec, progress: Progress = silent) -> Tree:
+        """Build a tree without storing it."""
+        from kgcache.sources.registry import open_sources
+        from kgcache.trees.build import build_tree
+
+        base = self.tree(spec.base) if spec.base else None
+        return build_tree(spec, open_sources(self.settings), base, progress)
+
+    def tree(self, tree: str = DEFAULT) -> Tree:
+        """A tree by name or id."""
+        return self.abstractor(tree).tree
+
+    def abstractor(self, tree: str = DEFAULT) -> Abstractor:
+        return self.abstractors.get(self.trees.resolve(tree))
+
+    def agent(self, policy: str) -> "Agent":
+        """A policy by name or id, ready to act. It needs the `policy` extra."""
+        return self.agents.get(self.policies.resolve(policy))
+
+    def _load_tree(self, id: str) -> tuple[Abstractor, int]:
+        tree = self.trees.get(id)
+        return Abstractor(tree), _footprint(tree)
+
+    def _load_policy(self, id: str) -> tuple["Agent", int]:
+        from kgcache.policy.agent import Agent
+
+        path = self.policies.path(id)
+        return Agent.load(path), 4 * path.stat().st_size + _TREE_BYTES
+
+    def _stock(self) -> None:
+        """Put what ships with the package in a new store. An upgrade leaves them be, so answers do not shift."""
+        from kgcache.trees.default import default_tree
+
+        with self.database.write():
+            if not self.trees.find(DEFAULT):
+                self.trees.put(DEFAULT, default_tree())
+
+
+def _footprint(tree: Tree) -> int:
+    return _TREE_BYTES + _ROW_BYTES * (len(tree.objects) + len(tree.nodes) + len(tree.anchors))

@@ -1,0 +1,38 @@
+"""The store's tables, as the migrations that make them."""
+
+from sqlite_utils import Database
+
+from kgcache.store.database import Migration
+
+
+def _first(db: Database) -> None:
+    # A summary is JSON. It stands before the body so that listings do not read past large values.
+    db.table("trees").create({"id": str, "created": str, "summary": str, "body": bytes}, pk="id")
+    db.table("policies").create(
+        {"id": str, "created": str, "summary": str, "tree": str},
+        pk="id",
+        foreign_keys=[("tree", "trees", "id")],
+    )
+    for kind, table in (("tree", "trees"), ("policy", "policies")):
+        names = db.table(f"{kind}_names")
+        names.create({"name": str, "id": str}, pk="name", foreign_keys=[("id", table, "id")])
+        names.create_index(["id"])
+    db.table("jobs").create(
+        {
+            "id": str,
+            "request": str,
+            "owner": str,
+            "name": str,
+            "state": str,
+            "created": str,
+            "stage": str,
+            "done": int,
+            "total": int,
+            "result": str,
+            "error": str,
+        },
+        pk="id",
+    )
+
+
+MIGRATIONS: list[Migration] = [_first]
