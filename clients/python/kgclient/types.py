@@ -1,0 +1,96 @@
+"""The service's replies, as plain dictionaries."""
+
+from typing import Any, NotRequired, Required, TypedDict
+
+
+class Mention(TypedDict):
+    text: str
+    start: int
+    end: int
+    concept: str | None
+    classes: list[list[str]]
+    kept: NotRequired[bool]
+
+
+class State(TypedDict):
+    phi: list[str]
+    mentions: list[Mention]
+
+
+class Answer(TypedDict):
+    tree: str
+    linker: int
+
+
+class TextAnswer(Answer, State):
+    pass
+
+
+class BatchAnswer(Answer):
+    states: list[State]
+
+
+class Entity(TypedDict):
+    name: str
+    concept: str | None
+    classes: list[list[str]]
+    kept: NotRequired[bool]
+
+
+class Graph(TypedDict):
+    entities: list[str]
+    triples: list[list[str]]
+
+
+class EntitiesAnswer(Answer):
+    entities: list[Entity]
+    phi: list[Graph]
+
+
+class Stored(TypedDict):
+    id: str
+    name: str | None
+    names: list[str]
+    created: str
+
+
+class TreeSummary(Stored):
+    depth: int
+    objects: int
+    classes: list[int]
+    sources: list[str]
+    coverage: dict[str, Any]
+    folded: list[int]
+    licences: list[str]
+
+
+class PolicySummary(Stored):
+    tree: str
+    details: dict[str, Any]
+
+
+class StepOptions(TypedDict, total=False):
+    description: str | None
+    inventory: str | None
+    reward: float
+    last_command: str | None
+    memory: str | None
+    greedy: bool
+    seed: int | None
+    explain: bool
+
+
+class Step(StepOptions, total=False):
+    observation: Required[str]
+    commands: Required[list[str]]
+
+
+class Decision(TypedDict):
+    policy: str
+    command: str
+    index: int
+    probabilities: list[float]
+    value: float
+    memory: str
+    logits: NotRequired[list[list[float]]]
+    warning: NotRequired[str]
