@@ -1,0 +1,35 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from benchmarks.server import Server
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+
+# No test may reach a real service or the user's own store: remote sources point at a closed loopback port.
+for remote in ("CONCEPTNET", "SPARQL", "CONCEPTNET_DUMP", "DATABUS"):
+    os.environ[f"KGCACHE_{remote}_URL"] = "http://127.0.0.1:9"
+
+
+@pytest.fixture(scope="session", autouse=True)
+def default_home(tmp_path_factory):
+    os.environ["KGCACHE_HOME"] = str(tmp_path_factory.mktemp("home"))
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of public games and gold sets."""
+    folder = os.environ.get("KGCACHE_TEST_DATA")
+    if not folder or not Path(folder).is_dir():
+        pytest.skip("set KGCACHE_TEST_DATA to the folder of public data (docs/development.md)")
+    return Path(folder)
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    """A real server that tests share, so each names its own trees. `Server(home, …)` starts another."""
+    with Server(tmp_path_factory.mktemp("server")) as running:
+        yield running

@@ -1,0 +1,49 @@
+"""The ASGI application."""
+
+import gc
+import sys
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from functools import cache, partial
+from importlib.metadata import version
+
+from fastapi import FastAPI
+from starlette.exceptions import HTTPException
+
+from kgcache.cache import KGCache
+from kgservice import problems, reference
+from kgservice.routes import abstract, browse, health, jobs, pages, policies, study, trees
+from kgservice.settings import ServerSettings
+from kgservice.state import Service
+
+# How soon a thread at large work must hand the interpreter back to the event loop. Python's default is 5 ms.
+_SWITCH_SECONDS = 0.0001
+
+
+@asynccontextmanager
+async def _lifespan(app: FastAPI) -> AsyncIterator[dict[str, Service]]:
+    service = Service(KGCache(verify=False), ServerSettings())  # `kgcache serve` has verified the store
+    service.cache.abstract("Not ready until the lexicon and the default tree are loaded.")
+    gc.freeze()  # they live for good, so collections need not walk them
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    yield {"service": service}
+    service.builds.stop()
+    service.builds.join()
+
+
+def create_app() -> FastAPI:
+    app = FastAPI(
+        title="kgcache",
+        version=version("kgcache"),
+        description="Class trees mined from knowledge graphs, abstractions of text states, and policies on them.",
+        docs_url=None,
+        redoc_url=None,
+        lifespan=_lifespan,
+        exception_handlers={HTTPException: problems.answer},
+        generate_unique_id_function=lambda route: route.name,
+    )
+    # Routes are tried in order, so those of every game step come first.
+    for module in (abstract, policies, trees, study, browse, jobs, health, pages):
+        app.router.routes.extend(module.router.routes)
+    app.openapi = cache(partial(reference.describe, app))  # type: ignore[method-assign]
+    return app

@@ -1,0 +1,61 @@
+"""What runs in a build's own process."""
+
+import multiprocessing
+import os
+import signal
+import threading
+import time
+from functools import partial
+from multiprocessing.connection import Connection
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec import json
+
+from kgcache.cache import KGCache
+from kgcache.errors import KGCacheError
+from kgcache.progress import Progress
+from kgcache.store.jobs import JobStore, failure
+from kgcache.trees.spec import TreeSpec
+
+_REPORT_SECONDS = 0.25
+
+
+class Order(NamedTuple):
+    job: str
+    name: str
+    spec: str
+    replace: bool
+
+
+def build(home: Path, order: Order, errors: Connection) -> None:
+    """Build and store a tree. An error goes back by pipe, since the store may be what failed."""
+    if hasattr(os, "nice"):
+        os.nice(10)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the server's to handle
+    threading.Thread(target=_end_with_server, daemon=True).start()
+    try:
+        cache = KGCache(home, verify=False)
+        jobs = JobStore(cache.database)
+        tree = cache.mine(TreeSpec.model_validate_json(order.spec), _reporter(jobs, order.job))
+        jobs.finish(order.job, partial(cache.trees.put, order.name, tree, replace=order.replace))
+    except KGCacheError as error:
+        errors.send_bytes(json.encode(failure(error)))
+
+
+def _reporter(jobs: JobStore, job: str) -> Progress:
+    due = time.monotonic() + _REPORT_SECONDS
+
+    def report(stage: str, done: int, total: int | None) -> None:
+        nonlocal due
+        if time.monotonic() > due:
+            jobs.update(job, stage=stage, done=done, total=total)
+            due = time.monotonic() + _REPORT_SECONDS
+
+    return report
+
+
+def _end_with_server() -> None:
+    if server := multiprocessing.parent_process():
+        server.join()
+        os._exit(1)

@@ -1,0 +1,67 @@
+"""The `kgcache` command."""
+
+import os
+import sys
+from importlib.metadata import version
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from kgcache.errors import KGCacheError, MissingExtra
+from kgservice.cli import abstract, experiment, policies, serve, trees
+
+_EXTRAS = {
+    "torch": "policy",
+    "safetensors": "policy",
+    "textworld": "games",
+    "gymnasium": "games",
+    "jericho": "games",
+    "matplotlib": "experiments",
+    "joblib": "experiments",
+    "ray": "ray",
+}
+
+app = typer.Typer(
+    no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False
+)
+app.command()(serve.serve)
+app.command()(abstract.abstract)
+app.add_typer(trees.app, name="trees")
+app.add_typer(policies.app, name="policies")
+app.command()(experiment.experiment)
+
+
+def _version(asked: bool) -> None:
+    if asked:
+        typer.echo(version("kgcache"))
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    home: Annotated[Path | None, typer.Option(help="The data folder. [env: KGCACHE_HOME]")] = None,
+    _: Annotated[
+        bool, typer.Option("--version", callback=_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """Class trees from knowledge graphs, abstractions of text states, and policies trained on them."""
+    if home:
+        os.environ["KGCACHE_HOME"] = str(home)
+
+
+def main() -> None:
+    try:
+        app()
+    except KGCacheError as error:
+        _fail(error)
+    except ModuleNotFoundError as error:
+        if error.name not in _EXTRAS:
+            raise
+        _fail(MissingExtra.named(_EXTRAS[error.name]))
+    except OSError as error:
+        _fail(f"{error.filename}: {error.strerror}." if error.filename else error)
+
+
+def _fail(message: object) -> None:
+    sys.exit(f"Error: {' '.join(str(message).splitlines())}")

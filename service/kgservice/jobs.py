@@ -1,0 +1,117 @@
+"""Builds as jobs, each in a process of lower priority, so that none slows the answers."""
+
+import hashlib
+import logging
+import multiprocessing
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+from msgspec import json
+
+from kgcache.cache import KGCache
+from kgcache.errors import Busy, KGCacheError, StoreError
+from kgcache.store.jobs import ACTIVE, INTERRUPTED, Failure, Job, JobStore, failure
+from kgcache.store.presence import Presence
+from kgcache.store.shelf import check_name
+from kgcache.trees.spec import TreeSpec
+from kgservice import builder
+
+_AT_ONCE = 2
+_POLL_SECONDS = 0.1
+
+log = logging.getLogger("kgcache")
+
+
+class Builds:
+    def __init__(self, cache: KGCache, store: JobStore, presence: Presence) -> None:
+        self._cache, self._store, self._presence = cache, store, presence
+        self._queue = ThreadPoolExecutor(_AT_ONCE, "build")
+        self._stopping = threading.Event()
+        self._unrecorded: dict[str, Failure] = {}
+        if "forkserver" in multiprocessing.get_all_start_methods():
+            multiprocessing.set_forkserver_preload(["kgservice.cli", "kgservice.warm"])
+            self._process = multiprocessing.get_context("forkserver").Process
+        else:
+            self._process = multiprocessing.get_context("spawn").Process  # type: ignore[assignment]
+
+    def submit(self, name: str, spec: TreeSpec, replace: bool) -> str:
+        """The id of the job that builds this tree: a new one, unless the same is under way."""
+        check_name(name)
+        base = self._cache.trees.resolve(spec.base) if spec.base else None
+        text = spec.model_copy(update={"base": base, "objects": sorted(spec.objects)}).model_dump_json(
+            include=set(TreeSpec.model_fields), exclude_defaults=True
+        )
+        request = hashlib.sha256(json.encode([name, text, replace])).hexdigest()
+        self._store.fail_orphans(self._presence.is_alive)
+        id, is_new = self._store.add(name, request, self._presence.id)
+        if is_new:
+            self._queue.submit(self._run, builder.Order(id, name, text, replace))
+        return id
+
+    def get(self, id: str) -> Job:
+        self._settle()
+        return self._store.get(id)
+
+    def page(self, limit: int, offset: int) -> list[Job]:
+        self._settle()
+        return self._store.page(limit, offset)
+
+    def cancel(self, id: str) -> Job:
+        self._store.update(id, state="cancelled")
+        return self.get(id)
+
+    def stop(self) -> None:
+        """End this server's builds; each is recorded as interrupted."""
+        self._stopping.set()
+
+    def join(self) -> None:
+        self._queue.shutdown()
+
+    def _settle(self) -> None:
+        """Record the ends that no one could: of a dead server's jobs, and of those that met a full disk."""
+        self._store.fail_orphans(self._presence.is_alive)
+        for id, error in list(self._unrecorded.items()):
+            self._store.fail(id, error)
+            self._unrecorded.pop(id, None)
+
+    def _run(self, order: builder.Order) -> None:
+        started = time.monotonic()
+        try:
+            error = self._supervise(order)
+        except (KGCacheError, OSError) as fault:
+            error = failure(
+                fault if isinstance(fault, KGCacheError) else Busy(f"The build could not start: {fault}.")
+            )
+        if error:
+            try:
+                self._store.fail(order.job, error)
+            except (StoreError, Busy):
+                self._unrecorded[order.job] = error
+        outcome = error["detail"] if error else self._store.get(order.job)["state"]
+        log.info("build of %r after %.1f s: %s", order.name, time.monotonic() - started, outcome)
+
+    def _supervise(self, order: builder.Order) -> Failure | None:
+        if self._stopping.is_set():
+            return INTERRUPTED
+        if not self._store.update(order.job, state="running"):
+            return None
+        errors, sender = multiprocessing.Pipe(duplex=False)
+        with errors:
+            process = self._process(target=builder.build, args=(self._cache.settings.home, order, sender))
+            with sender:
+                process.start()
+            try:
+                while not errors.poll(_POLL_SECONDS):
+                    if self._stopping.is_set():
+                        return INTERRUPTED
+                    if self._store.get(order.job)["state"] == "cancelled":
+                        return None
+                return json.decode(errors.recv_bytes(), type=Failure)
+            except EOFError:
+                if self._store.get(order.job)["state"] not in ACTIVE:
+                    return None
+                return Failure(status=500, detail="The build's process died. The server's log may say why.")
+            finally:
+                process.kill()
+                process.join()

@@ -1,0 +1,138 @@
+"""Storing policies, and acting with them."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Annotated, TypedDict
+
+import fastapi
+from fastapi import Request, Response
+from fastapi.concurrency import run_in_threadpool
+from pydantic import BaseModel, ConfigDict, Field
+
+from kgcache import limits
+from kgcache.errors import Conflict, NotFound
+from kgcache.policy.memory import policy_of
+from kgcache.policy.step import Decision, Step
+from kgcache.store.policies import PolicySummary
+from kgcache.store.shelf import check_name
+from kgservice.reference import returns, takes_file
+from kgservice.routes.paging import Limit, Offset
+from kgservice.routing import WRITE, admitted, body_limit, chunks, is_large, new_router, reply
+from kgservice.state import Service, TheService, service_of
+
+if TYPE_CHECKING:
+    from kgcache.policy.agent import Agent
+
+router = new_router("policies")
+
+PolicyRef = Annotated[str, fastapi.Path(description="A policy's name or id.", examples=["tidy"])]
+
+_FEW_COMMANDS = 256  # more take too long for the event loop, however short they are
+
+
+class Steps(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    steps: list[Step] = Field(min_length=1, max_length=limits.TEXTS, description="One for each episode.")
+
+
+class Decisions(BaseModel):
+    decisions: list[Decision]
+
+
+class PolicyPage(TypedDict):
+    policies: list[PolicySummary]
+    total: int
+
+
+@router.post("/policies/{policy}/act", summary="Choose a command", response_model=Decision)
+async def act(request: Request, policy: PolicyRef, body: Step) -> Response:
+    (decision,) = await _decide(request, policy, [body])
+    return reply(decision.model_dump_json(exclude_none=True).encode())
+
+
+@router.post(
+    "/policies/{policy}/act/batch", summary="Choose commands in several episodes", response_model=Decisions
+)
+async def act_batch(request: Request, policy: PolicyRef, body: Steps) -> Response:
+    decisions = Decisions(decisions=await _decide(request, policy, body.steps))
+    return reply(decisions.model_dump_json(exclude_none=True).encode())
+
+
+@router.get("/policies", summary="List the stored policies", responses=returns(PolicyPage))
+def list_policies(service: TheService, limit: Limit = 100, offset: Offset = 0) -> Response:
+    policies = service.cache.policies
+    return reply(PolicyPage(policies=policies.page(limit, offset), total=len(policies)))
+
+
+@router.get("/policies/{policy}", summary="Describe a policy", responses=returns(PolicySummary))
+def get_policy(service: TheService, policy: PolicyRef) -> Response:
+    return reply(service.cache.policies.summary(policy))
+
+
+@router.get(
+    "/policies/{policy}/export",
+    summary="Download a policy's bundle",
+    response_class=Response,
+    responses={200: {"content": {"application/octet-stream": {}}}},
+)
+def export_policy(service: TheService, policy: PolicyRef) -> Response:
+    path = service.cache.policies.path(policy)
+    return fastapi.responses.FileResponse(path, media_type="application/octet-stream", filename=path.name)
+
+
+@router.put(
+    "/policies/{policy}",
+    summary="Store a bundle under this name",
+    status_code=201,
+    responses=returns(PolicySummary, 201, "Stored"),
+    openapi_extra=WRITE | body_limit(limits.BUNDLE_BYTES) | takes_file("application/octet-stream"),
+)
+async def put_policy(request: Request, service: TheService, policy: str) -> Response:
+    """The bundle is checked first. A policy that loses its name stays under its id, and its episodes go on."""
+    check_name(policy)
+    with (
+        admitted(service),
+        service.cache.database.explained(),
+        TemporaryDirectory(dir=service.presence.folder) as folder,
+    ):
+        upload = Path(folder, "bundle")
+        with upload.open("wb") as file:
+            async for chunk in chunks(request, limits.BUNDLE_BYTES):
+                await run_in_threadpool(file.write, chunk)
+        summary = await run_in_threadpool(service.cache.policies.put, policy, upload, replace=True)
+    return reply(summary, 201, {"Location": f"/policies/{summary['id']}"})
+
+
+@router.delete("/policies/{policy}", summary="Delete a policy", status_code=204, openapi_extra=WRITE)
+def delete_policy(service: TheService, policy: PolicyRef) -> None:
+    service.cache.policies.delete(policy)
+
+
+async def _decide(request: Request, policy: str, steps: list[Step]) -> list[Decision]:
+    service = service_of(request)
+    commands = sum(len(step.commands) for step in steps)
+    limits.check(commands, limits.COMMANDS, "commands in a request")
+    episodes: dict[str, list[int]] = {}
+    for number, step in enumerate(steps):
+        episodes.setdefault(_policy_id(service, policy, step), []).append(number)
+    decisions: dict[int, Decision] = {}
+    for id, numbers in episodes.items():
+        agent: Agent = await service.load("policy", service.cache.agents, id)
+        large = is_large(request) or commands > _FEW_COMMANDS
+        answers = await service.run(large, agent.act_batch, [steps[number] for number in numbers])
+        decisions.update(zip(numbers, answers, strict=True))
+    return [decisions[number] for number in range(len(steps))]
+
+
+def _policy_id(service: Service, policy: str, step: Step) -> str:
+    """An episode goes on with the policy that it began with, wherever the name points by now."""
+    if step.memory is None:
+        return service.cache.policies.resolve(policy)
+    began = policy_of(step.memory)
+    try:
+        return service.cache.policies.resolve(began)
+    except NotFound as error:
+        raise Conflict(
+            f"This episode began with the policy {began}, which is no longer here. Leave out `memory` to start anew."
+        ) from error

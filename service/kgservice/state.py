@@ -1,0 +1,70 @@
+"""What one server process holds, and how routes reach it."""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Annotated, TypeVar, TypeVarTuple
+
+from fastapi import Depends, Path, Request
+from kgcache.text.abstractor import Abstractor
+
+from kgcache.cache import KGCache
+from kgcache.store.jobs import JobStore
+from kgcache.store.loaded import Loaded
+from kgcache.store.presence import Presence
+from kgcache.trees.tree import Tree
+from kgservice.jobs import Builds
+from kgservice.metrics import Metrics
+from kgservice.settings import ServerSettings
+
+T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
+
+
+class Service:
+    def __init__(self, cache: KGCache, settings: ServerSettings) -> None:
+        self.cache, self.settings = cache, settings
+        jobs = JobStore(cache.database)
+        with cache.database.explained():
+            self.presence = Presence(cache.settings.home)
+            self.metrics = Metrics(self.presence, jobs)
+        self.builds = Builds(cache, jobs, self.presence)
+        self.large_requests = 0
+        # One thread: more would only take the interpreter from the event loop more often.
+        self._large = ThreadPoolExecutor(1, "large")
+
+    async def abstractor(self, tree: str) -> Abstractor:
+        return await self.load("tree", self.cache.abstractors, self.cache.trees.resolve(tree))
+
+    async def load(self, kind: str, loaded: Loaded[T], id: str) -> T:
+        """From memory at once, or else from the store, off the event loop."""
+        value = loaded.peek(id)
+        self.metrics.lookups(kind, "miss" if value is None else "hit").inc()
+        return await asyncio.wrap_future(loaded.fetch(id)) if value is None else value
+
+    async def run(self, large: bool, work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
+        """Small work runs on the event loop, since handing it to a thread would cost more than it does."""
+        if large:
+            return await asyncio.get_running_loop().run_in_executor(self._large, work, *arguments)
+        return work(*arguments)
+
+
+def service_of(request: Request) -> Service:
+    service: Service = request.scope["state"]["service"]
+    return service
+
+
+async def _service(request: Request) -> Service:
+    return service_of(request)
+
+
+TreeRef = Annotated[str, Path(description="A tree's name or id.", examples=["default"])]
+TheService = Annotated[Service, Depends(_service)]
+
+
+async def _tree(service: TheService, tree: TreeRef) -> Tree:
+    return (await service.abstractor(tree)).tree
+
+
+TheTree = Annotated[Tree, Depends(_tree)]
+"""The tree that the path names."""
