@@ -1,0 +1,134 @@
+"""The downward links and counts that a frozen tree lacks, since serving only ever goes up."""
+
+from collections import Counter, defaultdict
+from functools import cached_property
+from threading import Lock
+
+from cachetools import LRUCache, cached
+
+from kgcache import limits
+from kgcache.errors import NotFound
+from kgcache.names import fold
+from kgcache.sources.wordnet.index import wordnet
+from kgcache.trees.tree import Class, Entry, Node, Tree
+
+Place = tuple[int, int]
+"""A class's layer, counted from 1 like φ, and its index there."""
+
+
+class Catalog:
+    """Each table is built when first asked for, so opening a tree pays only for what is shown."""
+
+    def __init__(self, tree: Tree) -> None:
+        self.tree = tree
+
+    def at(self, layer: int, index: int) -> Class:
+        if not 1 <= layer <= self.tree.depth:
+            raise NotFound(f"There is no layer {layer}. This tree has layers 1 to {self.tree.depth}.")
+        classes = self.tree.layers[layer - 1]
+        if not 0 <= index < len(classes):
+            raise NotFound(f"There is no class {index}. Layer {layer} has classes 0 to {len(classes) - 1}.")
+        return classes[index]
+
+    def path(self, layer: int, index: int) -> list[Place]:
+        """A class and those above it, up to the root."""
+        places = []
+        for above in range(layer, self.tree.depth + 1):
+            places.append((above, index))
+            index = self.at(above, index).parent
+        return places
+
+    @cached_property
+    def members(self) -> dict[int, list[Entry]]:
+        """First-layer class → its objects. A kept name has no class."""
+        members = defaultdict(list)
+        for entry in self.tree.objects:
+            if not entry.kept:
+                members[entry.leaf].append(entry)
+        return dict(members)
+
+    @cached_property
+    def sizes(self) -> Counter[Place]:
+        """Class → the number of objects under it."""
+        sizes = Counter({(1, index): len(entries) for index, entries in self.members.items()})
+        for layer, classes in enumerate(self.tree.layers[:-1], 1):
+            for index, cls in enumerate(classes):
+                sizes[layer + 1, cls.parent] += sizes[layer, index]
+        return sizes
+
+    def by_size(self, layer: int) -> list[Place]:
+        """A layer's classes that hold an object, largest first."""
+        classes = self.tree.layers[layer - 1]
+        places = [(layer, index) for index in range(len(classes)) if self.sizes[layer, index]]
+        return sorted(places, key=lambda place: (-self.sizes[place], classes[place[1]].label))
+
+    @cached_property
+    def children(self) -> dict[Place, list[Place]]:
+        """Class → its classes one layer down, largest first."""
+        children = defaultdict(list)
+        for layer in range(1, self.tree.depth):
+            for place in self.by_size(layer):
+                children[layer + 1, self.at(*place).parent].append(place)
+        return dict(children)
+
+    @cached_property
+    def places(self) -> dict[str, list[Place]]:
+        """Concept → the classes that it names, alone or in a set, lowest first."""
+        places = defaultdict(list)
+        for layer, classes in enumerate(self.tree.layers, 1):
+            for index, cls in enumerate(classes):
+                for concept in cls.ids:
+                    places[concept].append((layer, index))
+        return dict(places)
+
+    @cached_property
+    def class_labels(self) -> dict[Place, str]:
+        """Folded labels of the classes with objects. One that spans several layers counts at the highest."""
+        return {
+            (layer, index): fold(cls.label)
+            for layer, classes in enumerate(self.tree.layers, 1)
+            for index, cls in enumerate(classes)
+            if self.sizes[layer, index]
+            and (layer == self.tree.depth or self.at(layer + 1, cls.parent).ids != cls.ids)
+        }
+
+    @cached_property
+    def subconcepts(self) -> dict[str, list[str]]:
+        """Concept → those directly below it in the mined graph."""
+        below = defaultdict(list)
+        for concept in sorted(self.tree.nodes):
+            for parent in self.tree.nodes[concept].parents:
+                below[parent].append(concept)
+        return dict(below)
+
+    def node(self, concept: str) -> Node | None:
+        """A concept as the tree records it, or else as WordNet does: a runner-up is in no tree."""
+        node = self.tree.nodes.get(concept)
+        if concept.startswith("wn:") and concept in (lexicon := wordnet()):
+            if node is None:
+                parents = tuple(lexicon.parents(concept))
+                node = Node(lexicon.label(concept), parents, ("wordnet",) * len(parents))
+            return Node(node.label, node.parents, node.origins, node.gloss or lexicon.gloss(concept))
+        return node
+
+    def parent(self, concept: str) -> str | None:
+        """The parent that the tree follows."""
+        node = self.tree.nodes.get(concept) or self.node(concept)
+        return node.parents[0] if node and node.parents else None
+
+    def lineage(self, concept: str) -> list[str]:
+        """A concept and the parents that the tree follows from it, up to the root."""
+        line = [concept]
+        while (parent := self.parent(line[-1])) and parent not in line:
+            line.append(parent)
+        return line
+
+
+def _weight(catalog: Catalog) -> int:
+    return 1_000 + len(catalog.tree.objects)
+
+
+# Keyed by identity, since trees with one id may differ in evidence. A catalog keeps its tree alive.
+@cached(LRUCache(2 * limits.OBJECTS, getsizeof=_weight), key=id, lock=Lock())
+def catalog(tree: Tree) -> Catalog:
+    return Catalog(tree)

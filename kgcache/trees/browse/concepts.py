@@ -1,0 +1,71 @@
+"""The nodes of the mined graph: concepts as they were before collapse, with all their parents."""
+
+from itertools import zip_longest
+
+from pydantic import BaseModel, Field
+
+from kgcache.errors import NotFound
+from kgcache.trees.browse.catalog import Catalog, catalog
+from kgcache.trees.browse.page import PAGE_SIZE, Page, page
+from kgcache.trees.tree import Tree
+
+
+class Concept(BaseModel):
+    id: str
+    label: str
+    gloss: str
+
+
+class Parent(Concept):
+    origin: str = Field(description="Where the edge came from.")
+
+
+class Ancestor(Concept):
+    layers: list[int] = Field(description="The layers in which it names a class. None: it was folded.")
+
+
+class NodeDetail(Ancestor):
+    parents: list[Parent] = Field(description="The parent that the tree follows, then any others.")
+    path: list[Ancestor] = Field(description="The concepts above it, up to the root.")
+
+
+def concept_view(index: Catalog, concept: str) -> Concept:
+    node = index.node(concept)
+    if node is None:
+        return Concept(id=concept, label=concept.partition(":")[2].replace("_", " "), gloss="")
+    return Concept(id=concept, label=node.label, gloss=node.gloss)
+
+
+def _ancestor(index: Catalog, concept: str) -> Ancestor:
+    layers = sorted({layer for layer, _ in index.places.get(concept, [])})
+    return Ancestor(**dict(concept_view(index, concept)), layers=layers)
+
+
+def _check(index: Catalog, concept: str) -> None:
+    if index.node(concept) is None and concept not in index.places:
+        raise NotFound(f"There is no node {concept[:200]!r}. Search the tree for a name to find its id.")
+
+
+def list_nodes(
+    tree: Tree, parent: str | None = None, offset: int = 0, limit: int = PAGE_SIZE
+) -> Page[Concept]:
+    """The concepts in order of id; with `parent`, those directly below it."""
+    index = catalog(tree)
+    if parent is None:
+        concepts = sorted(tree.nodes)
+    else:
+        _check(index, parent)
+        concepts = index.subconcepts.get(parent, [])
+    return page(concepts, lambda concept: concept_view(index, concept), offset, limit)
+
+
+def describe_node(tree: Tree, concept: str) -> NodeDetail:
+    index = catalog(tree)
+    _check(index, concept)
+    node = index.node(concept)
+    edges = zip_longest(node.parents, node.origins[: len(node.parents)], fillvalue="") if node else ()
+    return NodeDetail(
+        **dict(_ancestor(index, concept)),
+        parents=[Parent(**dict(concept_view(index, parent)), origin=origin) for parent, origin in edges],
+        path=[_ancestor(index, above) for above in index.lineage(concept)[1:]],
+    )

@@ -1,0 +1,135 @@
+"""A tree's objects: where each one lies, why it took its sense, and which ones deserve a second look."""
+
+from typing import Literal, get_args
+
+from pydantic import BaseModel, Field
+
+from kgcache.errors import NotFound
+from kgcache.names import fold
+from kgcache.sources.wordnet.index import wordnet
+from kgcache.trees.browse.catalog import Catalog, catalog
+from kgcache.trees.browse.classes import LayerClass, class_view
+from kgcache.trees.browse.concepts import Concept, concept_view
+from kgcache.trees.browse.page import PAGE_SIZE, Page, page
+from kgcache.trees.tree import ROOT, Entry, Tree
+
+Doubt = Literal["unknown", "guessed", "contested"]
+Status = Literal["linked", "unknown", "guessed", "contested", "kept"]
+
+CONTESTED = 0.5
+"""A choice is contested when the runner-up has at least this share of the winner's confidence."""
+
+
+class ListedObject(BaseModel):
+    name: str
+    concept: str | None
+    status: Status = Field(
+        description="unknown: no source has it. guessed: placed by its parts or spelling. "
+        "contested: a runner-up had at least half the winner's confidence. kept: never abstracted."
+    )
+
+
+class Sense(Concept):
+    kind: str = Field(description="The label of its parent, which tells senses of one word apart.")
+    confidence: float | None = Field(description="Null for a sense that was not among the front-runners.")
+
+
+class ObjectDetail(ListedObject):
+    listed: bool = Field(description="False for an object that is placed on the fly.")
+    reason: str = Field(description="Why it took its sense.")
+    classes: list[LayerClass] = Field(description="Its class at each layer, φ₁ first.")
+    senses: list[Sense] = Field(description="Its sense, then the runners-up, then the name's other senses.")
+
+
+def status(entry: Entry) -> Status:
+    evidence = entry.evidence
+    if entry.kept:
+        return "kept"
+    if entry.concept is None:
+        return "unknown"
+    if evidence.guessed:
+        return "guessed"
+    return "contested" if evidence.runners_up and _closeness(entry) >= CONTESTED else "linked"
+
+
+def _closeness(entry: Entry) -> float:
+    """The runner-up's confidence as a share of the winner's."""
+    evidence = entry.evidence
+    return evidence.runners_up[0][1] / max(evidence.confidence, 1e-9) if evidence.runners_up else 0.0
+
+
+def _lexicon_senses(name: str) -> list[str]:
+    """WordNet's senses of the longest ending of the name that it knows, everyday things first."""
+    lexicon, words = wordnet(), fold(name).split()
+    for start in range(len(words)):
+        ending = " ".join(words[start:])
+        if senses := [s for lemma in (ending, *lexicon.lemmas(ending)) for s in lexicon.senses(lemma)]:
+            return sorted(senses, key=lambda sense: not lexicon.is_tangible(sense))
+    return []
+
+
+def _senses(index: Catalog, entry: Entry) -> list[Sense]:
+    ranked: dict[str, float | None] = {entry.concept: entry.evidence.confidence} if entry.concept else {}
+    others = _lexicon_senses(entry.name) if "wordnet" in index.tree.options.sources else []
+    for concept, confidence in (*entry.evidence.runners_up, *((sense, None) for sense in others)):
+        ranked.setdefault(concept, confidence)
+
+    def kind(concept: str) -> str:
+        parent = index.parent(concept)
+        return concept_view(index, parent).label if parent else ""
+
+    return [
+        Sense(**dict(concept_view(index, concept)), kind=kind(concept), confidence=confidence)
+        for concept, confidence in ranked.items()
+    ]
+
+
+def _summary(entry: Entry) -> ListedObject:
+    return ListedObject(name=entry.name, concept=entry.concept, status=status(entry))
+
+
+def _detail(index: Catalog, entry: Entry) -> ObjectDetail:
+    return ObjectDetail(
+        **dict(_summary(entry)),
+        listed=fold(entry.name) in index.tree.listed,
+        reason=entry.evidence.reason,
+        classes=[] if entry.kept else [class_view(index, place) for place in index.path(1, entry.leaf)],
+        senses=_senses(index, entry),
+    )
+
+
+def list_objects(
+    tree: Tree, layer: int | None = None, position: int = ROOT, offset: int = 0, limit: int = PAGE_SIZE
+) -> Page[ListedObject]:
+    """The listed objects by name; with `layer`, those under that layer's class `position`."""
+    if layer is None:
+        return page(tree.objects, _summary, offset, limit)
+    index = catalog(tree)
+    index.at(layer, position)
+    places = [(layer, position)]
+    for _ in range(layer - 1):
+        places = [child for place in places for child in index.children.get(place, [])]
+    leaves = {leaf for _, leaf in places}
+    entries = [entry for entry in tree.objects if entry.leaf in leaves and not entry.kept]
+    return page(entries, _summary, offset, limit)
+
+
+def describe_object(tree: Tree, name: str) -> ObjectDetail:
+    """A listed object, or an unlisted one as it would be placed on the fly."""
+    from kgcache.trees.placement import place
+
+    entry = tree.listed.get(fold(name)) or place(tree, name)
+    if entry is None:
+        raise NotFound(f"There is no object {name[:200]!r}. Search the tree for the nearest names.")
+    return _detail(catalog(tree), entry)
+
+
+def review(
+    tree: Tree, doubt: Doubt | None = None, offset: int = 0, limit: int = PAGE_SIZE
+) -> Page[ObjectDetail]:
+    """The doubtful names: unknown, then guessed, then contested, the closest calls first."""
+    doubts = (doubt,) if doubt else get_args(Doubt)
+    entries = [entry for entry in tree.objects if status(entry) in doubts]
+    entries.sort(key=lambda entry: (doubts.index(status(entry)), -_closeness(entry)))
+    index = catalog(tree)
+    return page(entries, lambda entry: _detail(index, entry), offset, limit)

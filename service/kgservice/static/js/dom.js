@@ -1,0 +1,60 @@
+// Every element is made here, and strings only ever become text nodes, so a user's words cannot be markup.
+
+function assemble(element, properties, children) {
+  for (const [name, value] of Object.entries(properties)) {
+    if (value === undefined || value === null || value === false) continue;
+    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    else if (name === "style") for (const rule of Object.entries(value)) element.style.setProperty(...rule);
+    else element.setAttribute(name, value === true ? "" : value);
+  }
+  return fill(element, children);
+}
+
+/** Replace an element's children. Arrays are flattened, and false, null and undefined are left out. */
+export function fill(element, ...children) {
+  const content = new DocumentFragment();
+  for (const child of children.flat(Infinity)) {
+    if (child !== false && child !== null && child !== undefined) content.append(child);
+  }
+  element.replaceChildren(content);
+  return element;
+}
+
+const builders = (create) =>
+  new Proxy({}, {
+    get: (_, tag) => (...content) => {
+      const properties = content[0]?.constructor === Object ? content.shift() : {};
+      return assemble(create(tag), properties, content);
+    },
+  });
+
+/** `html.a({ href }, "text")`: optional attributes and `on…` listeners, then children. */
+export const html = builders((tag) => document.createElement(tag));
+export const svg = builders((tag) => document.createElementNS("http://www.w3.org/2000/svg", tag));
+
+let ids = 0;
+export const uniqueId = () => `id-${++ids}`;
+
+export function debounce(action, milliseconds) {
+  let timer;
+  return (...values) => {
+    clearTimeout(timer);
+    timer = setTimeout(action, milliseconds, ...values);
+  };
+}
+
+/** Call `draw(width)` once the element has a width, and again whenever that changes. */
+export function onWidth(element, draw) {
+  let last = 0;
+  new ResizeObserver(([{ contentRect: { width } }]) => {
+    if (width && width !== last) requestAnimationFrame(() => draw(width));
+    last = width;
+  }).observe(element);
+  return element;
+}
+
+export function download(name, blob) {
+  const url = URL.createObjectURL(blob);
+  html.a({ href: url, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(url), 60_000);
+}

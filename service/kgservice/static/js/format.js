@@ -1,0 +1,46 @@
+// Numbers, layer names and text that must fit a width.
+
+export const number = (value, digits = 0) =>
+  value.toLocaleString("en", { minimumFractionDigits: digits, maximumFractionDigits: digits }).replace("-", "−");
+
+export const percent = (share, digits = 0) => `${number(100 * share, digits)}%`;
+
+export const count = (amount, one, many = `${one}s`) => `${number(amount)} ${amount === 1 ? one : many}`;
+
+/** s₀ for the state itself, φ₁, φ₂, … above it. */
+export const layerName = (layer) => (layer ? "φ" : "s") + [...`${layer}`].map((digit) => "₀₁₂₃₄₅₆₇₈₉"[digit]).join("");
+
+export const lines = (text) => text.split("\n").map((line) => line.trim()).filter(Boolean);
+
+const SOURCES = { wordnet: "WordNet", conceptnet: "ConceptNet", dbpedia: "DBpedia", user: "Own edges" };
+export const sourceName = (source) => SOURCES[source] ?? source;
+
+export const treeName = ({ name, id }) => name ?? `Unnamed ${id.slice(0, 8)}`;
+
+const ruler = new OffscreenCanvas(1, 1).getContext("2d");
+const FAMILY = getComputedStyle(document.documentElement).fontFamily;
+
+export function textWidth(text, font) {
+  ruler.font = `${font} ${FAMILY}`;
+  return ruler.measureText(text).width;
+}
+
+/** The text, cut short with an ellipsis if it is wider than `width`. */
+export function clip(text, width, font) {
+  if (textWidth(text, font) <= width) return text;
+  const letters = [...text].slice(0, width / 3);
+  while (letters.length && textWidth(`${letters.join("")}…`, font) > width) letters.pop();
+  return letters.length ? `${letters.join("")}…` : "";
+}
+
+/** The text broken at spaces into at most `rows` lines. */
+export function wrap(text, width, rows, font) {
+  const wrapped = [];
+  for (const word of text.split(" ")) {
+    const longer = `${wrapped.at(-1)} ${word}`;
+    const joins = wrapped.length >= rows || (wrapped.length && textWidth(longer, font) <= width);
+    if (joins) wrapped[wrapped.length - 1] = longer;
+    else wrapped.push(word);
+  }
+  return wrapped.map((line) => clip(line, width, font));
+}

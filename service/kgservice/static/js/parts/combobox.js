@@ -1,0 +1,65 @@
+// A text box with suggestions, after the WAI-ARIA combobox pattern.
+
+import { debounce, fill, html, uniqueId } from "../dom.js";
+
+const { div, input, li, p, ul } = html;
+
+/** `suggest(text)` resolves to `{ content, choose }` options; `nothing` says what to do when there are none. */
+export function combobox({ name, placeholder, suggest, nothing }) {
+  const list = ul({ id: uniqueId(), role: "listbox", "aria-label": name });
+  const message = p({ role: "status" });
+  // A press inside must not blur the box, which would close the list before the click lands.
+  const popup = div({ class: "popup", hidden: true, onmousedown: (event) => event.preventDefault() }, list, message);
+  let options = [];
+  let active = 0;
+  let answered = "";
+
+  function open(isOpen) {
+    popup.hidden = !isOpen;
+    box.ariaExpanded = isOpen;
+    if (!isOpen) box.removeAttribute("aria-activedescendant");
+  }
+
+  function activate(position) {
+    active = (position + options.length) % options.length;
+    [...list.children].forEach((item, i) => (item.ariaSelected = i === active));
+    box.setAttribute("aria-activedescendant", list.children[active].id);
+    list.children[active].scrollIntoView({ block: "nearest" });
+  }
+
+  function choose(option) {
+    open(false);
+    box.value = "";
+    option.choose();
+  }
+
+  async function refresh() {
+    const text = box.value.trim();
+    if (!text) return open(false);
+    const found = await suggest(text).catch((error) => error);
+    if (text !== box.value.trim() || document.activeElement !== box) return;
+    [options, answered] = [found instanceof Error ? [] : found, text];
+    fill(list, options.map((option) => li({ id: uniqueId(), role: "option", onclick: () => choose(option) }, option.content)));
+    fill(message, found.message ?? (options.length === 0 && nothing));
+    open(true);
+    if (options.length) activate(0);
+  }
+
+  async function onkeydown(event) {
+    if (event.key === "Escape") return open(false);
+    if (!["ArrowDown", "ArrowUp", "Enter"].includes(event.key) || event.isComposing) return;
+    event.preventDefault();
+    // A quick typist presses Enter before the suggestions arrive.
+    if (popup.hidden || answered !== box.value.trim()) await refresh();
+    if (popup.hidden || !options.length) return;
+    if (event.key === "Enter") choose(options[active]);
+    else activate(active + (event.key === "ArrowDown" ? 1 : -1));
+  }
+
+  const box = input({
+    type: "text", role: "combobox", placeholder, maxlength: 200, autocomplete: "off", spellcheck: "false",
+    "aria-label": name, "aria-expanded": "false", "aria-autocomplete": "list", "aria-controls": list.id,
+    oninput: debounce(refresh, 100), onkeydown, onblur: () => open(false),
+  });
+  return div({ class: "combobox" }, box, popup);
+}

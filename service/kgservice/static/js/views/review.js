@@ -1,0 +1,56 @@
+// The names whose link is in doubt, each with the controls that correct it.
+
+import { read } from "../api.js";
+import { html } from "../dom.js";
+import { number } from "../format.js";
+import { classLink, objectLink, remember, treeLink } from "../links.js";
+import { objectCorrector } from "../parts/corrector.js";
+import { sentence } from "../parts/details.js";
+import { empty, paged, show } from "../parts/states.js";
+import { STATUSES, statusBadge } from "../parts/status.js";
+import { segmented } from "../parts/widgets.js";
+
+const { a, div, h2, li, p, ul } = html;
+
+const DOUBTS = ["unknown", "guessed", "contested"];
+
+function row(tree, object) {
+  const classes = object.classes.slice(0, -1).filter((cls, i, all) => cls.label !== all[i - 1]?.label);
+  return li(
+    { class: "card doubt" },
+    div(
+      div({ class: "actions" }, h2(a({ href: objectLink(tree, object.name) }, object.name)), statusBadge(object.status)),
+      p({ class: "muted" }, sentence(object.reason) || STATUSES[object.status]),
+      object.concept && p({ class: "trail" }, classes.map((cls) => a({ href: classLink(tree, cls) }, cls.label))),
+    ),
+    objectCorrector(tree, object),
+  );
+}
+
+export async function review(tree, params) {
+  const { coverage } = await read(tree, "layers");
+  const total = DOUBTS.reduce((sum, doubt) => sum + coverage[doubt], 0);
+  if (!total) {
+    const advice = "No name is unknown, guessed or closely contested. You can still correct any object from its details.";
+    return { element: empty("Nothing to review", advice, a({ class: "button", href: treeLink(tree.ref) }, "Explore the tree")) };
+  }
+
+  const results = div();
+  const choose = (status) =>
+    show(results, async () => {
+      const fetchPage = (offset) => read(tree, "review", { status, offset, limit: 20 });
+      const first = await fetchPage(0);
+      if (!first.total) return empty(`No ${status} names`, "Choose another list above.");
+      return paged(ul({ class: "stack" }), first, fetchPage, (object) => row(tree, object));
+    });
+
+  const chosen = DOUBTS.find((doubt) => doubt === params.get("status"));
+  const options = [[undefined, `All ${number(total)}`], ...DOUBTS.map((doubt) => [doubt, `${doubt} ${number(coverage[doubt])}`])];
+  const filter = segmented("Show", options, chosen, (status) => {
+    remember(treeLink(tree.ref, "review", { status }));
+    choose(status);
+  });
+  await choose(chosen);
+  const advice = p({ class: "muted" }, "Click the right sense, or move the name under a class. Then save your corrections as a new tree.");
+  return { element: div({ class: "stack" }, div({ class: "toolbar" }, filter, advice), results) };
+}

@@ -1,0 +1,78 @@
+// The frame around one tree: its name, search and tabs, the open tab, and any unsaved corrections.
+
+import { get, isWritable, read } from "../api.js";
+import { html } from "../dom.js";
+import { Draft } from "../draft.js";
+import { count, layerName, sourceName, treeName } from "../format.js";
+import { classLink, go, objectLink, treeLink } from "../links.js";
+import { combobox } from "../parts/combobox.js";
+import { draftBar } from "../parts/draftbar.js";
+import { show } from "../parts/states.js";
+import { analysis } from "./analysis.js";
+import { collapse } from "./collapse.js";
+import { compare } from "./compare.js";
+import { explore } from "./explore.js";
+import { exports } from "./exports.js";
+import { playground } from "./playground.js";
+import { review } from "./review.js";
+
+const { a, code, div, h1, nav, p, span, strong } = html;
+
+/** A view resolves to its `element`, and to `update(params)` if it can follow the address without a redraw. */
+const TABS = new Map([
+  ["explore", ["Explore", explore]],
+  ["playground", ["Playground", playground]],
+  ["review", ["Review", review]],
+  ["collapse", ["Collapse", collapse]],
+  ["compare", ["Compare", compare]],
+  ["analysis", ["Analysis", analysis]],
+  ["export", ["Export", exports]],
+]);
+
+function searchBox(tree) {
+  const option = ({ kind, label, gloss, place }) => ({
+    content: [
+      span(strong(label), span({ class: "muted" }, kind === "class" ? ` class at ${layerName(place.layer)}` : place && ` in ${place.label}`)),
+      gloss && span({ class: "muted" }, gloss),
+    ],
+    choose: () => go(kind === "class" ? classLink(tree, place) : objectLink(tree, label)),
+  });
+  const box = combobox({
+    name: "Search objects and classes",
+    placeholder: "Search objects and classes",
+    suggest: async (q) => (await read(tree, "search", { q, limit: 20 })).items.map(option),
+    nothing: "Nothing in this tree is spelt like that. The playground also places objects that are not listed.",
+  });
+  box.role = "search";
+  return box;
+}
+
+export async function treePage(ref) {
+  const [summary, writable] = await Promise.all([get(`trees/${encodeURIComponent(ref)}`), isWritable()]);
+  const tree = { ...summary, ref, draft: new Draft(summary.id) };
+  const links = new Map([...TABS].map(([tab, [title]]) => [tab, a({ href: treeLink(ref, tab) }, title)]));
+  const body = div({ class: "page" });
+  const facts = [tree.sources.map(sourceName).join(" + "), count(tree.objects, "object"), count(tree.depth, "layer")];
+  let open = {};
+
+  async function visit(asked, params) {
+    const tab = TABS.has(asked) ? asked : "explore";
+    const [title, view] = TABS.get(tab);
+    document.title = `${title} · ${treeName(tree)} · kgcache`;
+    for (const [name, link] of links) link.ariaCurrent = name === tab ? "page" : null;
+    if (open.tab === tab && open.update) return open.update(params);
+    const mine = (open = { tab });
+    await show(body, async () => Object.assign(mine, await view(tree, params)).element);
+  }
+
+  const element = div({ class: "tree" },
+    div({ class: "tree-header" },
+      div({ class: "page" },
+        div({ class: "toolbar" },
+          div({ class: "title" }, h1(treeName(tree)), p({ class: "muted" }, facts.join(" · "), " · ", code({ title: tree.id }, tree.id.slice(0, 8)))),
+          searchBox(tree)),
+        nav({ class: "tabs", "aria-label": "Views of this tree" }, [...links.values()]))),
+    body,
+    draftBar(tree, writable));
+  return { ref, element, visit };
+}

@@ -1,0 +1,61 @@
+// The stored trees.
+
+import { get, isWritable, request } from "../api.js";
+import { fill, html } from "../dom.js";
+import { number, percent, sourceName, treeName } from "../format.js";
+import { goAfresh, treeLink } from "../links.js";
+import { readOnlyNotice } from "../parts/building.js";
+import { empty, failure, paged } from "../parts/states.js";
+import { coverageBar } from "../parts/status.js";
+import { ask, badge, figures } from "../parts/widgets.js";
+
+const { a, button, code, div, footer, h1, h2, header, li, p, span, time, ul } = html;
+
+async function remove(tree, outcome) {
+  const warning = p("This cannot be undone. To keep a copy, export the tree as JSON first.");
+  if (!(await ask(`Delete ${[treeName(tree), ...tree.names.slice(1)].join(", ")}?`, warning, "Delete", "danger"))) return;
+  try {
+    await request(`trees/${tree.id}`, { method: "DELETE" });
+    goAfresh("#/");
+  } catch (error) {
+    fill(outcome, failure(error));
+  }
+}
+
+function treeCard(tree, writable) {
+  const { placed, guessed, unknown } = tree.coverage;
+  const outcome = div({ class: "outcome" });
+  const licence = tree.licences.join(" ");
+  const created = new Date(tree.created).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+  // Rounding up would let one unknown name among a thousand read as 100%.
+  const coverage = percent(Math.floor((100 * placed) / (tree.objects || 1)) / 100);
+  return li({ class: "card tree-card" },
+    header(
+      div(h2(a({ href: treeLink(tree.name ?? tree.id) }, treeName(tree))), tree.names.length > 1 && p({ class: "hint" }, `Also named ${tree.names.slice(1).join(", ")}`)),
+      div({ class: "actions" }, tree.sources.map((source) => badge(sourceName(source))))),
+    figures([["Objects", number(tree.objects)], ["Layers", tree.depth], ["Coverage", coverage]]),
+    div(coverageBar({ linked: placed - guessed, guessed, unknown }), p({ class: "hint" }, `${number(guessed)} guessed · ${number(unknown)} unknown`)),
+    p({ class: "hint licence" }, licence || "Your own edges, under your own terms."),
+    outcome,
+    footer(
+      span({ class: "hint" }, code(tree.id.slice(0, 8)), " · ", time({ datetime: tree.created }, created)),
+      writable && !tree.names.includes("default") &&
+        button({ class: "quiet", "aria-label": `Delete ${treeName(tree)}`, onclick: () => remove(tree, outcome) }, "Delete")));
+}
+
+async function fetchPage(offset) {
+  const { trees, total } = await get("trees", { offset, limit: 60 });
+  return { items: trees, total, offset };
+}
+
+export async function treesPage() {
+  const [first, writable] = await Promise.all([fetchPage(0), isWritable()]);
+  const advice = "The default tree covers every tangible thing in WordNet. One built from your game's own objects picks senses and layers that suit them.";
+  return div({ class: "page medium stack" },
+    div({ class: "toolbar" },
+      div(h1("Trees"), p({ class: "muted" }, "Each one sorts objects into nested classes, so that states that differ by an apple or a pear become one.")),
+      writable && a({ class: "button primary", href: "#/new" }, "New tree")),
+    !writable && readOnlyNotice(),
+    paged(ul({ class: "tree-cards" }), first, fetchPage, (tree) => treeCard(tree, writable)),
+    writable && first.total === 1 && empty("No trees of your own yet", advice, a({ class: "button", href: "#/new" }, "Build your first tree")));
+}
