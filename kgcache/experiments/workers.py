@@ -1,0 +1,63 @@
+"""Where runs are performed: in this process, on local cores or on a Ray cluster."""
+
+import logging
+import os
+import signal
+from collections.abc import Callable, Generator, Sequence
+from typing import TypeVar
+from urllib.parse import urlsplit
+
+from kgcache.errors import InvalidInput, SourceUnavailable
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+
+def on_cores(work: Callable[[T], R], items: Sequence[T], cores: int | None) -> Generator[R, None, None]:
+    """Yield results as they finish. `cores` defaults to all that this process may use."""
+    from joblib import Parallel, cpu_count, delayed
+
+    # Ctrl-C is for the parent, which stops its workers; left to them, each would print a traceback.
+    parallel = Parallel(
+        n_jobs=min(cores or cpu_count(), len(items)),
+        return_as="generator_unordered",
+        batch_size=1,
+        initializer=signal.signal,
+        initargs=(signal.SIGINT, signal.SIG_IGN),
+    )
+    yield from parallel(delayed(work)(item) for item in items)
+
+
+def on_ray(work: Callable[[T], R], items: Sequence[T], address: str) -> Generator[R, None, None]:
+    """Yield results as they finish on the running cluster at `address`."""
+    if _host(address) in ("localhost", "127.0.0.1", "::1"):
+        # Read at import. Otherwise Ray swaps loopback for the address that routes to a public DNS server.
+        os.environ.setdefault("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
+    import ray
+
+    try:
+        ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
+    except ConnectionError as error:
+        raise SourceUnavailable(f"Cannot join the Ray cluster at {address}: {error}") from error
+    try:
+        # `work` may be any callable, and Ray takes only plain functions.
+        task = ray.remote(lambda item: work(item))
+        pending = [task.remote(item) for item in items]
+        while pending:
+            finished, pending = ray.wait(pending)
+            yield ray.get(finished[0])
+    except ray.exceptions.RayTaskError as error:
+        raise error.cause from error
+    finally:
+        ray.shutdown()
+
+
+def _host(address: str) -> str:
+    """Refuse what is not a cluster's address: given "local", Ray would start one of its own."""
+    try:
+        parts = urlsplit(address if "//" in address else f"//{address}")
+        if parts.hostname and parts.port:
+            return parts.hostname
+    except ValueError:
+        pass
+    raise InvalidInput(f"{address!r} is not a Ray address. Give HOST:PORT, as `ray start --head` prints it.")

@@ -1,0 +1,75 @@
+import contextlib
+import os
+import secrets
+import socket
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import psutil
+import pytest
+
+from kgcache.errors import InvalidInput
+from kgcache.experiments.catalogue import configure
+from kgcache.experiments.sweep import Sweep
+
+SMALL = {"quick": True, "length": 0.01, "tasks": ["ambiguous"], "methods": ["sum", "residual-q"]}
+LOOPBACK = {
+    # Else Ray finds its own address by a route to a public DNS server.
+    "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
+    # With statistics off, Ray still reports that they are off.
+    "RAY_USAGE_STATS_REPORT_URL": "http://127.0.0.1:9",
+}
+
+
+@pytest.fixture
+def cluster(monkeypatch):
+    """A one-node Ray that stays on loopback, started as docs/experiments.md says."""
+    monkeypatch.setenv("RAY_AUTH_MODE", "token")
+    monkeypatch.setenv("RAY_AUTH_TOKEN", secrets.token_hex(32))
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    # Not tmp_path: Ray's socket paths must be short.
+    with tempfile.TemporaryDirectory(prefix="ray") as home:
+        # Without this file Ray asks the cloud metadata addresses where it is, even with statistics off.
+        Path(home, "ray_bootstrap_config.yaml").write_text("provider: {type: local}\n")
+        options = f"--node-ip-address=127.0.0.1 --port={port} --temp-dir={home} --num-cpus=1 --num-gpus=0"
+        options += " --include-dashboard=false --disable-usage-stats --object-store-memory=80000000"
+        options += " --min-worker-port=0 --max-worker-port=0"
+        head = psutil.Popen(
+            [sys.executable, "-um", "ray.scripts.scripts", "start", "--head", "--block", *options.split()],
+            env={**os.environ, **LOOPBACK, "HOME": home},
+            stdout=subprocess.PIPE,
+            text=True,
+        )
+        try:
+            assert any("Ray runtime started" in line for line in head.stdout)
+            yield f"127.0.0.1:{port}"
+        finally:
+            processes = [head, *head.children(recursive=True)]
+            for process in processes:
+                with contextlib.suppress(psutil.NoSuchProcess):
+                    process.kill()
+            head.communicate()
+
+
+def test_ray_and_local_cores_give_the_same_results(cluster, tmp_path):
+    here, cores, ray = (
+        Sweep(configure("toy", **SMALL), tmp_path / name) for name in ("here", "cores", "ray")
+    )
+    here.finish(cores=1)
+    cores.finish(cores=2)
+    ray.finish(ray=cluster)
+    expected = [(record.run, record.result) for record in here.records()]
+    assert len(expected) == 4
+    assert expected[0][1] != expected[2][1], "seeds must differ"
+    for sweep in (cores, ray):
+        assert [(record.run, record.result) for record in sweep.records()] == expected
+
+
+@pytest.mark.parametrize("address", ["local", "auto", "127.0.0.1", "127.0.0.1:port", ":6379", "[:1"])
+def test_what_is_no_address_is_refused(address, tmp_path):
+    with pytest.raises(InvalidInput, match="HOST:PORT"):
+        Sweep(configure("toy", **SMALL), tmp_path).finish(ray=address)
