@@ -1,10 +1,13 @@
 """What a user asks for when building a tree."""
 
+from collections.abc import Iterable
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
 from kgcache import limits
+from kgcache.errors import InvalidInput
+from kgcache.names import fold
 
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=limits.NAME_CHARS)]
 Text = Annotated[str, StringConstraints(max_length=limits.TEXT_CHARS)]
@@ -37,3 +40,15 @@ class TreeSpec(BaseModel):
     nouns: Literal["objects", "all"] | None = Field(
         None, description="Which unlisted nouns are mentions: objects (default) or all."
     )
+
+
+def spellings(names: Iterable[str]) -> dict[str, str]:
+    """One spelling of each name, by folded name, whatever their order.
+
+    >>> spellings(["T-shirt", "Apple", "apple"])
+    {'apple': 'apple', 't shirt': 'T-shirt'}
+    """
+    written = {fold(name): name for name in sorted(set(names))}
+    if "" in written:
+        raise InvalidInput(f"{written['']!r} is not a name: it has only spaces, hyphens or accents.")
+    return dict(sorted(written.items()))

@@ -1,14 +1,18 @@
 """A class tree, frozen into the look-up tables that serve it."""
 
 import hashlib
+from collections import Counter
 from functools import cached_property
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import msgspec
 from msgspec import Struct
 
 from kgcache.names import fold
 from kgcache.sources.source import Evidence
+
+if TYPE_CHECKING:
+    import networkx as nx
 
 ROOT = 0
 """The index of the root among the classes of every layer."""
@@ -35,6 +39,8 @@ class Entry(Struct, frozen=True, omit_defaults=True, gc=False):
     kept: bool = False
     """It stays as it is at every layer."""
     evidence: Evidence = Evidence()
+    under: str | None = None
+    """The node that it was put under, if it does not hang from its concept."""
 
 
 class Node(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -47,6 +53,10 @@ class Node(Struct, frozen=True, omit_defaults=True, gc=False):
     """Where each edge in `parents` came from."""
     gloss: str = ""
     """Empty for WordNet's concepts, whose glosses ship with the package."""
+    members: tuple[str, ...] = ()
+    """The terms of a ConceptNet set. Sets are climbed one step a layer, and so have no `top`."""
+    top: int = 0
+    """The highest layer at which it is a class. It is one at every layer below too; 0 means folded away."""
 
 
 class Options(Struct, frozen=True, omit_defaults=True):
@@ -58,6 +68,17 @@ class Options(Struct, frozen=True, omit_defaults=True):
     depth: int | None = None
     senses: dict[str, str] = {}
     parents: dict[str, str] = {}
+
+
+class Coverage(Struct, frozen=True):
+    """How many of the listed objects the sources knew."""
+
+    objects: int
+    """All but the kept ones."""
+    linked: dict[str, int]
+    """By the prefix of their concept's id."""
+    guessed: int
+    unknown: tuple[str, ...]
 
 
 class Tree(Struct, frozen=True, dict=True):
@@ -88,6 +109,27 @@ class Tree(Struct, frozen=True, dict=True):
     def listed(self) -> dict[str, Entry]:
         """The objects by folded name."""
         return {fold(entry.name): entry for entry in self.objects}
+
+    @cached_property
+    def coverage(self) -> Coverage:
+        entries = [entry for entry in self.objects if not entry.kept]
+        return Coverage(
+            objects=len(entries),
+            linked=dict(Counter(entry.concept.partition(":")[0] for entry in entries if entry.concept)),
+            guessed=sum(entry.evidence.guessed for entry in entries),
+            unknown=tuple(entry.name for entry in entries if entry.concept is None),
+        )
+
+    def graph(self) -> "nx.DiGraph[str]":
+        """The concepts before collapse, with edges from child to parent. The tree's own are `followed`."""
+        import networkx as nx
+
+        graph: nx.DiGraph[str] = nx.DiGraph()
+        for id, node in self.nodes.items():
+            graph.add_node(id, label=node.label, top=node.top)
+            for parent, origin in zip(node.parents, node.origins, strict=False):
+                graph.add_edge(id, parent, origin=origin, followed=parent == node.parents[0])
+        return graph
 
     def classes(self, leaf: int) -> list[Class]:
         """The first-layer class `leaf` and its class at every layer above."""

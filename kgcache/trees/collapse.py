@@ -1,0 +1,78 @@
+"""Which nodes are classes, and up to which layer."""
+
+from bisect import bisect_left
+from collections.abc import Container
+from itertools import count, islice
+
+from kgcache import limits
+from kgcache.errors import InvalidInput
+from kgcache.trees.cuts import informative_cuts
+from kgcache.trees.draft import Draft
+from kgcache.trees.edges import USER
+from kgcache.trees.tree import Options
+
+DEPTH = 6
+"""The most layers that `auto` keeps, unless it is told otherwise."""
+
+
+def collapse(draft: Draft, options: Options) -> dict[str, int]:
+    """The `top` of each node that is to be a class. The root's is the number of layers."""
+    homes = {id: n for id, n in draft.homes().items() if not draft.nodes[id].members}
+    most = options.depth or (DEPTH if options.collapse == "auto" else limits.LAYERS)
+    if options.collapse == "auto":
+        # Users chose their own classes, so none is folded unless there are too many levels.
+        tops = _by_depth(draft, homes, (), leaves=False) if options.sources == (USER,) else {}
+        if not tops or tops[draft.root] > most:
+            tops = informative_cuts(draft, homes, most)
+    else:
+        tops = _by_depth(draft, homes, _folds(options), leaves=True)
+        if tops[draft.root] > most:
+            raise InvalidInput(
+                f"This leaves {tops[draft.root]:,} layers, and at most {most} may be kept. "
+                "Fold more depths, or let collapse be auto."
+            )
+
+    climbs = sum(step not in _folds(options) for step in range(1, _longest_climb(draft) + 1))
+    lift = min(climbs + 1, most) - tops[draft.root]
+    return {id: top + max(lift, 0) for id, top in tops.items()}
+
+
+def steps(options: Options, depth: int) -> list[int]:
+    """How far above an object's concept each layer of ConceptNet sets lies."""
+    return list(islice((step for step in count(1) if step not in _folds(options)), depth - 1))
+
+
+def folded(draft: Draft, options: Options) -> tuple[int, ...]:
+    """The depths that no layer stands for: those the user named, or else those where no node is a class."""
+    depths = draft.depths()
+    mined = {depths[id] for id in draft.sizes(draft.homes()) if not draft.nodes[id].members}
+    if options.collapse != "auto":
+        return tuple(sorted(set(_folds(options))))
+    return tuple(sorted(mined - {depths[id] for id, node in draft.nodes.items() if node.top} - {max(mined, default=0)}))
+
+
+def _folds(options: Options) -> tuple[int, ...]:
+    return () if isinstance(options.collapse, str) else options.collapse
+
+
+def _by_depth(draft: Draft, homes: dict[str, int], folds: Container[int], leaves: bool) -> dict[str, int]:
+    """The paper's layers: a cut at each depth. With `leaves`, a shallow one stays itself until a cut reaches it."""
+    depths, used = draft.depths(), draft.sizes(homes)
+    inner = {draft.parent(id) for id in used} | {draft.root}
+    deepest = max((depths[id] for id in homes), default=0)
+    cuts = [0, *(depth for depth in range(1, deepest) if depth not in folds)]
+    return {
+        id: top
+        for id in {*used, draft.root}
+        if ((id in inner and depths[id] not in folds) or (leaves and id in homes))
+        and (top := len(cuts) - bisect_left(cuts, depths[id]))
+    }
+
+
+def _longest_climb(draft: Draft) -> int:
+    """The most steps that any object can take through ConceptNet's sets."""
+    climbs: dict[str, int] = {}
+    for id in draft.downward():
+        if draft.nodes[id].members:
+            climbs[id] = climbs.get(draft.parent(id), -1) + 1
+    return min(max(climbs.values(), default=0), DEPTH - 1)

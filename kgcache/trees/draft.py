@@ -1,0 +1,82 @@
+"""A tree while it is being built: concepts with one followed parent each, and the objects that hang on them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from kgcache.errors import InvalidInput
+from kgcache.trees.tree import ROOT, Entry, Node, Tree
+
+
+@dataclass
+class Draft:
+    root: str
+    nodes: dict[str, Node]
+    objects: dict[str, Entry] = field(default_factory=dict)
+    """By folded name."""
+    licences: set[str] = field(default_factory=set)
+
+    @classmethod
+    def of(cls, tree: Tree) -> "Draft":
+        """A copy of `tree` that can be changed."""
+        root = tree.layers[-1][ROOT].ids[0]
+        tops = [id for id, node in tree.nodes.items() if not node.parents]
+        homes = {entry.under or entry.concept or root for entry in tree.objects}
+        if tops != [root] or not homes <= tree.nodes.keys():
+            raise InvalidInput("The base tree lacks part of its concept graph. Build it again from its objects.")
+        return cls(root, dict(tree.nodes), dict(tree.listed), set(tree.licences))
+
+    def parent(self, id: str) -> str:
+        """The parent that the tree follows. The root's is itself."""
+        return next(iter(self.nodes[id].parents), id)
+
+    def path(self, id: str) -> Iterator[str]:
+        """The node and all above it, up to the root."""
+        yield id
+        while id != self.root:
+            id = self.parent(id)
+            yield id
+
+    def home(self, entry: Entry) -> str:
+        """The node that an object hangs from."""
+        return self.root if entry.kept else entry.under or entry.concept or self.root
+
+    def homes(self) -> Counter[str]:
+        """How many objects hang from each node."""
+        return Counter(self.home(entry) for entry in self.objects.values())
+
+    def downward(self) -> list[str]:
+        """Every node, after its parent."""
+        children = defaultdict(list)
+        for id in sorted(self.nodes.keys() - {self.root}):
+            children[self.parent(id)].append(id)
+        order = [self.root]
+        for id in order:
+            order += children.pop(id, ())
+        return order
+
+    def depths(self) -> dict[str, int]:
+        """Each node's distance from the root, in downward order."""
+        depths = {self.root: 0}
+        for id in self.downward()[1:]:
+            depths[id] = depths[self.parent(id)] + 1
+        return depths
+
+    def sizes(self, homes: Iterable[str] | Counter[str]) -> Counter[str]:
+        """How many of `homes` lie at or below each node."""
+        sizes = Counter(homes)
+        for id in reversed(self.downward()[1:]):
+            if id in sizes:
+                sizes[self.parent(id)] += sizes[id]
+        return sizes
+
+    def set_top(self, id: str, top: int) -> None:
+        self.nodes[id] = replace(self.nodes[id], top=top)
+
+    def follow(self, id: str, parent: str, origin: str) -> None:
+        """Make `parent` the one that `id` follows, keeping its others on record."""
+        node = self.nodes[id]
+        edges = {parent: origin} | {p: o for p, o in zip(node.parents, node.origins, strict=False) if p != parent}
+        self.nodes[id] = replace(node, parents=tuple(edges), origins=tuple(edges.values()))

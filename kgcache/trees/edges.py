@@ -1,0 +1,78 @@
+"""A user's own tree, from [child, parent] pairs."""
+
+from collections.abc import Iterable, Sequence
+
+import networkx as nx
+
+from kgcache.errors import InvalidInput
+from kgcache.names import fold
+from kgcache.sources.source import Evidence
+from kgcache.trees.draft import Draft
+from kgcache.trees.spec import spellings
+from kgcache.trees.tree import Entry, Node
+
+USER = "user"
+"""The source of a user's own classes, and the origin of their edges."""
+
+_SHOWN = 10
+
+
+def user_id(name: str) -> str:
+    """The id of a user's class.
+
+    >>> user_id("Kitchen utensils"), user_id("user:kitchen_utensils")
+    ('user:kitchen_utensils', 'user:kitchen_utensils')
+    """
+    return "user:" + fold(name.removeprefix("user:")).replace(" ", "_")
+
+
+def from_edges(edges: Sequence[tuple[str, str]]) -> Draft:
+    """The leaves are the objects."""
+    written = spellings(name for edge in edges for name in edge)
+    parents = parent_of(edges)
+    graph = nx.DiGraph(sorted(parents.items()))
+    roots = sorted(written.keys() - parents.keys())
+    if len(roots) > 1:
+        raise InvalidInput(
+            f"The edges have {len(roots):,} roots: {_some(written[root] for root in roots)}. "
+            "A tree has one, so give them a common parent, or check their spelling."
+        )
+    nodes = {
+        user_id(key): Node(name, (user_id(parents[key]),), (USER,)) if key in parents else Node(name)
+        for key, name in written.items()
+    }
+    given = Evidence("a leaf of your edges")
+    leaves = (key for key, children in graph.in_degree if not children)
+    return Draft(user_id(roots[0]), nodes, {k: Entry(written[k], user_id(k), evidence=given) for k in leaves})
+
+
+def parent_of(edges: Sequence[tuple[str, str]]) -> dict[str, str]:
+    """Each child's one parent, by folded name."""
+    parents: dict[str, str] = {}
+    for child, parent in sorted(edges):
+        if parents.setdefault(fold(child), fold(parent)) != fold(parent):
+            raise InvalidInput(
+                f"{child!r} has two parents, {parents[fold(child)]!r} and {parent!r}. In a tree it has one."
+            )
+    refuse_cycles(parents)
+    return parents
+
+
+def refuse_cycles(parents: dict[str, str]) -> None:
+    """Follows each name up only as far as one already seen, as `nx.find_cycle` is quadratic on a chain."""
+    walk_of: dict[str, str] = {}
+    for start in sorted(parents):
+        name = start
+        while name in parents and name not in walk_of:
+            walk_of[name] = start
+            name = parents[name]
+        if walk_of.get(name) == start:
+            cycle = [name]
+            while len(cycle) == 1 or cycle[-1] != name:
+                cycle.append(parents[cycle[-1]])
+            raise InvalidInput(f"There is a cycle: {_some(cycle, ' → ')}. Remove one of its edges.")
+
+
+def _some(names: Iterable[str], separator: str = ", ") -> str:
+    shown = [repr(name) for name in names]
+    return separator.join(shown if len(shown) <= _SHOWN else [*shown[:_SHOWN], "…"])

@@ -1,0 +1,80 @@
+"""From a collapsed draft to the look-up tables of its layers."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from kgcache.trees.draft import Draft
+from kgcache.trees.tree import Class, Entry
+
+
+@dataclass(frozen=True)
+class Layers:
+    classes: tuple[tuple[Class, ...], ...]
+    leaves: dict[str, int]
+    """The first-layer class of what is put under each node."""
+    objects: dict[str, int]
+    """That of each object, by folded name."""
+
+
+def lay_out(draft: Draft, steps: Sequence[int], settled: Mapping[tuple[str, ...], str]) -> Layers:
+    """At layer i, a node's class is the nearest node at or above it whose `top` is at least i.
+
+    ConceptNet's sets climb instead: layer i is `steps[i - 1]` edges above the object's concept.
+    Classes keep the labels that are `settled` for their ids.
+    """
+    nodes, depth = draft.nodes, draft.nodes[draft.root].top
+    nearest = {draft.root: draft.root}
+    for id in draft.downward()[1:]:
+        nearest[id] = id if nodes[id].top or nodes[id].members else nearest[draft.parent(id)]
+    strides = [after - before for before, after in pairwise([0, *steps])]
+
+    def rise(id: str, layer: int) -> str:
+        if layer == depth:
+            return draft.root
+        if nodes[id].members:
+            for _ in range(strides[layer - 1]):
+                above = nearest[draft.parent(id)]
+                if nodes[id].members and above != draft.root:  # a set with no parent carries upward
+                    id = above
+        while not nodes[id].members and nodes[id].top < layer:
+            id = nearest[draft.parent(id)]
+        return id
+
+    def first(entry: Entry) -> str:
+        id = nearest[draft.home(entry)]
+        return id if entry.under and depth > 1 else rise(id, 1)
+
+    firsts = {key: first(entry) for key, entry in draft.objects.items()}
+    # A class that holds no object directly is there for the unlisted ones.
+    present = {*firsts.values(), *(id for id, node in nodes.items() if node.top)}
+    rows, ups = [], []
+    for layer in range(1, depth + 1):
+        rows.append([draft.root, *sorted(present - {draft.root})])
+        ups.append({id: rise(id, min(layer + 1, depth)) for id in present})
+        present = set(ups[-1].values())
+
+    labels = _labels(draft, list(dict.fromkeys(id for row in reversed(rows) for id in row)), settled)
+    indices = [{id: index for index, id in enumerate(row)} for row in rows]
+    classes = tuple(
+        tuple(Class(nodes[id].members or (id,), labels[id], above[up[id]]) for id in row)
+        for row, up, above in zip(rows, ups, [*indices[1:], indices[-1]], strict=True)
+    )
+    return Layers(
+        classes,
+        leaves={id: indices[0][found] for id, found in nearest.items() if found in indices[0]},
+        objects={key: indices[0][id] for key, id in firsts.items()},
+    )
+
+
+def _labels(draft: Draft, ids: Sequence[str], settled: Mapping[tuple[str, ...], str]) -> dict[str, str]:
+    """A label of its own for each class. Of namesakes the first keeps the word; the others add their parent."""
+    labels = {id: settled[key] for id in ids if (key := draft.nodes[id].members or (id,)) in settled}
+    taken = set(labels.values())
+    for id in ids:
+        if id not in labels:
+            word, parent = draft.nodes[id].label, draft.nodes[draft.parent(id)].label
+            choices = [word, *([f"{word} ({parent})"] if parent != word else []), f"{word} ({id})"]
+            labels[id] = next((label for label in choices if label not in taken), id)
+            taken.add(labels[id])
+    return labels
