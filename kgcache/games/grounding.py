@@ -8,6 +8,7 @@ from kgcache.games.world import Action, Rules
 # Verbs whose replies are known to depend on nothing but the command, and those that also list contents.
 _TERSE = {"take", "drop", "put", "insert", "close", "lock", "unlock", "eat"}
 _LISTING = {"go", "look", "inventory", "examine", "open"}
+_WORD_CHARS = 9  # all that the Z-machine reads of a word
 # Inform text or code that differs from one turn to the next.
 _VARYING = re.compile(r"\[one of\]|random|turn count|time of day|first time|every turn", re.IGNORECASE)
 
@@ -33,7 +34,9 @@ class _Grounding:
         self.game = game
         self.entities = {entity: number for number, entity in enumerate(game.infos)}
         self.words = {
-            entity: set(" ".join([info.name, *(info.synonyms or ())]).lower().split())
+            entity: {
+                word[:_WORD_CHARS] for word in " ".join([info.name, *(info.synonyms or ())]).lower().split()
+            }
             for entity, info in game.infos.items()
             if info.name and info.type != "r"
         }

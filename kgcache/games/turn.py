@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 
 class Turn(NamedTuple):
-    """The game after a command. `reward` is the change in score; `commands` are the admissible ones, sorted."""
+    """The game after a command. `reward` is the change in score; `commands` are the admissible ones."""
 
     observation: str
     description: str

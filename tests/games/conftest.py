@@ -1,0 +1,1 @@
+from tests.games.samples import small_games  # noqa: F401
