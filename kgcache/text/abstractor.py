@@ -1,0 +1,206 @@
+"""φ: texts and entities with each object replaced by its class, at every layer of a tree."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
+from itertools import chain
+from typing import NamedTuple
+
+from msgspec import Raw, Struct, json
+
+from kgcache import limits
+from kgcache.errors import InvalidInput
+from kgcache.text.memo import Memo
+from kgcache.text.mentions import Finder
+from kgcache.text.states import Entities, Entity, EntityLayer, State
+from kgcache.trees.placement import place
+from kgcache.trees.tree import Entry, Tree
+
+__all__ = ["LINKER", "Abstractor", "Entities", "Span", "State"]
+
+LINKER = 1
+"""The version of mention finding and of placing unlisted objects. It rises when either changes an answer."""
+
+_ENVELOPE_BYTES = 100  # the tree's id and the linker version
+_ESCAPE_BYTES = len(r"\u0000")  # the most that a character takes in JSON
+_OFFSET_BYTES = 2 * len(str(limits.TEXT_CHARS))
+_STATE_BYTES = len('{"phi":[],"mentions":[]},')
+_LAYER_BYTES = len('{"entities":[],"triples":[]},')
+_BARE_BYTES = len('{"name":"","concept":null,"classes":[]},')
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+    entry: Entry
+
+
+class _Object(Struct, gc=False):
+    """What every mention of one name has in common."""
+
+    entry: Entry
+    listed: bool
+    labels: tuple[str, ...]
+    classes: Raw
+    size: int
+    """The bytes of a mention in JSON, less its text and offsets."""
+    labels_size: int
+
+
+class _Mention(Struct, omit_defaults=True, gc=False):
+    text: str
+    start: int
+    end: int
+    concept: str | None
+    classes: Raw
+    kept: bool = False
+
+
+class _State(Struct, gc=False):
+    phi: list[str]
+    mentions: list[_Mention]
+
+
+_Found = list[tuple[int, int, _Object]]
+
+
+def _describe(tree: Tree, name: str) -> _Object | None:
+    entry = tree.listed.get(name) or place(tree, name)
+    if entry is None:
+        return None
+    path = [] if entry.kept else tree.classes(entry.leaf)
+    labels = tuple(class_.label for class_ in path)
+    classes = Raw(json.encode([class_.ids for class_ in path]))
+    size = len(json.encode(_Mention("", 0, 0, entry.concept, classes, entry.kept))) - len("00") + len(",")
+    return _Object(entry, name in tree.listed, labels, classes, size, _size("".join(labels)))
+
+
+def _size(text: str) -> int:
+    """Its bytes within a JSON string."""
+    return len(json.encode(text)) - len('""')
+
+
+def _check_unicode(texts: Sequence[str]) -> None:
+    try:
+        "".join(texts).encode()
+    except UnicodeEncodeError as error:
+        surrogate = ord(error.object[error.start])
+        raise InvalidInput(f"A text holds the lone surrogate U+{surrogate:X}. Send valid Unicode.") from None
+
+
+def _entity(name: str, spans: _Found) -> Entity:
+    if not spans:
+        return Entity(name=name, concept=None, classes=[])
+    it = spans[0][2]
+    entity = Entity(name=name, concept=it.entry.concept, classes=json.decode(it.classes))
+    if it.entry.kept:
+        entity["kept"] = True
+    return entity
+
+
+class Abstractor:
+    """Abstracts with one tree. Answers depend on nothing else, and threads may share it."""
+
+    def __init__(self, tree: Tree) -> None:
+        self.tree = tree
+        self._finder = Finder(tree.listed, tree.options.nouns)
+        self._objects = Memo(partial(_describe, tree), size=2048)
+
+    def find(self, text: str, only_listed: bool = False) -> list[Span]:
+        """The mentions alone, with no φ."""
+        (found,) = self._find([text], only_listed)
+        return [Span(start, end, object_.entry) for start, end, object_ in found]
+
+    def abstract(self, text: str, only_listed: bool = False) -> State:
+        return self.abstract_batch([text], only_listed)[0]
+
+    def abstract_batch(self, texts: Sequence[str], only_listed: bool = False) -> list[State]:
+        return [json.decode(state) for state in self.encode(texts, only_listed)]
+
+    def encode(self, texts: Sequence[str], only_listed: bool = False) -> list[bytes]:
+        """Each text's `State` as JSON."""
+        limits.check(len(texts), limits.TEXTS, "texts")
+        limits.check(max(map(len, texts), default=0), limits.TEXT_CHARS, "characters in a text")
+        _check_unicode(texts)
+        found = self._find(texts, only_listed)
+        self._check_reply(texts, found)
+        states = []
+        for text, spans in zip(texts, found, strict=True):
+            mentions = [
+                _Mention(text[start:end], start, end, it.entry.concept, it.classes, it.entry.kept)
+                for start, end, it in spans
+            ]
+            states.append(json.encode(_State(self._phi(text, spans), mentions)))
+        return states
+
+    def entities(self, entities: Sequence[str], triples: Sequence[Sequence[str]] = ()) -> Entities:
+        """φ of a set, sequence or graph. Each entity is read as a noun phrase, never as a command."""
+        limits.check(len(entities), limits.MENTIONS, "entities")
+        limits.check(len(triples), limits.MENTIONS, "triples")
+        uses = Counter(chain(entities, *((head, tail) for head, _, tail in triples)))
+        relations = [relation for _, relation, _ in triples]
+        limits.check(max(map(len, [*uses, *relations]), default=0), limits.NAME_CHARS, "characters in a name")
+        _check_unicode([*uses, *relations])
+        found = dict(zip(uses, self._find(list(uses), False, noun_phrases=True), strict=True))
+
+        size = sum(times * self._phi_size(name, found[name]) for name, times in uses.items())
+        size += self.tree.depth * (_size("".join(relations)) + len('[,""],') * len(triples) + _LAYER_BYTES)
+        size += sum(
+            _size(name) + (found[name][0][2].size if found[name] else _BARE_BYTES) for name in entities
+        )
+        limits.check(_ENVELOPE_BYTES + size, limits.REPLY_BYTES, "bytes in a reply")
+
+        phi = {name: self._phi(name, spans) for name, spans in found.items()}
+        return Entities(
+            entities=[_entity(name, found[name]) for name in entities],
+            phi=[
+                EntityLayer(
+                    entities=[phi[name][layer] for name in entities],
+                    triples=[
+                        [phi[head][layer], relation, phi[tail][layer]] for head, relation, tail in triples
+                    ],
+                )
+                for layer in range(self.tree.depth)
+            ],
+        )
+
+    def _find(self, texts: Sequence[str], only_listed: bool, noun_phrases: bool = False) -> list[_Found]:
+        objects = self._objects
+        return [
+            [
+                (start, end, it)
+                for start, end, name in spans
+                if (it := objects[name]) and (it.listed or not only_listed)
+            ]
+            for spans in self._finder.find(texts, noun_phrases)
+        ]
+
+    def _phi(self, text: str, spans: _Found) -> list[str]:
+        depth, at = len(self.tree.layers), 0
+        columns: list[tuple[str, ...]] = []
+        for start, end, it in spans:
+            if it.labels:
+                columns += (text[at:start],) * depth, it.labels
+                at = end
+        return list(map("".join, zip(*columns, (text[at:],) * depth)))
+
+    def _phi_size(self, text: str, spans: _Found) -> int:
+        replaced = "".join(text[start:end] for start, end, it in spans if it.labels)
+        untouched = _size(text) - _size(replaced) + len('"",')
+        return self.tree.depth * untouched + sum(it.labels_size for _, _, it in spans)
+
+    def _check_reply(self, texts: Sequence[str], found: list[_Found]) -> None:
+        sizes = [it.size + it.labels_size for spans in found for _, _, it in spans]
+        limits.check(len(sizes), limits.MENTIONS, "mentions")
+        frames = _ENVELOPE_BYTES + _STATE_BYTES * len(texts)
+        characters = (sum(map(len, texts)) + len(texts)) * (self.tree.depth + 1)
+        if (
+            frames + _ESCAPE_BYTES * characters + sum(sizes) + _OFFSET_BYTES * len(sizes)
+            <= limits.REPLY_BYTES
+        ):
+            return  # Most replies are far below the limit, which this bound shows for less than an exact count.
+        size = frames
+        for text, spans in zip(texts, found, strict=True):
+            size += self._phi_size(text, spans)
+            size += sum(it.size + _size(f"{text[start:end]}{start}{end}") for start, end, it in spans)
+        limits.check(size, limits.REPLY_BYTES, "bytes in a reply")

@@ -1,0 +1,51 @@
+"""Words, numbers and punctuation, in any script."""
+
+import re
+import unicodedata
+
+from kgcache.text.memo import Memo
+
+_UNSPACED = ("CJK", "HIRAGANA", "KATAKANA", "HALFWIDTH KATAKANA", "THAI", "LAO", "KHMER", "MYANMAR")
+_SHAPES = {"s": "sS", "'": "'’", "-": "-_\u2010\u2011", "\n": "\n\r\t\v\f\x85\u2028\u2029"}
+
+
+def _shape(code: int) -> str:
+    """What a character is to the tokeniser. `re` alone cannot tell combining marks from punctuation."""
+    character = chr(code)
+    for shape, characters in _SHAPES.items():
+        if character in characters:
+            return shape
+    if character.isspace():
+        return " "
+    if character.isdecimal():
+        return "9"
+    if character.isalpha():
+        return "!" if unicodedata.name(character, "").startswith(_UNSPACED) else "a"
+    return "^" if unicodedata.category(character)[0] == "M" else "!"
+
+
+_shapes = Memo(_shape, size=1 << 14)
+_TOKEN = re.compile(
+    r"""
+    (   (?<=[as^9]) 's (?![as^])                    # a possessive, or "is"
+    |   [as][as^]* (?: '(?!s(?![as^])) [as][as^]* )*  # a word, with any other contraction
+    |   9+
+    |   \n[\n ]*
+    |   .\^*                                        # punctuation, or a letter of a script without spaces
+    )
+    (?: (?<=[as^9]) (-) (?=[as9]) | [ ]* )
+    """,
+    re.VERBOSE,
+)
+
+
+def split(text: str) -> list[tuple[str, str]]:
+    """Each token with the gap after it: spaces, or a hyphen within a word. Together they are the text.
+
+    >>> split("a chef's T-shirt!")
+    [('a', ' '), ('chef', ''), ("'s", ' '), ('T', '-'), ('shirt', ''), ('!', '')]
+    """
+    if text.isascii() and text.isalpha():
+        return [(text, "")]
+    matches = _TOKEN.finditer(text.translate(_shapes))
+    return [(text[match.start() : match.end(1)], text[match.end(1) : match.end()]) for match in matches]
