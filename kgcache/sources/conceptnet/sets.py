@@ -1,0 +1,136 @@
+"""From a term's many parents to nested sets of superclasses.
+
+A parent is chosen by its weight and by agreement: how many other objects have it, and how much else
+they have in common with this one. So among fruit an apple is no computer brand, however heavy that edge.
+"""
+
+import math
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+
+import networkx as nx
+
+from kgcache.sources.lookup import Lookup
+from kgcache.sources.wordnet.index import wordnet
+from kgcache.store.edges import Edge
+
+Terms = tuple[str, ...]
+Offers = dict[str, float]
+"""The weight behind each candidate parent of a set."""
+
+SIZE = 5
+STEPS = 5
+
+_PARENTS = 100  # the heaviest of a term's parents that are considered
+_SHARE = (0.2, 0.3, 0.4, 0.5, 0.6)  # of the best score, to join the set: higher layers should merge more
+_ALONE = 1e-3  # the agreement of a parent that no other object has
+_INTANGIBLE = 0.3  # the crowd says that fruit is an "also" and food a "not"
+
+_KIND_OF = re.compile(r"^(?:kind|type|sort|form|piece|item|article)s?_of_")
+_AFTER_HEAD = re.compile(r"_(?:of|for|in|on|to|with|that)_.*")
+
+
+def climb(terms: Iterable[str], lookup: Lookup) -> dict[Terms, tuple[Terms, list[Edge]]]:
+    """For each set on the way up from `terms`, the set above it and the edges that lead there.
+
+    A set is given its parent once, at whichever layer it is first met, which is why sets nest.
+    """
+    above: dict[Terms, tuple[Terms, list[Edge]]] = {}
+    followed: nx.DiGraph[str] = nx.DiGraph()  # kept acyclic: the edge that would close a cycle is cut
+    level: Counter[Terms] = Counter((term,) for term in set(terms))
+    for step in range(STEPS):
+        members = sorted({member for terms in level for member in terms})
+        lookup.load(members)
+        followed.add_nodes_from(members)
+        edges = {member: _upward(member, lookup, followed) for member in members}
+        scores = _scores({terms: _offers(terms, edges) for terms in sorted(level)}, level)
+        for terms in sorted(level.keys() - above.keys()):
+            parents, used = _choose(terms, scores[terms], _SHARE[step], edges, followed)
+            if used:
+                above[terms] = parents, used
+        below, level = level, Counter()
+        for terms, objects in below.items():
+            level[above[terms][0] if terms in above else terms] += objects
+    return above
+
+
+def _upward(term: str, lookup: Lookup, followed: "nx.DiGraph[str]") -> list[Edge]:
+    """A term's edges that do not lead back down, with "kind of X" read as X."""
+    below = nx.ancestors(followed, term) | {term}
+    edges = (edge._replace(target=_KIND_OF.sub("", edge.target)) for edge in lookup[term][:_PARENTS])
+    return [edge for edge in edges if edge.target not in below]
+
+
+def _offers(terms: Terms, edges: Mapping[str, list[Edge]]) -> Offers:
+    offers: Offers = defaultdict(float)
+    for term in terms:
+        if not edges[term]:
+            offers[term] += 1  # a term with no parent carries upward
+        for edge in edges[term]:
+            offers[edge.target] += edge.weight * (1 if _can_be_tangible(edge.target) else _INTANGIBLE)
+    return offers
+
+
+def _scores(offers: Mapping[Terms, Offers], objects: Mapping[Terms, int]) -> dict[Terms, Offers]:
+    """Weight × √(other objects with that parent) × (their mean cosine similarity to this set)²."""
+    holders = Counter(parent for offered in offers.values() for parent in offered)
+    vectors = {}
+    for terms, offered in offers.items():
+        length = math.hypot(*offered.values())
+        vectors[terms] = {
+            parent: weight / length for parent, weight in offered.items() if holders[parent] > 1
+        }
+
+    # Summing each parent's vectors once avoids comparing every pair of sets.
+    sharers: Counter[str] = Counter()
+    sums: dict[str, Offers] = defaultdict(lambda: defaultdict(float))
+    for terms, vector in vectors.items():
+        for parent in vector:
+            sharers[parent] += objects[terms]
+            for other, value in vector.items():
+                sums[parent][other] += objects[terms] * value
+
+    def agreement(terms: Terms, parent: str) -> float:
+        own, vector = objects[terms], vectors[terms]
+        if parent not in vector:
+            return _ALONE
+        others = sharers[parent] - own
+        similarity = sum(value * (sums[parent][key] - own * value) for key, value in vector.items()) / others
+        return _ALONE + math.sqrt(others) * similarity**2
+
+    return {
+        terms: {parent: weight * agreement(terms, parent) for parent, weight in offered.items()}
+        for terms, offered in offers.items()
+    }
+
+
+def _choose(
+    terms: Terms, scores: Offers, share: float, edges: Mapping[str, list[Edge]], followed: "nx.DiGraph[str]"
+) -> tuple[Terms, list[Edge]]:
+    chosen: list[str] = []
+    used: list[Edge] = []
+    for parent in sorted(scores, key=lambda parent: (-scores[parent], parent)):
+        if len(chosen) == SIZE or (used and scores[parent] < share * scores[chosen[0]]):
+            break
+        followed.add_node(parent)
+        ways = [
+            (term, edge)
+            for term in terms
+            for edge in edges[term]
+            if edge.target == parent and not nx.has_path(followed, parent, term)
+        ]
+        if ways or (parent in terms and not edges[parent]):
+            chosen.append(parent)
+            used += [edge for _, edge in ways]
+            followed.add_edges_from((term, parent) for term, _ in ways)
+    return tuple(sorted(chosen)), used
+
+
+@lru_cache(maxsize=1 << 16)
+def _can_be_tangible(term: str) -> bool:
+    index = wordnet()
+    head = _AFTER_HEAD.sub("", term).rpartition("_")[2]
+    lemmas = index.lemmas(term.replace("_", " ")) or index.lemmas(head)
+    return any(index.is_tangible(sense) for lemma in lemmas for sense in index.senses(lemma)[:3])

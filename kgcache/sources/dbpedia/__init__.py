@@ -1,0 +1,1 @@
+"""DBpedia: Wikipedia's pages, the ontology classes that they have, and other ways up where they have none."""

@@ -1,0 +1,163 @@
+"""Imported edges: one SQLite file for each file imported, named by that file's checksum.
+
+Each is written under a temporary name, renamed when whole, and never changed again. So an import
+needs no journal, holds no lock that a build wants, and leaves no trace if it is cut short.
+"""
+
+import os
+import sqlite3
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import msgspec
+from filelock import FileLock, Timeout
+from msgspec import Struct
+
+from kgcache.errors import StoreError
+from kgcache.progress import Progress
+
+Row = tuple[str, str, str, float]
+"""Subject, relation, target and weight."""
+
+_VERSION = 1
+_BATCH = 500  # well below SQLite's limit on parameters
+
+
+class Import(Struct, frozen=True):
+    """What one file brought."""
+
+    name: str
+    sha256: str
+    date: str
+    edges: int
+    skipped: int
+    """Valid rows that say nothing about classes, or are in another language."""
+    invalid: int
+    faults: tuple[str, ...]
+    """The first invalid lines."""
+
+    @property
+    def id(self) -> str:
+        return self.sha256[:12]
+
+
+Stage = Callable[[Iterable[Row], Callable[[int], Import]], Import]
+"""Writes a file's rows, then the description that is made from their number."""
+
+
+def batches(subjects: Collection[str]) -> Iterator[tuple[str, list[str]]]:
+    """Slices of `subjects`, each with its SQL placeholders."""
+    listed = list(subjects)
+    for start in range(0, len(listed), _BATCH):
+        batch = listed[start : start + _BATCH]
+        yield ",".join("?" * len(batch)), batch
+
+
+class Imports:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def describe(self) -> list[Import]:
+        """Oldest first."""
+        found = [about for about, _ in self._read("SELECT 1", [])]
+        return sorted(found, key=lambda about: (about.date, about.name))
+
+    def ids(self) -> list[str]:
+        """Known without opening a file, so that a damaged one can be removed."""
+        return sorted(path.stem for path in self.folder.glob("*.edges"))
+
+    def remove(self, id: str) -> None:
+        with self._writing():
+            self._path(id).unlink(missing_ok=True)
+
+    def rows(self, subjects: Collection[str]) -> Iterator[tuple[str, Row]]:
+        """The rows about `subjects`, each with the name of the file that it came from."""
+        for marks, batch in batches(subjects):
+            for about, rows in self._read(f"SELECT * FROM edges WHERE subject IN ({marks})", batch):
+                yield from ((about.name, row) for row in rows)
+
+    @contextmanager
+    def adding(self, progress: Progress) -> Iterator[Stage]:
+        """Files staged in the block join the cache when it ends without an error."""
+        staged: list[tuple[Path, Import]] = []
+
+        def stage(rows: Iterable[Row], describe: Callable[[int], Import]) -> Import:
+            part = self.folder / f"{len(staged)}.part"
+            staged.append((part, _write(part, rows, describe, progress)))
+            return staged[-1][1]
+
+        with self._writing():
+            self.folder.mkdir(parents=True, exist_ok=True)
+            with self._alone(progress):
+                self._sweep()  # what a killed import left
+                try:
+                    yield stage
+                    for part, about in staged:
+                        part.replace(self._path(about.id))
+                finally:
+                    self._sweep()
+
+    def _path(self, id: str) -> Path:
+        return self.folder / f"{id}.edges"
+
+    def _sweep(self) -> None:
+        for part in self.folder.glob("*.part"):
+            part.unlink()
+
+    @contextmanager
+    def _alone(self, progress: Progress) -> Iterator[None]:
+        lock = FileLock(self.folder / "import.lock")
+        while not lock.is_locked:
+            try:
+                lock.acquire(timeout=0.5)
+            except Timeout:
+                progress("Waiting for another import", 0, None)
+        try:
+            yield
+        finally:
+            lock.release()
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            yield
+        except (sqlite3.OperationalError, OSError) as error:
+            raise StoreError(
+                f"Cannot write to {self.folder}: {error}. The cache is as it was. "
+                "Check that the folder (KGCACHE_HOME) is writable and that its disk has room."
+            ) from error
+
+    def _read(self, query: str, parameters: list[str]) -> Iterator[tuple[Import, list[Row]]]:
+        for id in self.ids():
+            path = self._path(id)
+            cure = f"Run `kgcache sources remove {self.folder.name} {id}` and import its file again."
+            try:
+                with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as db:
+                    if db.execute("PRAGMA user_version").fetchone()[0] > _VERSION:
+                        raise StoreError(f"{path} is from a newer kgcache. {cure}")
+                    about = msgspec.json.decode(db.execute("SELECT * FROM about").fetchone()[0], type=Import)
+                    yield about, db.execute(query, parameters).fetchall()
+            except (sqlite3.DatabaseError, msgspec.DecodeError) as error:
+                if path.exists():  # or else it was removed a moment ago
+                    raise StoreError(f"{path} is damaged ({error}). {cure}") from error
+
+
+def _write(path: Path, rows: Iterable[Row], describe: Callable[[int], Import], progress: Progress) -> Import:
+    with closing(sqlite3.connect(path)) as db:
+        db.executescript(f"""
+            PRAGMA journal_mode = OFF;
+            PRAGMA synchronous = OFF;
+            PRAGMA cache_size = -32768;
+            PRAGMA user_version = {_VERSION};
+            CREATE TABLE about (json TEXT);
+            CREATE TABLE edges (subject TEXT, relation TEXT, target TEXT, weight REAL);
+        """)
+        about = describe(db.executemany("INSERT INTO edges VALUES (?, ?, ?, ?)", rows).rowcount)
+        progress(f"Indexing {about.name}", 0, None)
+        db.execute("CREATE INDEX subjects ON edges (subject)")  # one sort beats keeping it in order
+        db.execute("INSERT INTO about VALUES (?)", [msgspec.json.encode(about).decode()])
+        db.commit()
+    with path.open("rb+") as file:
+        os.fsync(file)  # on disk before its name is
+    return about

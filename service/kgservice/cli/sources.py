@@ -1,0 +1,101 @@
+"""`kgcache sources`: the cache of ConceptNet and DBpedia."""
+
+from datetime import timedelta
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from kgservice.cli.output import Json, progress_bar, show
+
+if TYPE_CHECKING:
+    from kgcache.settings import Settings
+
+app = typer.Typer(
+    help="Import, list and refresh the sources that trees are mined from.", no_args_is_help=True
+)
+
+
+class Cached(StrEnum):
+    conceptnet = "conceptnet"
+    dbpedia = "dbpedia"
+
+
+Source = Annotated[Cached, typer.Argument(case_sensitive=False, metavar="conceptnet|dbpedia")]
+
+
+@app.command("import")
+def import_(
+    source: Source,
+    files: Annotated[
+        list[Path] | None,
+        typer.Argument(help="Dumps or child/parent lists, compressed or not. Default: the official dumps."),
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Add files to the cache, or download and add the official dumps. Imports add up."""
+    from kgcache.sources.upkeep import import_files
+
+    with progress_bar() as progress:
+        imports = import_files(_settings(), source.value, files or (), progress)
+    if as_json:
+        return show(imports, as_json)
+    show(
+        [{"file": i.name, "edges": i.edges, "skipped": i.skipped, "invalid": i.invalid} for i in imports],
+        False,
+    )
+    for about in imports:
+        for fault in about.faults:
+            typer.echo(f"{about.name!r}, {fault}", err=True)
+    return None
+
+
+@app.command("list")
+def list_(as_json: Json = False) -> None:
+    """List each source's imported files and cached live answers."""
+    from kgcache.sources.upkeep import holdings
+
+    held = holdings(_settings())
+    rows: list[tuple[object, ...]] = []
+    for of in held:
+        rows += [(of.source, "import", i.name, i.edges, i.date[:10], i.id) for i in of.imports]
+        rows += [(of.source, "live", a.origin, a.edges, a.oldest[:10], None) for a in of.answers]
+        if not (of.imports or of.answers):
+            rows.append((of.source, "built in" if of.source == "wordnet" else "not imported", *[None] * 4))
+    columns = ("source", "kind", "origin", "edges", "date", "id")
+    show(held if as_json else [dict(zip(columns, row, strict=True)) for row in rows], as_json)
+
+
+@app.command()
+def refresh(
+    source: Source,
+    older_than: Annotated[
+        int, typer.Option(min=0, max=36_500, metavar="DAYS", help="Only older answers.")
+    ] = 0,
+    as_json: Json = False,
+) -> None:
+    """Ask the live service again for the answers that are cached. Stored trees do not change."""
+    from kgcache.sources import upkeep
+
+    with progress_bar() as progress:
+        count = upkeep.refresh(_settings(), source.value, timedelta(days=older_than), progress)
+    show({"refreshed": count}, as_json)
+
+
+@app.command()
+def remove(
+    source: Source,
+    origin: Annotated[str, typer.Argument(help="An origin or an id, as `sources list` shows it.")],
+) -> None:
+    """Take an imported file, or a live service's answers, out of the cache. Stored trees do not change."""
+    from kgcache.sources import upkeep
+
+    upkeep.remove(_settings(), source.value, origin)
+
+
+def _settings() -> "Settings":
+    from kgcache.settings import Settings
+    from kgcache.validation import validated
+
+    return validated(Settings, {})
