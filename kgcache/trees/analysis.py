@@ -111,7 +111,9 @@ def _views(tree: Tree, texts: Sequence[str]) -> dict[str, list[str]]:
     return views
 
 
-def _judge(classes: Sequence[Counter[str]], labels: Counter[str], below: LayerAnalysis | None) -> LayerAnalysis:
+def _judge(
+    classes: Sequence[Counter[str]], labels: Counter[str], below: LayerAnalysis | None
+) -> LayerAnalysis:
     n, k = labels.total(), len(labels)
     entropy = bits.entropy([seen.total() for seen in classes])
     uncertainty = sum(seen.total() / n * bits.entropy(seen.values()) for seen in classes)

@@ -1,20 +1,30 @@
-"""Building a tree: link names to concepts, correct, collapse, and freeze."""
+"""Building a tree: link names to concepts, collapse the graph, make the user's corrections, and freeze it."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from msgspec.structs import replace
 
+from kgcache import limits
+from kgcache.errors import InvalidInput
+from kgcache.names import fold
 from kgcache.progress import Progress, silent
 from kgcache.sources.source import Source
 from kgcache.sources.wordnet import index
 from kgcache.sources.wordnet.source import WordNetSource
-from kgcache.trees.collapse import collapse, folded, steps
+from kgcache.text.mentions import object_names
+from kgcache.trees.anchors import anchors
+from kgcache.trees.collapse import collapse, extend, folded, steps
 from kgcache.trees.draft import Draft
-from kgcache.trees.edges import from_edges
+from kgcache.trees.edges import USER, from_edges, parent_of
 from kgcache.trees.layers import lay_out
-from kgcache.trees.mining import mine
+from kgcache.trees.linking import link
+from kgcache.trees.moves import Moves
+from kgcache.trees.placement import anchored
 from kgcache.trees.spec import TreeSpec, spellings
 from kgcache.trees.tree import Entry, Node, Options, Tree
+
+JOINT_ROOT = "kg:entity"
+"""The root of a tree that is not WordNet's alone."""
 
 
 def build_tree(
@@ -23,22 +33,105 @@ def build_tree(
     base: Tree | None = None,
     progress: Progress = silent,
 ) -> Tree:
+    """Build the tree that `spec` asks for. `base` is the tree that `spec.base` names.
+
+    >>> tree = build_tree(TreeSpec(objects=["apple", "pear", "shirt", "skirt"], depth=2))
+    >>> [found.label for found in tree.classes(tree.listed["skirt"].leaf)]
+    ['clothing', 'entity']
+    """
     sources = {"wordnet": WordNetSource()} if sources is None else sources
-    order = (spec.source,) if isinstance(spec.source, str) else tuple(spec.source or ["user" if spec.edges else "wordnet"])
-    options = Options(order, spec.nouns or "objects", tuple(spec.collapse) if isinstance(spec.collapse, list) else spec.collapse or "auto", spec.depth)
-    root = index.ROOT if order == ("wordnet",) else "kg:entity"
-    draft = from_edges(spec.edges) if spec.edges else Draft(root, {root: Node("entity")})
-    names = list(spec.objects)
-    if spec.texts:
-        from kgcache.text.mentions import object_names
-        names += object_names(spec.texts, options.nouns)
-    if not spec.edges:
-        mine(draft, list(spellings([*names, *spec.senses]).values()), spec.senses, order, sources, progress)
+    options = _options(spec, base)
+    draft = _start(spec, options, base)
+    names = [*spec.objects, *object_names(spec.texts, options.nouns)]
+    new = link(draft, names, spec.senses, options.sources, sources, progress)
     for key, name in spellings(spec.keep).items():
-        draft.objects[key] = Entry(name, kept=True)
-    for id, top in collapse(draft, options).items():
-        draft.set_top(id, top)
-    layers = lay_out(draft, steps(options, draft.nodes[draft.root].top), {})
-    objects = tuple(replace(e, leaf=layers.objects[k]) for k, e in sorted(draft.objects.items()))
-    anchors = {id: leaf for id, leaf in layers.leaves.items() if draft.nodes[id].top and leaf and id in index.wordnet()}
-    return Tree(layers.classes, objects, anchors, dict(sorted(draft.nodes.items())), options, folded(draft, options), tuple(sorted(draft.licences)))
+        draft.objects[key] = replace(draft.objects.get(key, Entry(name)), kept=True)
+    if not (draft.objects or spec.parents):
+        raise InvalidInput(
+            "The texts name no objects. List some under objects, or set nouns to all."
+            if spec.texts
+            else "There is nothing to build a tree from. Give objects, texts, edges or a base."
+        )
+
+    progress("cutting layers", 0, None)
+    own_tree = options.sources == (USER,)
+    strays = _set_aside(draft, new) if own_tree else []
+    earlier = {name: target for name, target in options.parents.items() if fold(name) not in new}
+    settled: set[str] = set()
+    if base and (options.collapse, options.depth) == (base.options.collapse, base.options.depth):
+        settled, parents = base.listed.keys() - new, {}
+        if new and not own_tree:
+            extend(draft, options, settled)
+    else:
+        parents = earlier  # made again, so that their targets are classes in the new layers too
+        collapse(draft, options)
+
+    edges = spec.edges if base else []
+    parent_of(edges)  # refuses second parents and cycles
+    moves = Moves(draft, parents | dict(edges) | spec.parents, own=[parent for _, parent in edges])
+    link(draft, moves.names(), {}, options.sources, sources, progress)
+    options = replace(options, parents=dict(sorted((earlier | moves.apply(settled)).items())))
+    limits.check(len(draft.objects), limits.OBJECTS, "objects")
+
+    progress("anchoring unlisted objects", 0, None)
+    tree = _freeze(draft, options)
+    return _with_strays(tree, draft, strays) if strays else tree
+
+
+def _options(spec: TreeSpec, base: Tree | None) -> Options:
+    """What `spec` says, and for the rest what the base did."""
+    before = base.options if base else Options(sources=(USER,) if spec.edges else ("wordnet",))
+    order = tuple(dict.fromkeys([spec.source] if isinstance(spec.source, str) else spec.source or ()))
+    if USER in before.sources and order:
+        order = (USER, *order) if (spec.objects or spec.texts) and order != ("wordnet",) else before.sources
+    folds = tuple(sorted(set(spec.collapse))) if isinstance(spec.collapse, list) else spec.collapse
+    return Options(
+        sources=order or before.sources,
+        nouns=spec.nouns or before.nouns,
+        collapse=before.collapse if folds is None else folds or "none",
+        depth=spec.depth or (before.depth if folds in (None, before.collapse) else None),
+        senses=dict(sorted((before.senses | spec.senses).items())),
+        parents=before.parents,
+    )
+
+
+def _start(spec: TreeSpec, options: Options, base: Tree | None) -> Draft:
+    if base:
+        return Draft.of(base)
+    if spec.base:
+        raise InvalidInput(f"The base {spec.base!r} is only named: pass the tree itself as `base`.")
+    if spec.edges:
+        return from_edges(spec.edges)
+    root = index.ROOT if options.sources == ("wordnet",) else JOINT_ROOT
+    return Draft(root, {root: Node("entity")})
+
+
+def _set_aside(draft: Draft, new: Collection[str]) -> list[str]:
+    """Objects that a user's own edges lack wait at the root, to be placed as unlisted ones would be."""
+    strays = [key for key in new if draft.home(draft.objects[key]) in index.wordnet()]
+    for key in strays:
+        draft.objects[key] = replace(draft.objects[key], under=draft.root)
+    return strays
+
+
+def _with_strays(tree: Tree, draft: Draft, strays: Collection[str]) -> Tree:
+    objects = dict(tree.listed)
+    for key in strays:
+        entry = objects[key]
+        if entry.concept and entry.under == draft.root and not entry.kept:
+            leaf = anchored(tree, entry.concept)
+            objects[key] = replace(entry, leaf=leaf, under=tree.layers[0][leaf].ids[0])
+    return replace(tree, objects=tuple(objects.values()))
+
+
+def _freeze(draft: Draft, options: Options) -> Tree:
+    layers = lay_out(draft, steps(options, draft.depth))
+    return Tree(
+        layers=layers.classes,
+        objects=tuple(replace(draft.objects[key], leaf=layers.objects[key]) for key in sorted(draft.objects)),
+        anchors=anchors(draft, layers),
+        nodes=dict(sorted(draft.nodes.items())),
+        options=options,
+        folded=folded(draft, options),
+        licences=tuple(sorted(draft.licences)),
+    )

@@ -1,8 +1,11 @@
 """Which nodes are classes, and up to which layer."""
 
 from bisect import bisect_left
-from collections.abc import Container
+from collections import Counter
+from collections.abc import Container, Iterable
 from itertools import count, islice
+
+from msgspec.structs import replace
 
 from kgcache import limits
 from kgcache.errors import InvalidInput
@@ -15,7 +18,28 @@ DEPTH = 6
 """The most layers that `auto` keeps, unless it is told otherwise."""
 
 
-def collapse(draft: Draft, options: Options) -> dict[str, int]:
+def collapse(draft: Draft, options: Options) -> None:
+    """Choose all the classes afresh."""
+    tops = _tops(draft, options)
+    for id, node in draft.nodes.items():
+        if node.top != tops.get(id, 0):
+            draft.set_top(id, tops.get(id, 0))
+
+
+def extend(draft: Draft, options: Options, settled: Iterable[str]) -> None:
+    """Give new objects the classes that a fresh collapse would, where no `settled` object would notice."""
+    held = draft.sizes(Counter(draft.home(draft.objects[key]) for key in settled))
+    fresh = [id for id in draft.sizes(draft.homes()) if id not in held and not draft.is_class(id)]
+    if not fresh:
+        return
+    tops = _tops(draft, replace(options, depth=draft.depth if options.collapse == "auto" else None))
+    depths = draft.depths()
+    for id in sorted(tops.keys() & fresh, key=depths.__getitem__):
+        ceiling = next(draft.nodes[above].top for above in draft.path(id) if draft.is_class(above)) - 1
+        draft.set_top(id, max(0, min(ceiling, tops[id] + draft.depth - tops[draft.root])))
+
+
+def _tops(draft: Draft, options: Options) -> dict[str, int]:
     """The `top` of each node that is to be a class. The root's is the number of layers."""
     homes = {id: n for id, n in draft.homes().items() if not draft.nodes[id].members}
     most = options.depth or (DEPTH if options.collapse == "auto" else limits.LAYERS)
@@ -48,7 +72,9 @@ def folded(draft: Draft, options: Options) -> tuple[int, ...]:
     mined = {depths[id] for id in draft.sizes(draft.homes()) if not draft.nodes[id].members}
     if options.collapse != "auto":
         return tuple(sorted(set(_folds(options))))
-    return tuple(sorted(mined - {depths[id] for id, node in draft.nodes.items() if node.top} - {max(mined, default=0)}))
+    return tuple(
+        sorted(mined - {depths[id] for id, node in draft.nodes.items() if node.top} - {max(mined, default=0)})
+    )
 
 
 def _folds(options: Options) -> tuple[int, ...]:

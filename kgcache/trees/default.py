@@ -1,7 +1,6 @@
 """The `default` tree: every tangible thing in WordNet. `scripts/build_default_tree.py` makes it."""
 
 import lzma
-from functools import cache
 from pathlib import Path
 
 from kgcache.trees.document import loads
@@ -10,6 +9,5 @@ from kgcache.trees.tree import Tree
 SHIPPED = Path(__file__).parent / "default.json.xz"
 
 
-@cache
 def default_tree() -> Tree:
     return loads(lzma.decompress(SHIPPED.read_bytes()), trusted=True)

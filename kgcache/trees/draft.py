@@ -1,7 +1,7 @@
 """A tree while it is being built: concepts with one followed parent each, and the objects that hang on them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
@@ -17,6 +17,8 @@ class Draft:
     objects: dict[str, Entry] = field(default_factory=dict)
     """By folded name."""
     licences: set[str] = field(default_factory=set)
+    labels: dict[tuple[str, ...], str] = field(default_factory=dict)
+    """Those that the base tree gave its classes, by their ids."""
 
     @classmethod
     def of(cls, tree: Tree) -> "Draft":
@@ -24,9 +26,21 @@ class Draft:
         root = tree.layers[-1][ROOT].ids[0]
         tops = [id for id, node in tree.nodes.items() if not node.parents]
         homes = {entry.under or entry.concept or root for entry in tree.objects}
-        if tops != [root] or not homes <= tree.nodes.keys():
-            raise InvalidInput("The base tree lacks part of its concept graph. Build it again from its objects.")
-        return cls(root, dict(tree.nodes), dict(tree.listed), set(tree.licences))
+        sound = all(0 <= node.top <= tree.depth for node in tree.nodes.values())
+        if tops != [root] or tree.nodes[root].top != tree.depth or not (sound and homes <= tree.nodes.keys()):
+            raise InvalidInput(
+                "The base tree lacks part of its concept graph. Build it again from its objects."
+            )
+        labels = {found.ids: found.label for layer in tree.layers for found in layer}
+        return cls(root, dict(tree.nodes), dict(tree.listed), set(tree.licences), labels)
+
+    @property
+    def depth(self) -> int:
+        """The number of layers, once it is collapsed."""
+        return self.nodes[self.root].top
+
+    def is_class(self, id: str) -> bool:
+        return bool(self.nodes[id].top or self.nodes[id].members)
 
     def parent(self, id: str) -> str:
         """The parent that the tree follows. The root's is itself."""
@@ -64,7 +78,7 @@ class Draft:
             depths[id] = depths[self.parent(id)] + 1
         return depths
 
-    def sizes(self, homes: Iterable[str] | Counter[str]) -> Counter[str]:
+    def sizes(self, homes: Mapping[str, int]) -> Counter[str]:
         """How many of `homes` lie at or below each node."""
         sizes = Counter(homes)
         for id in reversed(self.downward()[1:]):
@@ -78,5 +92,7 @@ class Draft:
     def follow(self, id: str, parent: str, origin: str) -> None:
         """Make `parent` the one that `id` follows, keeping its others on record."""
         node = self.nodes[id]
-        edges = {parent: origin} | {p: o for p, o in zip(node.parents, node.origins, strict=False) if p != parent}
+        edges = {parent: origin} | {
+            p: o for p, o in zip(node.parents, node.origins, strict=False) if p != parent
+        }
         self.nodes[id] = replace(node, parents=tuple(edges), origins=tuple(edges.values()))

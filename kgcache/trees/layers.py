@@ -1,6 +1,6 @@
 """From a collapsed draft to the look-up tables of its layers."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -17,16 +17,15 @@ class Layers:
     """That of each object, by folded name."""
 
 
-def lay_out(draft: Draft, steps: Sequence[int], settled: Mapping[tuple[str, ...], str]) -> Layers:
+def lay_out(draft: Draft, steps: Sequence[int]) -> Layers:
     """At layer i, a node's class is the nearest node at or above it whose `top` is at least i.
 
     ConceptNet's sets climb instead: layer i is `steps[i - 1]` edges above the object's concept.
-    Classes keep the labels that are `settled` for their ids.
     """
-    nodes, depth = draft.nodes, draft.nodes[draft.root].top
+    nodes, depth = draft.nodes, draft.depth
     nearest = {draft.root: draft.root}
     for id in draft.downward()[1:]:
-        nearest[id] = id if nodes[id].top or nodes[id].members else nearest[draft.parent(id)]
+        nearest[id] = id if draft.is_class(id) else nearest[draft.parent(id)]
     strides = [after - before for before, after in pairwise([0, *steps])]
 
     def rise(id: str, layer: int) -> str:
@@ -54,7 +53,7 @@ def lay_out(draft: Draft, steps: Sequence[int], settled: Mapping[tuple[str, ...]
         ups.append({id: rise(id, min(layer + 1, depth)) for id in present})
         present = set(ups[-1].values())
 
-    labels = _labels(draft, list(dict.fromkeys(id for row in reversed(rows) for id in row)), settled)
+    labels = _labels(draft, list(dict.fromkeys(id for row in reversed(rows) for id in row)))
     indices = [{id: index for index, id in enumerate(row)} for row in rows]
     classes = tuple(
         tuple(Class(nodes[id].members or (id,), labels[id], above[up[id]]) for id in row)
@@ -67,9 +66,11 @@ def lay_out(draft: Draft, steps: Sequence[int], settled: Mapping[tuple[str, ...]
     )
 
 
-def _labels(draft: Draft, ids: Sequence[str], settled: Mapping[tuple[str, ...], str]) -> dict[str, str]:
+def _labels(draft: Draft, ids: Sequence[str]) -> dict[str, str]:
     """A label of its own for each class. Of namesakes the first keeps the word; the others add their parent."""
-    labels = {id: settled[key] for id in ids if (key := draft.nodes[id].members or (id,)) in settled}
+    labels = {
+        id: draft.labels[key] for id in ids if (key := draft.nodes[id].members or (id,)) in draft.labels
+    }
     taken = set(labels.values())
     for id in ids:
         if id not in labels:

@@ -27,8 +27,11 @@ def mine(
     sources: Mapping[str, Source],
     progress: Progress,
 ) -> None:
-    """Add `names` to `draft`. What one source lacks, or only guesses, the next is asked for."""
-    owners = {name: source_of(concept) for name, concept in senses.items()}
+    """Add `names` to `draft`. What one source lacks, or only guesses, the next is asked for.
+
+    `senses` may also hold names that are listed already, as context for the new ones.
+    """
+    owners = {name: _source_of(concept) for name, concept in senses.items()}
     answers: dict[str, Mined] = {}
     best: dict[str, tuple[str, Link]] = {}
     for source in dict.fromkeys([*order, *sorted(owners.values())]):
@@ -53,7 +56,13 @@ def mine(
         draft.objects[fold(name)] = Entry(name, link.concept, evidence=link.evidence) if link else Entry(name)
 
 
-def source_of(concept: str) -> str:
+def is_id(name: str) -> bool:
+    """Whether `name` is written like `wn:apple.n.01` or `user:snack`."""
+    prefix, colon, _ = name.partition(":")
+    return bool(colon) and prefix in (*_SOURCE_OF, "user")
+
+
+def _source_of(concept: str) -> str:
     source = _SOURCE_OF.get(concept.partition(":")[0])
     if source is None:
         raise InvalidInput(

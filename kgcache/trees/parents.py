@@ -8,7 +8,9 @@ import networkx as nx
 from kgcache.trees.worth import breadth
 
 _LOYALTY = 4  # how much better another parent must fit than the one that the source prefers
-_SMOOTHING = 30  # concepts added to every class's breadth, so that one neighbour in a tiny class is not decisive
+_SMOOTHING = (
+    30  # concepts added to every class's breadth, so that one neighbour in a tiny class is not decisive
+)
 
 
 def ranked_parents(graph: "nx.DiGraph[str]", concepts: Iterable[str]) -> dict[str, list[str]]:
@@ -31,7 +33,8 @@ def ranked_parents(graph: "nx.DiGraph[str]", concepts: Iterable[str]) -> dict[st
         shared = set.intersection(*(above[parent] for parent in parents[id]))
         fit = {
             parent: max(
-                ((listed[c] - listed[id]) / (breadth(c) + _SMOOTHING) for c in above[parent] - shared), default=-1
+                ((listed[c] - listed[id]) / (breadth(c) + _SMOOTHING) for c in above[parent] - shared),
+                default=-1,
             )
             for parent in parents[id]
         }

@@ -24,7 +24,9 @@ class TreeSpec(BaseModel):
     edges: list[tuple[Name, Name]] = Field(
         [], max_length=2 * limits.OBJECTS, description="Your own tree, as [child, parent] pairs."
     )
-    base: Name | None = Field(None, description="A tree to derive from; untouched objects keep their classes.")
+    base: Name | None = Field(
+        None, description="A tree to derive from; untouched objects keep their classes."
+    )
     source: SourceName | Annotated[list[SourceName], Field(min_length=1, max_length=3)] | None = Field(
         None, description="A source, or several in order of preference. Default: wordnet."
     )
@@ -32,7 +34,8 @@ class TreeSpec(BaseModel):
         None, ge=1, le=limits.LAYERS, strict=True, description="The most layers to keep. Default: 6."
     )
     collapse: Literal["auto", "none"] | list[Annotated[int, Field(ge=1, le=100, strict=True)]] | None = Field(
-        None, description="auto (default) picks cuts by information, none keeps every depth, a list folds those."
+        None,
+        description="auto (default) picks cuts by information, none keeps every depth, a list folds those.",
     )
     senses: dict[Name, Name] = Field({}, description="Name → the concept that it must take.")
     parents: dict[Name, Name] = Field({}, description="Name or class → the class to move it under.")

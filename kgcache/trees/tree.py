@@ -2,6 +2,7 @@
 
 import hashlib
 from collections import Counter
+from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
@@ -133,8 +134,12 @@ class Tree(Struct, frozen=True, dict=True):
 
     def classes(self, leaf: int) -> list[Class]:
         """The first-layer class `leaf` and its class at every layer above."""
-        path = []
-        for layer in self.layers:
-            path.append(layer[leaf])
-            leaf = layer[leaf].parent
-        return path
+        return climb(self.layers, leaf)
+
+
+def climb(layers: Sequence[Sequence[Class]], leaf: int) -> list[Class]:
+    path = []
+    for layer in layers:
+        path.append(layer[leaf])
+        leaf = layer[leaf].parent
+    return path
