@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from kgcache.policy.agent import Agent
 
 # Roughly what a loaded tree holds in memory: its abstractor's tables, and each object, node and anchor.
-_TREE_BYTES, _ROW_BYTES = 500_000, 300
+_TREE_BYTES, _ROW_BYTES = 2_000_000, 300
 
 
 class KGCache:
@@ -55,7 +55,7 @@ class KGCache:
     ) -> dict[str, Any]:
         """The `states` of several texts, all by one tree."""
         abstractor = self.abstractor(tree)
-        states = [abstractor.abstract(text, only_listed) for text in texts]
+        states = abstractor.abstract_batch(texts, only_listed)
         return {"tree": abstractor.tree.id, "linker": LINKER, "states": states}
 
     def abstract_entities(

@@ -6,6 +6,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from kgcache import limits
@@ -137,7 +138,7 @@ def _is_header(rows: list[Row], index: int) -> bool:
         or len(row.cells) > 1
         or row.cells[0].endswith(":")
         or row.cells[0].count(" ") > 2
-        for row, after in zip(rows[:index], rows[1:], strict=False)
+        for row, after in pairwise(rows[: index + 1])
     )
 
 
@@ -230,6 +231,7 @@ def _json_cells(number: int, item: Any, columns: Sequence[Column]) -> list[str]:
 
 READERS: dict[str, Callable[[bytes], Sequence[object]]] = {
     "objects": read_names,
+    "texts": read_texts,
     "edges": read_edges,
     "samples": read_samples,
 }

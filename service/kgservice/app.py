@@ -22,8 +22,9 @@ _SWITCH_SECONDS = 0.0001
 
 @asynccontextmanager
 async def _lifespan(app: FastAPI) -> AsyncIterator[dict[str, Service]]:
-    service = Service(KGCache(verify=False), ServerSettings())  # `kgcache serve` has verified the store
-    service.cache.abstract("Not ready until the lexicon and the default tree are loaded.")
+    library = KGCache(verify=False)  # `kgcache serve` has verified the store
+    library.abstract("Not ready until the lexicon and the default tree are loaded.")
+    service = Service(library, ServerSettings())
     gc.freeze()  # they live for good, so collections need not walk them
     sys.setswitchinterval(_SWITCH_SECONDS)
     yield {"service": service}

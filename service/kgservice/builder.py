@@ -44,13 +44,12 @@ def build(home: Path, order: Order, errors: Connection) -> None:
 
 
 def _reporter(jobs: JobStore, job: str) -> Progress:
-    due = time.monotonic() + _REPORT_SECONDS
+    due: dict[str, float] = {}
 
     def report(stage: str, done: int, total: int | None) -> None:
-        nonlocal due
-        if time.monotonic() > due:
+        if time.monotonic() >= due.get(stage, 0):
             jobs.update(job, stage=stage, done=done, total=total)
-            due = time.monotonic() + _REPORT_SECONDS
+            due[stage] = time.monotonic() + _REPORT_SECONDS
 
     return report
 

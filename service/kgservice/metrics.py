@@ -11,6 +11,7 @@ from prometheus_client.multiprocess import MultiProcessCollector
 
 from kgcache.store.jobs import JobStore, State
 from kgcache.store.presence import Presence
+from kgcache.text.mentions import TOTALS
 
 _SECONDS = (0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.1, 0.25, 1, 5, 30)
 _FILE_BYTES = 256 * 1024
@@ -19,6 +20,7 @@ _FILE_BYTES = 256 * 1024
 class Metrics:
     def __init__(self, presence: Presence, jobs: JobStore) -> None:
         self._presence, self._jobs = presence, jobs
+        self._counted = (TOTALS.words, TOTALS.unknown_words)
         # Values live in mapped files. Their blocks are claimed now: touching a hole on a full disk is fatal.
         for kind in ("counter", "histogram"):
             (presence.folder / f"{kind}_worker.db").write_bytes(bytes(_FILE_BYTES))
@@ -37,10 +39,16 @@ class Metrics:
             cache(errors.labels),
             cache(lookups.labels),
         )
-        self.words = Counter("kgcache_words", "Words abstracted.", registry=None)
-        self.unknown_words = Counter(
-            "kgcache_unknown_words", "Words that no lexicon or tree has.", registry=None
-        )
+        self._words = Counter("kgcache_words", "Words abstracted.", registry=None)
+        self._unknown = Counter("kgcache_unknown_words", "Words that no lexicon or tree has.", registry=None)
+
+    def count_words(self) -> None:
+        """Carry over what the library has counted since the last call."""
+        words, unknown = TOTALS.words, TOTALS.unknown_words
+        self._words.inc(max(words - self._counted[0], 0))
+        if unknown > self._counted[1]:
+            self._unknown.inc(unknown - self._counted[1])
+        self._counted = (words, unknown)
 
     def collect(self) -> Iterator[Metric]:
         files = [str(file) for file in self._presence.root.glob("*/*_worker.db") if file.stat().st_size]

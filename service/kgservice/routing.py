@@ -1,6 +1,6 @@
 """What every route does before and after its own work: access, limits, parsing, errors and metrics."""
 
-from collections.abc import AsyncIterator, Callable, Coroutine, Iterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterator
 from contextlib import contextmanager
 from time import perf_counter
 from typing import Any
@@ -69,19 +69,17 @@ class Route(APIRoute):
         return handle
 
     def _parsing(self, model: type[BaseModel], limit: int) -> Handler:
+        endpoint: Callable[..., Awaitable[Response]] = self.endpoint
+
         async def handle(request: Request) -> Response:
             raw = await read(request, limit)
             if len(raw) <= limits.LARGE_BYTES:
-                response: Response = await self.endpoint(
-                    request, body=_parse(model, raw), **request.path_params
-                )
-                return response
+                return await endpoint(request, body=_parse(model, raw), **request.path_params)
             service = service_of(request)
             with admitted(service):
                 request.scope["large"] = True
                 body = await service.run(True, _parse, model, raw)
-                response = await self.endpoint(request, body=body, **request.path_params)
-                return response
+                return await endpoint(request, body=body, **request.path_params)
 
         return handle
 

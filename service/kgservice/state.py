@@ -6,12 +6,12 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Annotated, TypeVar, TypeVarTuple
 
 from fastapi import Depends, Path, Request
-from kgcache.text.abstractor import Abstractor
 
 from kgcache.cache import KGCache
 from kgcache.store.jobs import JobStore
 from kgcache.store.loaded import Loaded
 from kgcache.store.presence import Presence
+from kgcache.text.abstractor import Abstractor
 from kgcache.trees.tree import Tree
 from kgservice.jobs import Builds
 from kgservice.metrics import Metrics

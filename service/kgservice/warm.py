@@ -1,6 +1,5 @@
 """Imported once by the process that builds are forked from, so that each starts with the lexicon loaded."""
 
-
 import kgservice.builder  # noqa: F401
 from kgcache.sources.wordnet.index import wordnet
 

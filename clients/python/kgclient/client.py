@@ -115,7 +115,7 @@ class Client:
     def put_policy(self, name: str, bundle: str | os.PathLike[str]) -> PolicySummary:
         """Upload a bundle and point `name` at it."""
         with Path(bundle).open("rb") as file:
-            data = self._http.send("PUT", _path("policies", name), file, "octet-stream")
+            data = self._http.send("PUT", _path("policies", name), file)
         return cast(PolicySummary, self._http.decode(data))
 
     def delete_policy(self, policy: str) -> None:

@@ -1,5 +1,6 @@
 """HTTP with keep-alive, time-outs and retries."""
 
+import os
 from typing import IO, Any
 
 import requests
@@ -61,15 +62,18 @@ class Transport:
             raise ServiceError(f"The request holds text that is not Unicode: {error}") from error
         return self.decode(self.send(method, path, data))
 
-    def send(
-        self, method: str, path: str, body: bytes | IO[bytes] | None = None, kind: str = "json"
-    ) -> bytes:
+    def send(self, method: str, path: str, body: bytes | IO[bytes] | None = None) -> bytes:
+        """Send JSON that is encoded already, or stream a file."""
+        headers = {"Content-Type": "application/json", **self._headers}
+        if body is not None and not isinstance(body, bytes):
+            size = os.fstat(body.fileno()).st_size
+            headers |= {"Content-Type": "application/octet-stream", "Content-Length": str(size)}
         try:
             response = self._pool.urlopen(
                 method,
                 self._prefix + path,
                 body,
-                {"Content-Type": f"application/{kind}", **self._headers},
+                headers,
                 retries=self._retries,
                 timeout=self._timeout,
                 redirect=False,

@@ -9,11 +9,10 @@ from typing import Annotated
 import typer
 
 from kgcache.errors import KGCacheError, MissingExtra
-from kgservice.cli import abstract, experiment, policies, serve, trees
+from kgservice.cli import abstract, evaluate, experiment, games, policies, serve, sources, train, trees
 
 _EXTRAS = {
     "torch": "policy",
-    "safetensors": "policy",
     "textworld": "games",
     "gymnasium": "games",
     "jericho": "games",
@@ -28,6 +27,10 @@ app = typer.Typer(
 app.command()(serve.serve)
 app.command()(abstract.abstract)
 app.add_typer(trees.app, name="trees")
+app.add_typer(sources.app, name="sources")
+app.add_typer(games.app, name="games")
+app.command()(train.train)
+app.command()(evaluate.evaluate)
 app.add_typer(policies.app, name="policies")
 app.command()(experiment.experiment)
 

@@ -1,18 +1,22 @@
 """What commands share: options, printing and progress bars."""
 
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
+from kgcache.errors import InvalidInput
 from kgcache.progress import Progress
 
 if TYPE_CHECKING:
     from kgcache.cache import KGCache
 
+T = TypeVar("T")
+
+TreeRef = Annotated[str, typer.Argument(help="A tree's name or id.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Replace = Annotated[bool, typer.Option("--replace", help="Take the name even if it is in use.")]
 
@@ -23,9 +27,12 @@ def open_cache() -> "KGCache":
     return KGCache()
 
 
-def read_file(path: Path) -> bytes:
-    """The bytes of a file, or of standard input for `-`."""
-    return sys.stdin.buffer.read() if str(path) == "-" else path.read_bytes()
+def read_file(path: Path, reader: Callable[[bytes], T]) -> T:
+    """What `reader` makes of a file, or of standard input for `-`."""
+    try:
+        return reader(sys.stdin.buffer.read() if str(path) == "-" else path.read_bytes())
+    except InvalidInput as error:
+        raise InvalidInput(f"{path}: {error}") from error
 
 
 def show(data: object, as_json: bool) -> None:
@@ -54,7 +61,7 @@ def _table(records: Sequence[Mapping[str, Any]]) -> None:
 
 def _cell(value: object) -> str:
     match value:
-        case None | [] | "":
+        case None | []:
             return "-"
         case float():
             return f"{value:.3f}"

@@ -9,8 +9,7 @@ from typing import Annotated
 
 import typer
 
-from kgcache.errors import InvalidInput
-from kgservice.cli.output import open_cache
+from kgservice.cli.output import open_cache, read_file
 
 _GRACE_SECONDS = 10
 _KEEP_ALIVE_SECONDS = 75  # longer than load balancers wait, and than an agent pauses to learn
@@ -71,10 +70,7 @@ def _prepare_store(preload: Path | None) -> None:
 
     cache = open_cache()
     for file in sorted(preload.iterdir()) if preload else ():
-        try:
-            if file.suffix.lower() == ".json":
-                cache.trees.put(file.stem, document.loads(file.read_bytes()), replace=True)
-            elif file.suffix.lower() == ".safetensors":
-                cache.policies.put(file.stem, file, replace=True)
-        except InvalidInput as error:
-            raise InvalidInput(f"{file}: {error}") from error
+        if file.suffix.lower() == ".json":
+            cache.trees.put(file.stem, read_file(file, document.loads), replace=True)
+        elif file.suffix.lower() == ".safetensors":
+            cache.policies.put(file.stem, file, replace=True)

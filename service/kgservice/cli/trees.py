@@ -2,22 +2,20 @@
 
 import re
 import sys
-from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 import typer
 
 from kgcache.errors import InvalidInput
-from kgservice.cli.output import Json, Replace, open_cache, progress_bar, read_file, show
+from kgservice.cli import study
+from kgservice.cli.output import Json, Replace, TreeRef, open_cache, progress_bar, read_file, show
 
 app = typer.Typer(
     help="Build, inspect, correct and move class trees.", no_args_is_help=True, rich_markup_mode=None
 )
 
-T = TypeVar("T")
 
-Ref = Annotated[str, typer.Argument(help="A tree's name or id.")]
 Names = Annotated[list[str] | None, typer.Argument(help="Object names.", show_default=False)]
 Objects = Annotated[
     list[Path] | None, typer.Option(help="A text, CSV or JSON file of object names; - is stdin.")
@@ -57,11 +55,13 @@ def build(
     from kgcache import tables
 
     listed = [
-        found for file in objects or () for found in _read(file, lambda data: tables.read_names(data, column))
+        found
+        for file in objects or ()
+        for found in read_file(file, lambda data: tables.read_names(data, column))
     ]
     spec = {
         "objects": [*(names or ()), *listed],
-        "texts": [text for file in texts or () for text in _read(file, tables.read_texts)],
+        "texts": [text for file in texts or () for text in read_file(file, tables.read_texts)],
         "base": base,
         "source": [each.lower() for given in source or () for each in re.split(r"\s*,\s*", given)] or None,
         "depth": depth,
@@ -76,7 +76,7 @@ def build(
 
 @app.command()
 def edit(
-    tree: Ref,
+    tree: TreeRef,
     name: Annotated[str | None, typer.Option(help="The new tree's name. [default: it takes TREE's]")] = None,
     add: Annotated[list[str] | None, typer.Option(help="An object name to add.")] = None,
     objects: Objects = None,
@@ -114,7 +114,9 @@ def import_tree(
     from kgcache.trees import document
     from kgcache.trees.tree import Tree
 
-    found = _read(file, lambda data: document.loads(data) if document.is_document(data) else read_edges(data))
+    found = read_file(
+        file, lambda data: document.loads(data) if document.is_document(data) else read_edges(data)
+    )
     if not isinstance(found, Tree):
         spec = {"edges": found, "depth": depth, "collapse": _depths(collapse) if collapse else None}
         _build(name, spec, replace, as_json)
@@ -136,7 +138,7 @@ def list_trees(as_json: Json = False) -> None:
 
 @app.command("show")
 def show_tree(
-    tree: Ref,
+    tree: TreeRef,
     limit: Annotated[int, typer.Option(min=0, help="The most objects to show.")] = 200,
     as_json: Json = False,
 ) -> None:
@@ -166,7 +168,7 @@ def show_tree(
 
 @app.command()
 def export(
-    tree: Ref,
+    tree: TreeRef,
     format: Annotated[
         str | None,
         typer.Option(help="json, csv, table, graphml or dot. [default: by the file's name, or json]"),
@@ -186,22 +188,19 @@ def export(
 
 
 @app.command()
-def delete(tree: Ref) -> None:
+def delete(tree: TreeRef) -> None:
     """Delete a tree."""
     open_cache().trees.delete(tree)
+
+
+app.command()(study.diff)
+app.command()(study.analyze)
 
 
 def _build(name: str, spec: dict[str, Any], replace: bool, as_json: bool) -> None:
     with progress_bar() as progress:
         summary = open_cache().build(name, replace=replace, progress=progress, **spec)
     show(summary, as_json)
-
-
-def _read(file: Path, reader: Callable[[bytes], T]) -> T:
-    try:
-        return reader(read_file(file))
-    except InvalidInput as error:
-        raise InvalidInput(f"{file}: {error}") from error
 
 
 def _pairs(given: list[str] | None, flag: str) -> dict[str, str]:

@@ -1,14 +1,15 @@
 """φ₁…φₙ of texts and entities."""
 
-from typing import Annotated, TypedDict
+from typing import Annotated
 
 from fastapi import Request, Response
-from kgcache.text.abstractor import LINKER, Abstractor, Entities, State
 from msgspec import json
 from pydantic import BaseModel, ConfigDict, Field
+from typing_extensions import TypedDict
 
 from kgcache import limits
 from kgcache.store.trees import DEFAULT
+from kgcache.text.abstractor import LINKER, Abstractor, Entities, State
 from kgcache.trees.spec import Name, Text
 from kgservice.reference import returns
 from kgservice.routing import is_large, new_router, reply
@@ -79,6 +80,7 @@ async def abstract_entities(request: Request, body: EntitiesQuestion) -> Respons
     service = service_of(request)
     abstractor = await service.abstractor(body.tree)
     state = await service.run(is_large(request), abstractor.entities, body.entities, body.triples)
+    service.metrics.count_words()
     return reply(_head(abstractor) + json.encode(state)[1:])
 
 
@@ -88,6 +90,7 @@ async def _encode(
     service = service_of(request)
     abstractor = await service.abstractor(tree)
     states = await service.run(is_large(request), abstractor.encode, texts, only_listed)
+    service.metrics.count_words()
     return _head(abstractor), states
 
 

@@ -4,10 +4,10 @@ from typing import Literal, TypedDict
 
 from fastapi import Request, Response
 from fastapi.responses import PlainTextResponse
-from kgcache.text.abstractor import LINKER
 from prometheus_client import CONTENT_TYPE_LATEST
 
 from kgcache.store.trees import DEFAULT
+from kgcache.text.abstractor import LINKER
 from kgservice.access import is_writable
 from kgservice.reference import returns
 from kgservice.routing import new_router, reply

@@ -3,11 +3,11 @@
 from typing import Literal, TypedDict
 
 from fastapi import Request, Response
-from kgcache.trees.analysis import Analysis, analyze
-from kgcache.trees.diff import Diff, diff
 from pydantic import BaseModel, ConfigDict, Field
 
 from kgcache import limits, tables
+from kgcache.trees.analysis import Analysis, analyze
+from kgcache.trees.diff import Diff, diff
 from kgcache.trees.formats import FORMATS, FormatName
 from kgcache.trees.spec import Name, Text
 from kgservice.reference import returns, takes_file
@@ -32,6 +32,7 @@ class Parsed(TypedDict, total=False):
     """The one field that was asked for, ready to send to `POST /trees` or to the analysis."""
 
     objects: list[str]
+    texts: list[str]
     edges: list[tuple[str, str]]
     samples: list[tuple[str, str]]
 
@@ -75,7 +76,7 @@ async def analyze_tree(request: Request, tree: TreeRef, body: Samples) -> Respon
     openapi_extra=body_limit(limits.TREE_BYTES) | takes_file("text/plain"),
 )
 async def parse_file(
-    request: Request, service: TheService, kind: Literal["objects", "edges", "samples"]
+    request: Request, service: TheService, kind: Literal["objects", "texts", "edges", "samples"]
 ) -> Response:
     """The body is the file itself. Nothing is stored."""
     with admitted(service):

@@ -1,0 +1,91 @@
+import socket
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import numpy as np
+import pytest
+
+from kgclient import Client, ServiceError
+
+
+@pytest.fixture
+def scripted():
+    """A loopback server that gives the scripted replies in turn, and records who asked for what."""
+    replies, seen = [], []
+
+    class Handler(BaseHTTPRequestHandler):
+        protocol_version = "HTTP/1.1"
+
+        def do_POST(self):
+            body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+            seen.append((self.client_address, self.path, self.headers["Authorization"], body))
+            status, text = replies.pop(0)
+            if status is None:
+                self.close_connection = True
+                return
+            self.send_response(status)
+            self.send_header("Content-Length", str(len(text)))
+            self.end_headers()
+            self.wfile.write(text)
+
+        do_GET = do_PUT = do_POST
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, kwargs={"poll_interval": 0.01}, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}", replies, seen
+        server.shutdown()
+
+
+def test_an_error_carries_the_servers_message(server):
+    with (
+        Client(server.url) as client,
+        pytest.raises(ServiceError, match=r"404: .*Nearest: default") as caught,
+    ):
+        client.abstract("apple", tree="defualt")
+    assert caught.value.status == 404
+
+
+def test_arrays_are_sent_as_lists(server):
+    client = Client(server.url)
+    assert client.abstract_batch(np.array(["an apple", "a pear"])) == client.abstract_batch(
+        ["an apple", "a pear"]
+    )
+
+
+def test_calls_share_a_connection_and_names_stay_in_their_segment(scripted):
+    url, replies, seen = scripted
+    replies += [(200, b"{}")] * 2
+    client = Client(f"{url}/behind/proxy/", token="sesame")
+    client.health()
+    client.tree("a/b?c")
+    assert [call[:3] for call in seen] == [
+        (seen[0][0], "/behind/proxy/healthz", "Bearer sesame"),
+        (seen[0][0], "/behind/proxy/trees/a%2Fb%3Fc", "Bearer sesame"),
+    ]
+
+
+def test_passing_faults_are_retried_with_the_whole_body(scripted, tmp_path):
+    url, replies, seen = scripted
+    replies += [(503, b""), (None, b""), (200, b'{"id": "x"}')]
+    (tmp_path / "bundle").write_bytes(b"weights")
+    assert Client(url).put_policy("p", tmp_path / "bundle") == {"id": "x"}
+    assert [call[3] for call in seen] == [b"weights"] * 3
+
+
+@pytest.mark.parametrize(
+    ("reply", "message"), [((502, b"<h1>Bad gateway"), "502: <h1>Bad"), ((200, b"<html>"), "no kgcache")]
+)
+def test_a_strangers_reply_is_reported(scripted, reply, message):
+    url, replies, _ = scripted
+    replies.append(reply)
+    with pytest.raises(ServiceError, match=message):
+        Client(url, retries=0).health()
+
+
+def test_a_silent_or_absent_server_is_reported():
+    with socket.create_server(("127.0.0.1", 0)) as mute:
+        client = Client(f"127.0.0.1:{mute.getsockname()[1]}", timeout=0.2, retries=0)
+        with pytest.raises(ServiceError, match="timed out"):
+            client.health()
+    with pytest.raises(ServiceError, match="kgcache serve"):
+        client.health()

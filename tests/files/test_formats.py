@@ -1,0 +1,90 @@
+import io
+import json
+import re
+from contextlib import suppress
+
+import networkx as nx
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from msgspec.structs import replace
+
+from kgcache.errors import InvalidInput
+from kgcache.tables import read_edges, read_names
+from kgcache.trees import document
+from kgcache.trees.build import build_tree
+from kgcache.trees.formats import FORMATS
+from kgcache.trees.spec import TreeSpec
+from kgcache.trees.tree import Class, Entry, Node
+
+NAMES = ["apple", "pear", "fruit", "shirt", "coat", "hammer", "saw", '=HYPERLINK("x")', 'a "b" \\ <c> & \x01']
+
+
+@pytest.fixture(scope="module")
+def tree():
+    return build_tree(TreeSpec(objects=NAMES))
+
+
+def test_json_round_trips_whole(tree):
+    again = document.loads(b"\xef\xbb\xbf" + json.dumps(json.loads(document.dumps(tree)), indent=2).encode())
+    assert again == tree
+    assert again.id == tree.id
+
+
+def test_csv_imports_again_with_the_same_groups(tree):
+    again = build_tree(TreeSpec(edges=read_edges(FORMATS["csv"].write(tree))))
+
+    def groups(tree):
+        return {frozenset(e.name for e in tree.objects if e.leaf == entry.leaf) for entry in tree.objects}
+
+    assert groups(again) == groups(tree)
+
+
+def test_the_table_lists_every_object_as_text(tree):
+    data = FORMATS["table"].write(tree)
+    assert sorted(read_names(data)) == sorted(NAMES)
+    assert b"'=HYPERLINK" in data
+
+
+def test_graphml_is_one_tree_that_holds_every_object(tree):
+    graph = nx.read_graphml(io.BytesIO(FORMATS["graphml"].write(tree)))
+    assert nx.is_arborescence(graph.reverse())
+    assert sum(layer == 0 for _, layer in graph.nodes(data="layer")) == len(NAMES)
+
+
+def test_names_stay_inside_their_quotes_in_dot(tree):
+    statement = r'  (n\d+ \[label="([^"\\]|\\.)*", shape=\w+\]|n\d+ -> n\d+|rankdir=RL);'
+    lines = FORMATS["dot"].write(tree).decode().splitlines()
+    assert all(re.fullmatch(statement, line) for line in lines[1:-1])
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"layers": ()}, "one root"),
+        ({"layers": ((Class(("a",), "a"), Class(("b",), "b", 7)), (Class(("a",), "a"),))}, "no parent"),
+        ({"objects": (Entry("apple", leaf=-1),)}, "no class"),
+        ({"objects": (Entry("apple"), Entry("Apple"))}, "listed twice"),
+        ({"nodes": {"a": Node("a", ("b",)), "b": Node("b", ("a",))}}, "own ancestor"),
+    ],
+)
+def test_a_tree_that_could_not_be_served_is_refused(tree, change, message):
+    with pytest.raises(InvalidInput, match=message):
+        document.loads(document.dumps(replace(tree, **change)))
+
+
+def test_an_edited_or_newer_export_says_so(tree):
+    with pytest.raises(InvalidInput, match="no longer matches its id"):
+        document.loads(document.dumps(tree).replace(b'"name":"pear"', b'"name":"plum"'))
+    with pytest.raises(InvalidInput, match="newer kgcache"):
+        document.loads(b'{"format": "kgcache-tree", "version": 2, "id": "x", "tree": "unheard of"}')
+
+
+@settings(max_examples=300)
+@given(st.data())
+def test_a_damaged_export_is_refused_or_answers_alike(tree, data):
+    text = document.dumps(tree)
+    at = data.draw(st.integers(0, len(text) - 1))
+    damaged = text[:at] + data.draw(st.binary(max_size=2)) + text[at + data.draw(st.integers(0, 3)) :]
+    with suppress(InvalidInput):
+        assert document.loads(damaged).layers == tree.layers
