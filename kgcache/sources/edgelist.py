@@ -6,74 +6,95 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from kgcache import limits, tables
+from kgcache.errors import InvalidInput
 from kgcache.names import fold
 from kgcache.sources.dumpfile import DumpFile
 
-_CHILD = (*tables.CHILD, "start", "subject", "instance")
-_PARENT = (*tables.PARENT, "end", "type")
+_CHILD = (*tables.CHILD, "start", "subject", "instance", "from", "source")
+_PARENT = (*tables.PARENT, "end", "type", "to", "target")
 _IS_A = re.compile(r"(/r/|rdfs?:)?(is.?a|instance.?of|sub.?class.?of|type)", re.IGNORECASE)
 _RELATION = re.compile(r"/r/\w+|[A-Za-z][a-z]+([A-Z][a-z]*)+")  # AtLocation, birthPlace
 _TITLE_LINES = 10
 
+# These have commas and tabs too, and would import as nonsense.
+_OTHER_FORMATS = {
+    rb"(?i)\A\s*<(!doctype|html)": "is a web page. Download the file itself",
+    rb'\A\s*(\{\s*"|\[\s*["\[{])': "is JSON. Save the edges as CSV, a child and its parent on each line",
+    rb"(?m)^/a/\[/r/": "is ConceptNet's: run `kgcache sources import conceptnet` on it as published, with tabs",
+    rb"(?m)^(@prefix|<\?xml|<https?:\S*> <)": "is RDF or XML. If it is DBpedia's, run `kgcache sources import dbpedia`",
+}
+
 
 class _Layout(NamedTuple):
     separator: str
-    header: int = 0
-    """The header's line. What stands above it is a title."""
-    child: int = 0
-    parent: int = 1
+    header: int
+    """The header's line, or 0. What stands above it is a title."""
+    child: int
+    parent: int
     relation: int | None = None
 
 
-def read_pairs(dump: DumpFile, head: bytes) -> Iterator[tuple[int, str, str]]:
-    """Each edge's line, child and parent. In a list of triples only the is-a rows count."""
+def read_pairs(dump: DumpFile, head: bytes) -> Iterator[tuple[str, str]]:
+    """Each child and parent. In a list of triples only the is-a rows count."""
+    for pattern, verdict in _OTHER_FORMATS.items():
+        if re.search(pattern, head):
+            raise InvalidInput(f"{dump.name} {verdict}.")
     layout = _layout([line.decode(errors="replace") for line in head.splitlines()[:200]])
     for first, lines in dump.blocks():
         for number, line in enumerate(lines, first):
-            if number <= layout.header:
+            if number <= layout.header or _is_comment(line):
                 continue
             try:
                 cells = _cells(line.decode(), layout.separator)
             except UnicodeDecodeError:
                 dump.reject(number, "it is not UTF-8")
                 continue
-            if not any(cells) or cells[0].startswith("#"):
+            if not any(cells):
                 continue
+            crowded = layout.separator == " " and len(cells) > 2  # which words make the child?
             cells += [""] * (max(layout.child, layout.parent) + 1)
             child, parent = cells[layout.child], cells[layout.parent]
-            if not child or not parent:
+            if not child or not parent or crowded:
                 dump.reject(number, f"expected a child and a parent separated by {layout.separator!r}")
             elif max(len(child), len(parent)) > limits.NAME_CHARS:
                 dump.reject(number, f"a name is over {limits.NAME_CHARS} characters long")
             elif layout.relation is not None and not _IS_A.fullmatch(cells[layout.relation]):
                 dump.skipped += 1
             else:
-                yield number, child, parent
+                yield child, parent
+
+
+def _is_comment(line: bytes) -> bool:
+    return line.startswith((b"#", b"sep="))
 
 
 def _cells(line: str, separator: str) -> list[str]:
-    # Line by line, so that a stray quote cannot swallow the rows below it.
+    if separator == " ":
+        return line.split()
     if '"' not in line or len(line) >= csv.field_size_limit():
         return [cell.strip() for cell in line.split(separator)]
+    # Line by line, so that a stray quote cannot swallow the rows below it.
     return [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
 
 
 def _layout(lines: list[str]) -> _Layout:
-    separator = max("\t;|,", key=lambda mark: sum(len(_cells(line, mark)) > 1 for line in lines))
+    splits = {mark: sum(len(_cells(line, mark)) > 1 for line in lines) for mark in "\t;|,"}
+    separator = max(splits, key=lambda mark: splits[mark])
+    if not splits[separator] and all(len(line.split()) != 1 for line in lines):  # or it is a list of names
+        separator = " "
     rows = [_cells(line, separator) for line in lines]
-    if _is_triples(rows):
-        return _Layout(separator, parent=2, relation=1)
+    filled = [row for row in rows if sum(map(bool, row)) > 1]
+    margin = min((next(at for at, cell in enumerate(row) if cell) for row in filled), default=0)
+
+    for relation, child in [(margin + 1, margin), (margin, margin + 1)]:
+        cells = [row[relation] for row in filled if any(row[margin + 2 : margin + 3])]
+        if 2 * sum(bool(_IS_A.fullmatch(cell) or _RELATION.fullmatch(cell)) for cell in cells) > len(filled):
+            return _Layout(separator, 0, child, margin + 2, relation)
     for number, row in enumerate(rows[:_TITLE_LINES], 1):
-        names = [fold(cell).strip("#: ") for cell in row]
-        child = next((names.index(heading) for heading in _CHILD if heading in names), None)
-        parent = next((names.index(heading) for heading in _PARENT if heading in names), None)
-        if child is not None and parent is not None:
-            return _Layout(separator, number, child, parent)
-    return _Layout(separator)
-
-
-def _is_triples(rows: list[list[str]]) -> bool:
-    middles = [row[1] if len(row) > 2 and row[2] else "" for row in rows if any(row)]
-    return 2 * sum(bool(_IS_A.fullmatch(cell) or _RELATION.fullmatch(cell)) for cell in middles) > len(
-        middles
-    )
+        headings = [fold(cell).strip("#: ") for cell in row]
+        children, parents = (
+            [headings.index(h) for h in known if h in headings] for known in (_CHILD, _PARENT)
+        )
+        if children and parents:
+            return _Layout(separator, number, children[0], parents[0])
+    return _Layout(separator, 0, margin, margin + 1)

@@ -1,12 +1,12 @@
 """Asking a remote service politely: rate limits, time-outs, back-off and `Retry-After`."""
 
+import re
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from importlib.metadata import version
 from typing import TypeVar
-from urllib.parse import urlsplit
 
 import msgspec
 import requests
@@ -179,5 +179,4 @@ def address(url: str) -> str:
     >>> address("https://me:secret@example.org/sparql/?key=secret")
     'example.org/sparql'
     """
-    parts = urlsplit(url)
-    return (parts.netloc.rpartition("@")[2] + parts.path).rstrip("/")
+    return re.sub(r"^(\w+://)?([^/?#]*@)?|[?#].*", "", url).rstrip("/")

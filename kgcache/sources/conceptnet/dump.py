@@ -51,7 +51,7 @@ def _assertions(dump: DumpFile) -> Iterator[Row]:
 
 
 def _pairs(dump: DumpFile, head: bytes) -> Iterator[Row]:
-    for _, *names in read_pairs(dump, head):
+    for names in read_pairs(dump, head):
         child, parent = (noun(n) if n.startswith("/c/") else term(n.removeprefix(PREFIX)) for n in names)
         if child and parent and child != parent:
             yield child, IS_A, parent, 1.0

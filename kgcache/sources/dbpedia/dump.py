@@ -95,7 +95,7 @@ def _reason(error: Exception) -> str:
 
 
 def _pairs(dump: DumpFile, head: bytes) -> Iterator[Row]:
-    for _, *names in read_pairs(dump, head):
+    for names in read_pairs(dump, head):
         child, parent = (v.to_id(name) or name for name in names)
         if child.startswith(v.CLASS):
             if parent.startswith(v.CLASS):

@@ -19,7 +19,9 @@ _PROPER = {"dbo:Agent", "dbo:Person", "dbo:Work", "dbo:Place", "dbo:Event", "dbo
 
 
 def label(id: str) -> str:
-    """>>> label("dbo:MusicalArtist"), label("dbr:Plate_(dishware)")
+    """An id in lower-case words, to stand in a sentence.
+
+    >>> label("dbo:MusicalArtist"), label("dbr:Plate_(dishware)")
     ('musical artist', 'plate')
     """
     if id.startswith(v.CLASS):
