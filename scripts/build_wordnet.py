@@ -1,0 +1,81 @@
+"""Build the shipped WordNet index: `python -m scripts.build_wordnet [--wordnet DIR] [--check]`."""
+
+import argparse
+import sys
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+from kgcache.errors import KGCacheError
+from kgcache.sources.wordnet.index import INDEX, default_label
+from scripts.wordnet.everyday import Everyday
+from scripts.wordnet.hierarchy import Hierarchy
+from scripts.wordnet.lexicon import Lexicon, read
+
+Row = tuple[str, ...]
+
+
+def tables(lexicon: Lexicon) -> dict[str, bytes]:
+    """The index's files. `kgcache.sources.wordnet.index` describes their columns."""
+    hierarchy = Hierarchy(lexicon)
+    everyday = Everyday(lexicon, hierarchy)
+    rows: dict[str, Iterable[Row]] = {
+        "concepts": _concepts(lexicon, hierarchy, everyday),
+        "lemmas": (_lemma(lemma, lexicon, everyday) for lemma in lexicon.senses),
+        "plurals": ((plural, *bases) for plural, bases in lexicon.irregular.items()),
+        "glosses": hierarchy.glosses.items(),
+        "offsets": ((str(synset.offset), concept) for concept, synset in lexicon.synsets.items()),
+        "unmended": (
+            (concept, " ".join(synset.hypernyms))
+            for concept, synset in lexicon.synsets.items()
+            if synset.hypernyms != hierarchy.parents[concept]
+        ),
+    }
+    return {f"{name}.tsv": "\n".join(sorted(map("\t".join, table))).encode() for name, table in rows.items()}
+
+
+def _concepts(lexicon: Lexicon, hierarchy: Hierarchy, everyday: Everyday) -> Iterator[Row]:
+    named = {concept for concept, synset in lexicon.synsets.items() if synset.named}
+    breadth = Counter(above for concept, path in hierarchy.paths.items() if concept not in named for above in path)
+    familiar = Counter(above for concept in everyday.familiar() for above in hierarchy.paths[concept])
+    for concept, parents in hierarchy.parents.items():
+        flags = "t" * bool(hierarchy.kind(concept)) + "c" * (concept in hierarchy.categories)
+        label = "" if hierarchy.labels[concept] == default_label(concept) else hierarchy.labels[concept]
+        yield concept, flags, label, " ".join(parents), str(breadth[concept]), str(familiar[concept])
+
+
+def _lemma(lemma: str, lexicon: Lexicon, everyday: Everyday) -> Row:
+    odds = everyday.odds(lemma)
+    flags = "o" * everyday.is_object(lemma) + "l" * (lemma in everyday.labelled)
+    tenths = " ".join(str(round(-10 * score)) for score in odds.values())
+    return lemma, flags, str(len(lexicon.senses[lemma])), " ".join(odds), tenths
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--wordnet", type=Path, default=Path("/usr/share/wordnet"), help="WordNet 3.0's files")
+    parser.add_argument("--check", action="store_true", help="write nothing; fail if the index is stale")
+    args = parser.parse_args()
+    try:
+        files = tables(read(args.wordnet))
+    except KGCacheError as error:
+        sys.exit(str(error))
+    if args.check:
+        with ZipFile(INDEX) as archive:
+            if files != {name: archive.read(name) for name in archive.namelist()}:
+                sys.exit(f"{INDEX} is stale. Run this without --check.")
+    else:
+        write(files)
+
+
+def write(files: dict[str, bytes]) -> None:
+    draft = INDEX.with_suffix(".tmp")
+    with ZipFile(draft, "w") as archive:
+        for name, content in files.items():
+            archive.writestr(ZipInfo(name), content, ZIP_DEFLATED, 9)  # a bare ZipInfo has a fixed date
+    draft.replace(INDEX)
+
+
+if __name__ == "__main__":
+    main()

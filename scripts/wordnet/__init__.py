@@ -1,0 +1,1 @@
+"""The parts and inputs of `scripts/build_wordnet.py`."""

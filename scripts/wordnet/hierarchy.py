@@ -1,0 +1,58 @@
+"""WordNet's hierarchy with the mends of `mends.toml` applied."""
+
+import tomllib
+from pathlib import Path
+
+import networkx as nx
+
+from scripts.wordnet.lexicon import Lexicon
+
+ARTIFACT, ANIMAL, FOOD = "wn:artifact.n.01", "wn:animal.n.01", "wn:food.n.01"
+PERSON, PLANT, BODY_PART = "wn:person.n.01", "wn:plant.n.02", "wn:body_part.n.01"
+TANGIBLE = [FOOD, ANIMAL, ARTIFACT, BODY_PART, PLANT, "wn:natural_object.n.01", "wn:matter.n.03", PERSON]
+TANGIBLE += ["wn:organism.n.01", "wn:whole.n.02", "wn:part.n.02", "wn:part.n.03", "wn:unit.n.05"]
+"""The kinds of tangible thing. A concept of two kinds is of the earlier: a lager is a drink, not a drug."""
+
+
+class Hierarchy:
+    def __init__(self, lexicon: Lexicon) -> None:
+        self.parents = {concept: list(synset.hypernyms) for concept, synset in lexicon.synsets.items()}
+        self.labels = {concept: synset.words[0] for concept, synset in lexicon.synsets.items()}
+        self.glosses = {concept: synset.gloss for concept, synset in lexicon.synsets.items()}
+        self.categories = self._mend()
+        """The classes that a person would sort things into."""
+        graph = nx.DiGraph((up, concept) for concept, parents in self.parents.items() for up in parents)
+        self.paths: dict[str, list[str]] = {}
+        """From each concept to the root, by preferred parents."""
+        for concept in nx.topological_sort(graph):
+            parents = self.parents[concept]
+            parents.sort(key=self._preference)
+            self.paths[concept] = [concept, *(self.paths[parents[0]] if parents else [])]
+
+    def kind(self, concept: str) -> str | None:
+        """The kind of tangible thing that `concept` is, if any."""
+        path = self.paths[concept]
+        loose = "wn:object.n.01" in path[1:2] and concept != "wn:location.n.01"
+        return next((above for above in path if above in TANGIBLE), "wn:whole.n.02" if loose else None)
+
+    def _mend(self) -> set[str]:
+        mends = tomllib.loads(Path(__file__).with_name("mends.toml").read_text(encoding="utf-8"))
+        also = mends.pop("categories").split()
+        ids = {name: name if name.startswith("kg:") else f"wn:{name}" for name in mends}
+        for name, mend in mends.items():
+            if "label" in mend:
+                self.labels[ids[name]] = mend["label"]
+            if "gloss" in mend:
+                self.glosses[ids[name]] = mend["gloss"]
+            for held in mend["holds"].split():
+                self.parents[ids.get(held, f"wn:{held}")] = [ids[name]]
+        if unknown := (set(self.parents) ^ set(self.glosses)) | ({*ids.values(), *(f"wn:{name}" for name in also)} - set(self.parents)):
+            raise ValueError(f"mends.toml names concepts that do not exist or have no parent: {unknown}")
+        categories = {ids[name] for name, mend in mends.items() if mend.get("category", True)}
+        return categories | {f"wn:{name}" for name in also}
+
+    def _preference(self, parent: str) -> tuple[int, int, int, str]:
+        """Prefer the earlier kind, then the path through more everyday classes, then the longer one."""
+        kind, path = self.kind(parent), self.paths[parent]
+        rank = TANGIBLE.index(kind) if kind else len(TANGIBLE)
+        return rank, -len(self.categories.intersection(path)), -len(path), parent

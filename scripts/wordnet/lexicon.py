@@ -1,0 +1,85 @@
+"""WordNet's nouns as NLTK reads them."""
+
+import shutil
+import tempfile
+import warnings
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+import nltk
+from nltk.corpus.reader.wordnet import WordNetCorpusReader
+
+from kgcache.errors import InvalidInput
+from kgcache.names import fold
+
+SLANG = {"colloquialism.n.01", "slang.n.02", "obscenity.n.02", "disparagement.n.01", "ethnic_slur.n.01"}
+
+
+@dataclass(frozen=True)
+class Synset:
+    offset: int
+    words: list[str]
+    gloss: str
+    hypernyms: list[str]
+    named: bool
+    """It is one particular thing, such as Paris."""
+    slang: bool
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    synsets: dict[str, Synset]
+    senses: dict[str, list[str]]
+    """By folded lemma, in WordNet's order."""
+    counts: Counter[tuple[str, str]]
+    """How often SemCor uses a lemma in a sense."""
+    irregular: dict[str, list[str]]
+    """Plural → singulars."""
+
+
+class _Reader(WordNetCorpusReader):  # type: ignore[misc]
+    def map_wn(self, version: str = "wordnet") -> None:
+        """NLTK would look for its own download of WordNet, to map this one onto."""
+
+
+def read(folder: Path) -> Lexicon:
+    if not (folder / "data.noun").is_file():
+        raise InvalidInput(f"{folder} has no data.noun. Install Debian's wordnet-base, or name its folder.")
+    # NLTK reads only private folders on its path, and needs `lexnames`, which Debian leaves out.
+    with tempfile.TemporaryDirectory() as copy, warnings.catch_warnings(action="ignore"):
+        for file in [*filter(Path.is_file, folder.iterdir()), Path(__file__).with_name("lexnames")]:
+            Path(shutil.copyfile(file, Path(copy, file.name))).chmod(0o600)
+        nltk.data.path.append(copy)
+        return _nouns(_Reader(copy, None), folder)
+
+
+def _nouns(reader: _Reader, folder: Path) -> Lexicon:
+    if reader.get_version() != "3.0":
+        raise InvalidInput(f"{folder} holds WordNet {reader.get_version()}; the ids need 3.0.")
+    tagged = {key: int(count) for key, _, count in _rows(folder / "cntlist.rev")}
+    lexicon = Lexicon({}, {}, Counter(), {})
+    for synset in reader.all_synsets("n"):
+        concept = f"wn:{synset.name()}"
+        lexicon.synsets[concept] = Synset(
+            offset=synset.offset(),
+            words=[word.replace("_", " ") for word in synset.lemma_names()],
+            gloss=synset.definition().strip(" ;"),
+            # NLTK's order changes between processes.
+            hypernyms=sorted(f"wn:{up.name()}" for up in synset.hypernyms() + synset.instance_hypernyms()),
+            named=bool(synset.instance_hypernyms()),
+            slang=any(domain.name() in SLANG for domain in synset.usage_domains()),
+        )
+        for lemma in synset.lemmas():
+            lexicon.counts[fold(lemma.name()), concept] += tagged.get(lemma.key(), 0)
+    for lemma in sorted(reader.all_lemma_names("n")):
+        senses = lexicon.senses.setdefault(fold(lemma), [])
+        found = dict.fromkeys(f"wn:{sense.synset().name()}" for sense in reader.lemmas(lemma, "n"))
+        senses += [concept for concept in found if concept not in senses]
+    for plural, *singulars in _rows(folder / "noun.exc"):
+        lexicon.irregular.setdefault(fold(plural), []).extend(map(fold, singulars))
+    return lexicon
+
+
+def _rows(path: Path) -> list[list[str]]:
+    return [line.split() for line in path.read_text(encoding="ascii").splitlines()]
