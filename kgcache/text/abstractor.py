@@ -9,7 +9,8 @@ from typing import NamedTuple
 from msgspec import Raw, Struct, json
 
 from kgcache import limits
-from kgcache.errors import InvalidInput
+from kgcache.errors import InvalidInput, TooLarge
+from kgcache.names import fold
 from kgcache.text.memo import Memo
 from kgcache.text.mentions import Finder
 from kgcache.text.states import Entities, Entity, EntityLayer, State
@@ -39,7 +40,6 @@ class _Object(Struct, gc=False):
     """What every mention of one name has in common."""
 
     entry: Entry
-    listed: bool
     labels: tuple[str, ...]
     classes: Raw
     size: int
@@ -64,15 +64,15 @@ class _State(Struct, gc=False):
 _Found = list[tuple[int, int, _Object]]
 
 
-def _describe(tree: Tree, name: str) -> _Object | None:
-    entry = tree.listed.get(name) or place(tree, name)
+def _describe(tree: Tree, name: str, only_listed: bool) -> _Object | None:
+    entry = tree.listed.get(name) or (None if only_listed else place(tree, name))
     if entry is None:
         return None
     path = [] if entry.kept else tree.classes(entry.leaf)
     labels = tuple(class_.label for class_ in path)
     classes = Raw(json.encode([class_.ids for class_ in path]))
     size = len(json.encode(_Mention("", 0, 0, entry.concept, classes, entry.kept))) - len("00") + len(",")
-    return _Object(entry, name in tree.listed, labels, classes, size, _size("".join(labels)))
+    return _Object(entry, labels, classes, size, _size("".join(labels)))
 
 
 def _size(text: str) -> int:
@@ -104,7 +104,8 @@ class Abstractor:
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
         self._finder = Finder(tree.listed, tree.options.nouns)
-        self._objects = Memo(partial(_describe, tree), size=2048)
+        self._objects = Memo(partial(_describe, tree, only_listed=False), size=2048)
+        self._listed = Memo(partial(_describe, tree, only_listed=True), size=2048)
 
     def find(self, text: str, only_listed: bool = False) -> list[Span]:
         """The mentions alone, with no φ."""
@@ -141,7 +142,8 @@ class Abstractor:
         relations = [relation for _, relation, _ in triples]
         limits.check(max(map(len, [*uses, *relations]), default=0), limits.NAME_CHARS, "characters in a name")
         _check_unicode([*uses, *relations])
-        found = dict(zip(uses, self._find(list(uses), False, noun_phrases=True), strict=True))
+        phrases = self._finder.find(list(uses), self._objects, noun_phrases=True)
+        found = {name: spans or self._whole(name) for name, spans in zip(uses, phrases, strict=True)}
 
         size = sum(times * self._phi_size(name, found[name]) for name, times in uses.items())
         size += self.tree.depth * (_size("".join(relations)) + len('[,""],') * len(triples) + _LAYER_BYTES)
@@ -164,16 +166,20 @@ class Abstractor:
             ],
         )
 
-    def _find(self, texts: Sequence[str], only_listed: bool, noun_phrases: bool = False) -> list[_Found]:
-        objects = self._objects
-        return [
-            [
-                (start, end, it)
-                for start, end, name in spans
-                if (it := objects[name]) and (it.listed or not only_listed)
-            ]
-            for spans in self._finder.find(texts, noun_phrases)
-        ]
+    def _find(self, texts: Sequence[str], only_listed: bool) -> list[_Found]:
+        found, mentions = [], 0
+        for spans in self._finder.find(texts, self._listed if only_listed else self._objects):
+            found.append(spans)
+            if (mentions := mentions + len(spans)) > limits.MENTIONS:
+                raise TooLarge(
+                    f"The texts are past the limit of {limits.MENTIONS:,} mentions. Send fewer at once."
+                )
+        return found
+
+    def _whole(self, name: str) -> _Found:
+        """An entity that is a listed name is that object, even if the name is "it"."""
+        it = self._listed[fold(name)]
+        return [(len(name) - len(name.lstrip()), len(name.rstrip()), it)] if it else []
 
     def _phi(self, text: str, spans: _Found) -> list[str]:
         depth, at = len(self.tree.layers), 0
@@ -191,7 +197,6 @@ class Abstractor:
 
     def _check_reply(self, texts: Sequence[str], found: list[_Found]) -> None:
         sizes = [it.size + it.labels_size for spans in found for _, _, it in spans]
-        limits.check(len(sizes), limits.MENTIONS, "mentions")
         frames = _ENVELOPE_BYTES + _STATE_BYTES * len(texts)
         characters = (sum(map(len, texts)) + len(texts)) * (self.tree.depth + 1)
         if (

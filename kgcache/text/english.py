@@ -24,7 +24,7 @@ _CLASSES = {
     "f": "of",
     "t": "to",
     # Verbs: modal, modal or noun, linking, bare "be", "have", and those that take an infinitive
-    "M": "could would shall should must might may do does did cannot please",
+    "M": "could would shall should must might may do does did cannot please let",
     "c": "can will",
     "B": "am is are was were been being seem seems seemed appear appears appeared become becomes became "
     "looks looked feels remained",
@@ -39,17 +39,16 @@ _CLASSES = {
     # Adverbs; those that are nouns after an article; those that are nouns as an object too
     "R": "not never always often also just only even very too quite rather almost already again ever now soon "
     "yet else away once twice perhaps maybe however instead together nearby ahead somewhere anywhere "
-    "nowhere everywhere today tomorrow yesterday",
+    "nowhere everywhere today tomorrow yesterday longer",
     "r": "back down still home forward left right upstairs downstairs north south east west northeast "
     "northwest southeast southwest ne nw se sw",
     "w": "well mine",
+    # Nouns that only measure the next when "of" follows
+    "q": "bit bunch couple kind lot pair piece set sort type",
     "'": "'s",
 }
 
-FUNCTION_WORDS = {word: tag for tag, words in _CLASSES.items() for word in words.split()}
+FUNCTION_WORDS = {word: tag for tag, words in _CLASSES.items() for word in words.split()} | {"\n": "$"}
 
 CONTRACTIONS = {"'re": "B", "'m": "B", "'ve": "H", "'ll": "M", "'d": "M", "n't": "M"}
 """By ending. "isn't" and "hasn't" take the tag of their verb."""
-
-PARTITIVES = frozenset({"bit", "bunch", "couple", "kind", "lot", "pair", "piece", "set", "sort", "type"})
-"""Before "of" they measure the noun that follows."""

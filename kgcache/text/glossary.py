@@ -6,12 +6,11 @@ from functools import cache
 
 from msgspec import Struct
 
-from kgcache.names import fold
 from kgcache.sources.wordnet.index import wordnet
 from kgcache.text import lexicon
 from kgcache.text.inflection import plurals, singulars
 from kgcache.text.memo import Memo
-from kgcache.text.tokens import split
+from kgcache.text.tokens import key, split_name
 from kgcache.trees.tree import Entry
 
 _SHORTEST_PART = 3
@@ -36,111 +35,114 @@ def _compounds(word: str) -> list[str]:
     return nouns[bisect_left(nouns, word) : bisect_left(nouns, word + "a")] if word else []
 
 
-def words_of(name: str) -> list[str]:
-    return [fold(token) for token, _ in split(name)]
-
-
 class Glossary:
     """Each first word's names are gathered when it is met, so a glossary of any size is quick to make."""
 
     def __init__(self, listed: Mapping[str, Entry], all_nouns: bool) -> None:
-        self.listed = listed
+        self._listed = listed
         self._all_nouns = all_nouns
         self._sorted = sorted(listed)
-        # Folding can move the end of a word that is not ASCII, so these names cannot be found by bisection.
+        # Outside ASCII the folded name does not show where its first word ends, so bisection would miss it.
         self._by_first_word: dict[str, list[str]] = {}
         for name, entry in listed.items():
             if not entry.name.isascii():
-                self._by_first_word.setdefault(words_of(entry.name.strip())[0], []).append(name)
+                for written, _ in split_name(entry.name)[:1]:
+                    self._by_first_word.setdefault(key(written), []).append(name)
         self.starting = Memo(self._starting, size=4096)
 
     def _starting(self, word: str) -> Branch:
-        """The trie of the names that `word` may begin. Its own name is what the word means alone."""
+        """The trie of the names that `word` begins. Its root names what the word means alone."""
         root = Branch()
-        firsts = [word, *singulars(word), *plurals(word)]
-        listed = [name for first in firsts for name in self._listed_from(first)]
-        lexical = [name for first in firsts for name in _compounds(first) if self._admits(name)]
-        spellings = [(words_of(self.listed[name].name.strip()), name) for name in listed]
-        spellings += [(form, name) for words, name in spellings for form in self._other_forms(words, name)]
-        for name in lexical:
-            if not self._yields(name):
-                words = words_of(name)
-                spellings += [(form, name) for form in (words, *_inflect(words, singular=False))]
-        for words, name in spellings:
-            if words[0] == word:
+        for words, name in self._spellings(word):
+            if words[:1] == [word]:
                 branch = root
                 for following in words[1:]:
                     branch = branch.longer.setdefault(following, Branch())
                 branch.name = branch.name or name
         root.name = root.name or self._unlisted(word)
+        if root.name:
+            root.longer.setdefault(word, Branch())  # so that a repeated noun is noticed
         return root
 
-    def _listed_from(self, word: str) -> list[str]:
-        """The listed names in which no letter follows `word`."""
-        names = self._by_first_word.get(word, [])
-        for low, high in ((word, word + "a"), (word + "{", word + "\x80")) if word else ():
-            names = names + self._sorted[bisect_left(self._sorted, low) : bisect_left(self._sorted, high)]
-        return names
+    def _spellings(self, word: str) -> Iterator[tuple[list[str], str]]:
+        """Names as words, best claim first: listed as written, listed in another form, then WordNet's."""
+        firsts = [word, *singulars(word), *plurals(word)] if word else []
+        listed = [(_words(self._listed[name].name), name) for first in firsts for name in self._from(first)]
+        yield from listed
+        for words, name in listed:
+            yield [word for word in words if word], name  # without loose dashes, which fold to nothing
+            yield from ((form, name) for form in _inflect(words, singular=self._has_singular(name)))
+        lexical = [name for first in firsts for name in _compounds(first) if name not in self._listed]
+        spelt = [(_words(name), name) for name in lexical if self._admits(name) and not self._yields(name)]
+        yield from spelt
+        for words, name in spelt:
+            yield from ((form, name) for form in _inflect(words, singular=False))
 
-    def _other_forms(self, words: list[str], name: str) -> Iterator[list[str]]:
-        """A listed name in the other number, and without the dashes that folding drops."""
-        if "" in words and any(words):
-            yield [word for word in words if word]
-        concept, index = self.listed[name].concept, wordnet()
-        # "glasses" for the eyes has no singular; "socks" has.
-        only_plural = concept in index.senses(name) and not any(
-            concept in index.senses(singular) for singular in singulars(name)
-        )
-        yield from _inflect(words, singular=not only_plural)
+    def _from(self, word: str) -> list[str]:
+        """The listed names that start with `word` and then no letter."""
+        names = self._sorted
+        before_letters = names[bisect_left(names, word) : bisect_left(names, word + "a")]
+        after_letters = names[bisect_left(names, word + "{") : bisect_left(names, word + "\x80")]
+        return [*before_letters, *after_letters, *self._by_first_word.get(word, ())]
 
-    def _admits(self, lemma: str) -> bool:
-        """Is this noun a mention, although no tree lists it?"""
-        index = wordnet()
-        if index.is_object(lemma):
-            return True
+    def _has_singular(self, name: str) -> bool:
+        """A listed "socks" also covers a sock, but "glasses" for the eyes does not cover a glass."""
+        forms = singulars(name)
+        concept, senses = self._listed[name].concept, wordnet().senses
+        return not forms or concept not in senses(name) or any(concept in senses(form) for form in forms)
+
+    def _admits(self, noun: str) -> bool:
+        """Is it a mention, although the tree does not list it?"""
+        is_object = wordnet().is_object
+        modifiers, _, head = noun.rpartition(" ")
         # "an open door" is a door, whatever else WordNet says it is.
-        modifiers, _, head = lemma.rpartition(" ")
-        return self._all_nouns and not (modifiers and index.is_object(head))
+        return is_object(noun) or (self._all_nouns and not (modifiers and is_object(head)))
 
     def _yields(self, compound: str) -> bool:
         """Is it a kind of its listed head? If so the tree's word decides: "red onion", but not "hot dog"."""
         index, head = wordnet(), compound.rpartition(" ")[2]
-        if not any(form in self.listed for form in (head, *plurals(head))):
+        if not any(form in self._listed for form in (head, *plurals(head), *singulars(head))):
             return False
         sense = index.everyday_sense(compound)
-        return sense is not None and not set(index.senses(head)).isdisjoint(index.ancestors(sense))
+        kinds = {kind for lemma in index.lemmas(head) for kind in index.senses(lemma)}
+        return sense is not None and not kinds.isdisjoint(index.ancestors(sense))
 
     def _unlisted(self, word: str) -> str | None:
         if lemmas := wordnet().lemmas(word):
             return lemmas[0] if self._admits(word) else None
-        if len(word) > _LONGEST_RUN_TOGETHER or lexicon.closed_tag(word):
-            return None
-        return self._run_together(word) if lexicon.open_tag(word, False) == "U" else None
+        return self._run_together(word) if len(word) <= _LONGEST_RUN_TOGETHER else None
 
     def _run_together(self, word: str) -> str | None:
         """The compound ("alarmclock") or else the head ("handsoap") of two words written as one."""
-        cuts = range(_SHORTEST_PART, len(word) - _SHORTEST_PART + 1)
-        for cut in (*range(1, len(word) - _SHORTEST_PART + 1),):
+        cuts = [cut for cut in range(1, len(word) - _SHORTEST_PART + 1) if lexicon.is_common(word[:cut])]
+        if not cuts or lexicon.tag(word, is_name=False) != "U":
+            return None
+        for cut in cuts:
             if name := self._known(f"{word[:cut]} {word[cut:]}"):
                 return name
         for cut in cuts:
-            modifier, head = word[:cut], word[cut:]
-            if lexicon.is_common(modifier) and (name := self._known(head)) and lexicon.is_common(name):
+            if cut >= _SHORTEST_PART and (name := self._known(word[cut:])) and lexicon.is_common(name):
                 return name
         return None
 
     def _known(self, written: str) -> str | None:
         for form in (written, *singulars(written), *plurals(written)):
-            if form in self.listed:
+            if form in self._listed and (len(form) <= len(written) or self._has_singular(form)):
                 return form
         lemmas = wordnet().lemmas(written)
         return lemmas[0] if lemmas and self._admits(written) else None
 
 
+def _words(name: str) -> list[str]:
+    return [key(written) for written, _ in split_name(name)]
+
+
 def _inflect(words: list[str], singular: bool) -> Iterator[list[str]]:
-    """A name in the plural, and perhaps the singular: at its last word, or the last before a preposition."""
-    tags = [lexicon.closed_tag(word) for word in words]
+    """A name in the plural, and perhaps the singular: "tea cups", "chests of drawers", "cups 2"."""
     for at, word in enumerate(words):
-        if tags[at] in (None, "c", "w") and tags[at + 1 : at + 2] in ([], ["f"], ["P"], ["#"]):
+        following = words[at + 1 : at + 2]
+        if word.isalpha() and (
+            not following or following[0] in ("of", "in", "with") or following[0].isdecimal()
+        ):
             for form in (*plurals(word), *(singulars(word) if singular else ())):
                 yield [*words[:at], form, *words[at + 1 :]]

@@ -9,6 +9,8 @@ Every context is bounded, so time is linear. `kgcache.text.english` has the clos
     A  adjective or noun  G  noun, or -ing form   h  the part of a word before a hyphen
     a  adjective          u  adjective or verb    q  partitive ("pair")
     v  verb               x  verb in -s           e  past tense or participle    g  -ing form
+    y  adjective, rarely a noun                   !  a name that heads its phrase, whatever follows
+    $  line break, or the edge of a text          .  other punctuation
 """
 
 import re
@@ -19,12 +21,13 @@ NOUNS = "nNVpAGUsZzq"
 _CLASSES = {
     "noun": NOUNS,
     "singular": "nNVpGU",
-    "plural": "sZz",
-    "modifier": "nNVpAGUaueghR",
+    "adjective": "aueA",
+    "modifier": "nNVpAGUyaueghR",
     "article": "1D",
     "object": "1DOYT",  # how a verb's object begins, when it is not a bare noun
     "predicate": "BHMxz",
-    "clause": ".,&",
+    "clause": "$.,&",
+    "stop": "$.",
 }
 _SLOT = re.compile(r"([^\s?]+)(\??)")
 
@@ -62,42 +65,66 @@ def _rule(tags: str, becomes: str, after: str = "", before: str = "", unless_aft
     return re.compile(pattern), becomes
 
 
-_AS_OBJECT = "vHP D? modifier? modifier? noun"
-
 _VERB_RULES = [
-    _rule("'", "B", after="SYTE."),  # it's
+    _rule("'", "B", after="SYTEM | stop"),  # it's
     _rule("B", "H", after="E"),  # there is light
     _rule("Y", "O", after="xzB"),  # gives you water
     _rule("c", "M", after="SY R?"),  # you can
-    _rule("c", "M", after="noun | T | E", before="R? vVub | H e"),  # the key can open
+    _rule("c", "M", after="noun | TE#", before="R? vVubM | H e1D | N object"),  # the key can open
     _rule("c", "M", after="clause", before="SYD1T"),  # can you
     _rule("c", "n"),  # the trash can
-    _rule("NVpAuZzG", "v", after="SY R? R?"),  # you saw
-    _rule("NVAu", "v", after="M R? R?"),  # must water
-    _rule("NVAu", "v", after="kBH t"),  # want to drink
-    _rule("NVpAu", "v", after="clause R? | t", before="1DOY"),  # water the plant
-    _rule("Vu", "v", after=". R?", unless_before="predicate | .,&#f'"),  # drop cloth
-    _rule("V", "v", after="&,t", before="PRrT", unless_after="vP noun &,t"),  # and fall onto
-    _rule("rw", "n", after="article aue? aue?", unless_before="aeg"),  # a deep well
-    _rule("w", "n", after=". v aue? | Ptf aue?"),  # examine well
+    _rule("NVpAyuqZzG", "v", after="SY R? R?"),  # you saw
+    _rule("NVAyuq", "v", after="M OB? R? | kBH t"),  # must water, want to drink
+    _rule("NVpAyuq", "v", after="clause R? | t", before="1DOY"),  # water the plant
+    _rule("NpA", "v", after="stop", before="uey noun"),  # heat dirty mug
+    _rule("Vuq", "v", after="stop R?", unless_before="predicate | clause | #f'"),  # drop cloth
+    _rule("V", "v", after="xeagR t | SYM v t"),  # continued to sink
+    _rule("V", "v", after="&,t", before="PRrT", unless_after="vP noun &,t | stop v t"),  # and fall onto
+    _rule("rw", "n", after="article adjective? adjective?", unless_before="aeg"),  # a deep well
+    _rule("w", "n", after="stop v adjective? | Ptf adjective?"),  # examine well
 ]
 
+_IN_COMMAND = "stop v D? modifier? noun"
+_IN_OBJECT = "vxegHf article? modifier? modifier? noun"
+
 _NOUN_RULES = [
-    _rule("q", "D", before="f"),  # a pair of
-    _rule("AG", "a", after="Bb' R? R? | Bb R? Aaue &,", unless_before="noun"),  # is orange
+    _rule("q", "h", before="f", unless_after="nNsU"),  # a pair of
+    _rule("AGp", "a", after="Bb' R? R? | Bb R? Ayaue &,", unless_before="noun"),  # is orange
     _rule(
-        "A", "a", after="article | article Aaue ,?", before=",& Aaue noun | , aue"
-    ),  # a black and white cat
-    _rule("GVpZz", "v", after="noun R? | T", before="1DO"),  # the box holds a key
-    _rule("p", "v", after="singular | plural"),  # the sun rose
+        "A", "a", after="article | article Ayaue ,?", before=",& Ayaue noun | , yaue"
+    ),  # a red and white cat
+    _rule("yw", "n", after="$", before="$"),  # a line of one word
+    _rule(
+        "y",
+        "n",
+        after="article adjective? | 1 modifier? noun | stop v modifier? | P",
+        before="stop | #PtfRE,xzBHM",
+    ),  # take remote
+    _rule("y", "a"),  # leave it empty
+    _rule("G", "g", after="noun ,? R? | #", unless_after=_IN_COMMAND, unless_before="predicate | clause"),
+    _rule("GA", "g", after="clause | P", before="1DOY"),  # opening the box
+    _rule("GVpqZzU", "v", after="noun R? | T", before="1DO"),  # the box holds a key
+    _rule("p", "n", after="1 modifier? noun | stop v D? modifier? noun", before="clause | Ptf"),  # a hand saw
+    _rule("p", "v", after="noun R? | H R? | H SY", unless_before="predicate"),  # the sun rose
     _rule("Zz", "x", after="1 modifier? modifier? singular R?"),  # a door faces north
-    _rule("z", "x", after="singular R? | # | T", unless_after=_AS_OBJECT, unless_before="BHMf"),  # it stands
-    _rule("Z", "x", after="clause D? modifier? singular", before="RrEPta"),  # the door faces north
-    _rule("NV", "v", after="clause D? modifier? plural", unless_before="predicate | f"),  # the stairs lead up
+    _rule(
+        "z", "x", after="singular R? | #T", unless_after=_IN_OBJECT, unless_before="BHMf"
+    ),  # the door shuts
+    _rule("Z", "x", after="clause D? modifier? singular", before="RrEPt"),  # the door faces north
+    _rule("NV", "v", after="sZz", before="1DO"),  # the sofas face each other
+    _rule("NV", "v", after="clause DT? modifier? sZz", unless_before="predicate | f$#"),  # the stairs lead up
 ]
 
 # The last noun of its phrase. Adjectives may come between nouns: "orange striped shirt".
-_HEAD = re.compile(f"[{NOUNS}](?![{NOUNS}h]|(?<![sZz])a[{NOUNS}]|(?<=A)[aueg]{{1,3}}[{NOUNS}])")
+_HEAD = re.compile(
+    f"[{NOUNS}!](?:(?![{NOUNS}haueg])|(?<=!)|(?=[aueg])(?!(?<![sZz])a[{NOUNS}]|(?<=A)[aueg]{{1,3}}[{NOUNS}]))"
+)
+_LINE_START = re.compile(r"\$(?=[^$])")
+
+
+def as_noun_phrases(tags: str) -> str:
+    """Read each line as if "the" came before it."""
+    return _LINE_START.sub("D", tags)
 
 
 def find_verbs(tags: str) -> str:
@@ -110,7 +137,7 @@ def find_verbs(tags: str) -> str:
 def find_heads(tags: str) -> list[int]:
     """The positions of the nouns that head a phrase.
 
-    >>> find_heads(".1NnxDn.")  # A shoe cabinet contains the hat.
+    >>> find_heads("$1NnxDn.")  # A shoe cabinet contains the hat.
     [3, 6]
     """
     for pattern, tag in _NOUN_RULES:

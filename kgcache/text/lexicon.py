@@ -8,7 +8,9 @@ from kgcache.sources.wordnet.index import wordnet
 from kgcache.text.english import CONTRACTIONS, FUNCTION_WORDS
 
 _NOUN, _VERB, _ADJECTIVE, _ADVERB = range(4)
+_RARE = 5  # a noun reading is rare when another is this many times likelier
 _LAST_LATIN = "\u024f"
+_GUESSES = (("ly", "R"), ("ed", "e"), ("ing", "g"))  # for a word that WordNet lacks
 
 
 @cache
@@ -41,69 +43,58 @@ def is_adjective(word: str) -> bool:
 
 def is_common(word: str) -> bool:
     """Has it been seen in tagged text, or several senses, or another use than as a noun?"""
-    return word in _table("weights")
+    return word in _table("weights") or (word.endswith("ing") and is_adjective(word))
 
 
-def closed_tag(word: str) -> str | None:
-    """The tag of a function word, a number or punctuation; None for any other word."""
-    if tag := FUNCTION_WORDS.get(word):
-        return tag
-    if word.isdecimal():
-        return "#"
-    if not word[:1].isalpha():
-        return "."
-    if len(word) == 1 and word.isascii():
-        return "r"
-    for ending, tag in CONTRACTIONS.items():
-        if word.endswith(ending):
-            return FUNCTION_WORDS.get(word.removesuffix("n't"), tag)
-    return None
-
-
-def open_tag(word: str, is_name: bool) -> str:
-    """The tag of any other word, as `kgcache.text.grammar` lists them.
+def tag(word: str, is_name: bool) -> str:
+    """The tag of a folded token, as `kgcache.text.grammar` lists them.
 
     A name keeps its noun reading however rare; other words lose theirs to a much likelier one.
 
-    >>> [open_tag(word, True) for word in ("table", "sink", "orange", "tables", "zorkmid")]
-    ['N', 'V', 'A', 'Z', 'n']
+    >>> [tag(word, True) for word in ("the", "table", "sink", "orange", "tables", "zorkmid")]
+    ['D', 'N', 'V', 'A', 'Z', 'n']
     """
+    if word in FUNCTION_WORDS:
+        return FUNCTION_WORDS[word]
+    if word.isdecimal():
+        return "w" if is_name else "#"
+    if not word[:1].isalpha() or word[0] > _LAST_LATIN:
+        return "!" if is_name else "."  # English grammar says nothing of it
+    if len(word) == 1:
+        return "r"
+    if "'" in word:
+        for ending, contraction in CONTRACTIONS.items():
+            if word.endswith(ending):
+                return FUNCTION_WORDS.get(word.removesuffix("n't"), contraction)
+    return _open_tag(word, is_name)
+
+
+def _open_tag(word: str, is_name: bool) -> str:
     lemmas = wordnet().lemmas(word)
     noun = max((_weight(lemma, _NOUN) or 1 for lemma in lemmas), default=int(is_name))
     verb = _weight(word, _VERB)
-    adjective = _weight(word, _ADJECTIVE) or (0 if noun else _inflected(word, _ADJECTIVE, "er", "est"))
+    adjective = _weight(word, _ADJECTIVE) or _inflected(word, _ADJECTIVE, "er", "est") * (not is_name)
     adverb = _weight(word, _ADVERB)
     present = 0 if word.endswith("ss") else _inflected(word, _VERB, "s", "es")
     gerund = _inflected(word, _VERB, "ing")
     past = _inflected(word, _VERB, "ed") or _weight(_table("irregular").get(word, ""), _VERB)
 
-    if not is_name and 2 * noun < max(verb, adjective, adverb, present, gerund, past):
-        noun = 0
-    if not noun:
-        readings = {"a": adjective, "R": adverb, "v": verb, "x": present, "g": gerund, "e": past}
-        tag = max(readings, key=readings.__getitem__)
-        if not readings[tag]:
-            return _unknown_tag(word)
-        return "u" if tag in "av" and adjective and verb else tag
+    others = {"a": adjective, "R": adverb, "v": verb, "x": present, "g": gerund, "e": past}
+    likeliest = max(others, key=others.__getitem__)
+    if not others[likeliest] and not noun:
+        return next((tag for ending, tag in _GUESSES if word.endswith(ending)), "U")
+    if not noun or (not is_name and others[likeliest] > 2 * noun):
+        return "u" if likeliest in "av" and adjective and verb else likeliest
     if present:
         return "z" if present > noun else "Z"
-    if word.endswith("s") and lemmas not in ([], [word]):
+    if lemmas not in ([], [word]) and not past and not verb:
         return "s"
     if gerund:
-        return "G"
+        return "G" if gerund > _RARE * noun else "A"
     if past > noun:
-        return "p"
-    if 4 * (adjective + adverb) > noun and adjective + adverb >= verb / 2:
-        return "A"
+        return "y" if word.endswith("ed") and adjective else "p"
+    if _RARE * (adjective + adverb) > noun and 2 * (adjective + adverb) >= verb:
+        return "y" if adjective + adverb > _RARE * noun else "A"
     if verb:
         return "V" if verb > noun else "N"
     return "n"
-
-
-def _unknown_tag(word: str) -> str:
-    if word[0] > _LAST_LATIN:
-        return "."  # English grammar says nothing of it
-    for ending, tag in (("ly", "R"), ("ed", "e"), ("ing", "g")):
-        if word.endswith(ending):
-            return tag
-    return "U"

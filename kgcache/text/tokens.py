@@ -3,8 +3,11 @@
 import re
 import unicodedata
 
+from kgcache import limits
+from kgcache.names import fold
 from kgcache.text.memo import Memo
 
+_LONGEST_WORD = 4 * limits.NAME_CHARS  # room for decomposed accents
 _UNSPACED = ("CJK", "HIRAGANA", "KATAKANA", "HALFWIDTH KATAKANA", "THAI", "LAO", "KHMER", "MYANMAR")
 _SHAPES = {"s": "sS", "'": "'’", "-": "-_\u2010\u2011", "\n": "\n\r\t\v\f\x85\u2028\u2029"}
 
@@ -45,7 +48,18 @@ def split(text: str) -> list[tuple[str, str]]:
     >>> split("a chef's T-shirt!")
     [('a', ' '), ('chef', ''), ("'s", ' '), ('T', '-'), ('shirt', ''), ('!', '')]
     """
-    if text.isascii() and text.isalpha():
-        return [(text, "")]
     matches = _TOKEN.finditer(text.translate(_shapes))
     return [(text[match.start() : match.end(1)], text[match.end(1) : match.end()]) for match in matches]
+
+
+def split_name(name: str) -> list[tuple[str, str]]:
+    """The tokens of a listed name, which is one line and does not begin or end with a gap."""
+    return split(" ".join(name.split()).strip(" -_"))
+
+
+def key(token: str) -> str:
+    """A token as names are matched. Every line break is the same word, which no name has."""
+    if token.isspace():
+        return "\n"
+    # Normalising a long run of accents takes quadratic time, and no name is as long.
+    return fold(token) if len(token) <= _LONGEST_WORD else token

@@ -1,0 +1,114 @@
+"""Names of several tokens: where they occur, and which part of each its class replaces."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from kgcache.names import fold
+from kgcache.sources.wordnet.index import wordnet
+from kgcache.text import grammar, lexicon
+from kgcache.text.glossary import Branch
+from kgcache.text.reader import Token
+from kgcache.text.tokens import key, split_name
+from kgcache.trees.tree import Entry
+
+_LONGEST_LEMMA = 6  # in tokens
+_OPEN = grammar.NOUNS + "yaueghv"
+_AS_HEAD = {"z": "z", "Z": "s", "s": "s", "!": "!", "$": "!"}  # "z" may yet be a verb: "the dog runs"
+
+
+class Compound(NamedTuple):
+    lexical: bool
+    """WordNet has it, so its words may also meet by chance: "a battery", "in basket", "drop cloth"."""
+    before: int
+    after: int
+    """The tokens of the name that stay, on either side of its head."""
+
+
+def find_compounds(
+    tokens: list[Token], tags: str, known: Mapping[str, Compound]
+) -> tuple[str, dict[int, tuple[int, int, str]]]:
+    """Tag each longest name as nouns. By its last token, give its head's first and last token and the name."""
+    marked, found, reach = list(tags), {}, 0
+    for first in _beginnings(tokens):
+        last, longer = first + 1, tokens[first].longer
+        if first > reach and tokens[first].word == tokens[last].word and tags[first] in grammar.NOUNS:
+            marked[first] = "!"  # No noun modifies itself.
+        while branch := longer.get(tokens[last].word):
+            if branch.name and last > reach:
+                lexical, before, after = known[branch.name]
+                if not lexical or _reads_as_noun(tags, first, last):
+                    marked[first:last] = "n" * (last - first)
+                    marked[last] = _AS_HEAD.get(tags[last], "n")
+                    whole = first + before > last - after  # written without the dashes that the name has
+                    found[last] = (
+                        (first, last, branch.name) if whole else (first + before, last - after, branch.name)
+                    )
+                    reach = last
+            last, longer = last + 1, branch.longer
+    return "".join(marked), found
+
+
+def _beginnings(tokens: list[Token]) -> list[int]:
+    """The tokens that begin a name together with the next."""
+    beginnings = []
+    longer: dict[str, Branch] = {}
+    for at, token in enumerate(tokens, -1):
+        if token.word in longer:
+            beginnings.append(at)
+        longer = token.longer
+    return beginnings
+
+
+def _reads_as_noun(tags: str, first: int, last: int) -> bool:
+    if tags[last] not in _OPEN + "xrw#" or (tags[last] in "xrw#" and tags[first] not in _OPEN):
+        return False
+    if tags[first] == "v":
+        return tags[first - 1] in "1DvPfa"
+    return tags[first] in _OPEN + "r#" or tags[first - 1] in "1Da"
+
+
+def describe(listed: Mapping[str, Entry], name: str) -> Compound:
+    """
+    >>> describe({"dirty tea cup 2": Entry("dirty tea cup 2", "wn:cup.n.01")}, "dirty tea cup 2")
+    Compound(lexical=False, before=2, after=1)
+    """
+    lexical = bool(wordnet().lemmas(name))
+    if name not in listed or listed[name].kept:
+        return Compound(lexical, 0, 0)
+    tokens = split_name(listed[name].name)
+    start, end = _head(tokens, listed[name].concept)
+    return Compound(lexical, start, len(tokens) - end)
+
+
+def _head(tokens: list[tuple[str, str]], concept: str | None) -> tuple[int, int]:
+    """The head noun or lexical compound of a listed name, as a range of its tokens."""
+    index = wordnet()
+    tags = [lexicon.tag(key(written), is_name=False) for written, _ in tokens]
+    is_word = [tag in _OPEN + "xcw" for tag in tags]
+
+    # A head ends the name, or comes before a preposition, a label or a bracket.
+    ends = [end for end in range(1, len(tags)) if is_word[end - 1] and not is_word[end] and tags[end] != "'"]
+    nouns: dict[tuple[int, int], list[str]] = {}
+    for end in (len(tokens), *ends):
+        for start in range(max(0, end - _LONGEST_LEMMA), end if is_word[end - 1] else end - 1):
+            written = fold("".join(token + gap for token, gap in tokens[start:end]))
+            if lemmas := index.lemmas(written):
+                nouns[start, end] = [sense for lemma in lemmas for sense in index.senses(lemma)]
+    for span, senses in nouns.items():
+        if concept in senses or span == (0, len(tokens)) and not concept:
+            return span
+    if (0, len(tokens)) in nouns:
+        return 0, len(tokens)
+
+    # The concept does not point at a part, so grammar decides.
+    labelled = [
+        end for end in ends if tags[end] in "fPt" or (tags[end:] == ["#"] and tokens[end - 1][1].isspace())
+    ]
+    end = labelled[0] if labelled else len(tokens)
+    for start, stop in nouns:
+        if stop == end and (start == 0 or tokens[start - 1][1].isspace()):
+            return start, end
+    start = 0  # A name that WordNet lacks goes whole, but for the adjectives that lead it.
+    while start < end - 1 and tokens[start][1].isspace() and lexicon.is_adjective(key(tokens[start][0])):
+        start += 1
+    return start, end
