@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from kgcache.games.interpreter import Interpreter, Reply
+from kgcache.games.interpreter import Reply, interpreter_at
 from kgcache.games.replies import Replies
 from kgcache.games.turn import Turn
 from kgcache.games.world import Rules, World
@@ -53,14 +53,12 @@ class CachedEngine:
         self._story, self._rules = story, rules
         self._observe, self._describe = observe, describe
         self._replies = Replies(story)
-        self._interpreter: Interpreter | None = None
 
     def reset(self) -> Turn:
         self._world = World.at_start(self._rules)
-        self._unsent: list[str] = []
-        self._in_step = False  # is the interpreter in this episode?
+        self._changes: list[str] = []  # the commands that led here, less those that changed nothing
         if (opening := self._replies.get("opening")) is None:
-            opening = self._caught_up().opening
+            opening = interpreter_at(self._story, []).opening
             self._replies.put("opening", opening)
         self._score, self._moves = opening.reward, 0
         return self._turn(opening.text, 0, done=False)
@@ -75,14 +73,15 @@ class CachedEngine:
         listed = after.about(action.lists) if self._observe else None
         key = command, before.room, before.rivals(action), completed, not after.open_quests, listed
         if (reply := self._replies.get(key)) is None:
-            reply = self._caught_up().send(command)
+            interpreter = interpreter_at(self._story, self._changes)
+            reply = interpreter.peek(command) if after is before else interpreter.send(command)
             refused = not reply.events and not _QUESTION.search(reply.text)
             if not refused and reply.events != (action.event,):
                 return None
             self._replies.put(key, reply)
-        elif reply.events and after is not before:
-            self._unsent.append(command)
-        self._world = after if reply.events else before
+        if reply.events and after is not before:
+            self._world = after
+            self._changes.append(command)
         self._score += reply.reward
         self._moves += reply.moves
         done = _THE_END in reply.text
@@ -100,7 +99,8 @@ class CachedEngine:
 
     def _view(self, command: str, facts: object) -> str:
         if (reply := self._replies.get((command, facts))) is None:
-            reply = self._caught_up().peek(command)
+            text = interpreter_at(self._story, self._changes).peek(command).text
+            reply = Reply(text.rpartition("\n>")[0].strip())  # without the prompt
             self._replies.put((command, facts), reply)
         return reply.text
 
@@ -111,14 +111,3 @@ class CachedEngine:
             return f"{text}=-{self._score}/{self._moves + 1}"
         text = _TURNS_TAKEN.sub(f"{self._moves + 1} turns", text)
         return f"{text}=-{self._score - reply.reward}/{self._moves}"  # the last status line is not redrawn
-
-    def _caught_up(self) -> Interpreter:
-        if self._interpreter is None:
-            self._interpreter = Interpreter(self._story)
-        if not self._in_step:
-            self._interpreter.restart()
-            self._in_step = True
-        for command in self._unsent:
-            self._interpreter.send(command)
-        self._unsent.clear()
-        return self._interpreter

@@ -48,7 +48,7 @@ class _Grounding:
     def rules(self) -> Rules:
         actions = [self._action(rule, action) for rule, action in self._reachable()]
         quests = [
-            [self._numbers(event.condition.preconditions) for event in quest.win_events]
+            [frozenset(self._numbers(event.condition.preconditions)) for event in quest.win_events]
             for quest in self.game.quests
             if quest.win_events
         ]
@@ -88,21 +88,21 @@ class _Grounding:
             command=command,
             event=self.game.kb.inform7_events[rule.name].format(**names).lower(),
             needs=self._numbers(action.preconditions),
-            removes=self._numbers(sorted(action.removed)),
-            adds=tuple(sorted(self._numbers(sorted(action.added)))),
-            entities=frozenset(map(self._entity, named)),
-            rivals=frozenset(map(self._entity, rivals)),
+            removes=self._numbers(action.removed),
+            adds=self._numbers(action.added),
+            entities=tuple(map(self._entity, named)),
+            rivals=tuple(map(self._entity, rivals)),
             lists=self._listed(_verb(rule), action, named),
         )
 
-    def _listed(self, verb: str, action: Any, named: set[str]) -> frozenset[int]:
+    def _listed(self, verb: str, action: Any, named: set[str]) -> tuple[int, ...]:
         if verb in _TERSE:
-            return frozenset()
+            return ()
         if verb in ("go", "look"):
             named = {fact.names[1] for fact in action.postconditions if _places_player(fact)}
         elif verb == "inventory":
             named = {"I"}
-        return frozenset().union(*map(self._on_show, named))
+        return tuple({shown for entity in named for shown in self._on_show(entity)})
 
     def _on_show(self, entity: str) -> frozenset[int]:
         """The entity, the furniture that stands in it, and whatever its description asks about."""
@@ -115,8 +115,8 @@ class _Grounding:
     def _entity(self, entity: str) -> int:
         return self.entities.setdefault(entity, len(self.entities))
 
-    def _numbers(self, facts: Any) -> frozenset[int]:
-        return frozenset(self.facts.setdefault(fact, len(self.facts)) for fact in facts)
+    def _numbers(self, facts: Any) -> tuple[int, ...]:
+        return tuple(self.facts.setdefault(fact, len(self.facts)) for fact in sorted(facts))
 
 
 def _places_player(fact: Any) -> bool:

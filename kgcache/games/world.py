@@ -16,12 +16,12 @@ class Action(msgspec.Struct, frozen=True, array_like=True, gc=False):
 
     command: str
     event: str  # what the story's trace calls it
-    needs: frozenset[int]
-    removes: frozenset[int]
+    needs: tuple[int, ...]
+    removes: tuple[int, ...]
     adds: tuple[int, ...]
-    entities: frozenset[int]
-    rivals: frozenset[int]  # what else the parser could take a name for: the table lamp, for "table"
-    lists: frozenset[int]  # the entities whose state and contents the reply can tell
+    entities: tuple[int, ...]
+    rivals: tuple[int, ...]  # what else the parser could take a name for: the table lamp, for "table"
+    lists: tuple[int, ...]  # the entities whose state and contents the reply can tell
 
 
 class Rules(msgspec.Struct, frozen=True, dict=True):
@@ -44,7 +44,7 @@ class Rules(msgspec.Struct, frozen=True, dict=True):
                 demand[fact] += 1
         triggers: dict[int, list[Action]] = {}
         for action in self.actions:
-            rarest = min(action.needs & changing or action.needs, key=demand.__getitem__)
+            rarest = min(changing.intersection(action.needs) or action.needs, key=demand.__getitem__)
             triggers.setdefault(rarest, []).append(action)
         return triggers
 
@@ -55,7 +55,9 @@ class World:
     def __init__(self, rules: Rules, facts: Sequence[int], quests: Iterable[int]) -> None:
         self._rules, self._facts = rules, facts
         held, triggers = frozenset(facts), rules.triggers
-        self.actions = {a.command: a for fact in facts for a in triggers.get(fact, ()) if a.needs <= held}
+        self.actions = {
+            a.command: a for fact in facts for a in triggers.get(fact, ()) if held.issuperset(a.needs)
+        }
         self.commands = tuple(sorted(self.actions))
         (self.room,) = held & rules.rooms.keys()
         self.open_quests = [quest for quest in quests if not any(way <= held for way in rules.quests[quest])]
@@ -74,7 +76,9 @@ class World:
         """Where the action's rivals in sight are, which decides how the parser reads its command."""
         if not action.rivals:
             return []
-        seen = action.rivals & frozenset().union(*(other.entities for other in self.actions.values()))
+        seen = {
+            entity for other in self.actions.values() for entity in other.entities if entity in action.rivals
+        }
         return sorted(fact for fact in self._facts if self._rules.subjects[fact] in seen)
 
     def about(self, entities: Container[int]) -> list[int]:

@@ -103,8 +103,16 @@ def test_text_that_is_not_asked_for_is_empty_and_nothing_else_changes(awkward):
 def test_a_second_play_needs_no_interpreter(small_games, monkeypatch):
     path = load_games(small_games / "train")[0].path
     first = list(walk(Game(path), seed=0))
-    monkeypatch.delattr(Interpreter, "__init__")
+    monkeypatch.delattr(Interpreter, "reach")
     assert list(walk(Game(path), seed=0)) == first
+
+
+def test_two_plays_of_one_game_can_take_turns(awkward, tmp_path):
+    story = compile_game(awkward)
+    shutil.copytree(story.parent, tmp_path / "games" / story.parent.name)
+    together = list(zip(*(walk(Game(awkward, tmp_path), seed, steps=15) for seed in (0, 1)), strict=False))
+    apart = [list(walk(Game(awkward), seed, steps=15)) for seed in (0, 1)]
+    assert together == list(zip(*apart, strict=False))
 
 
 def test_commands_that_are_not_admissible_are_played_too(small_games):

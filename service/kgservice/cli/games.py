@@ -45,9 +45,9 @@ def generate(
 
     house = household()
     if places:
-        house = house.with_objects(read_places(read_file(places)))
+        house = house.with_objects(read_file(places, read_places))
     if exclude:
-        house = house.without(read_names(read_file(exclude)))
+        house = house.without(read_file(exclude, read_names))
     wanted = cleanup.Cleanup(
         train=train,
         valid=valid,
