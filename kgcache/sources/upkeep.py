@@ -1,27 +1,20 @@
-"""Filling, listing, refreshing and emptying the cache of ConceptNet and DBpedia."""
+"""Listing, refreshing and emptying the cache of ConceptNet and DBpedia."""
 
-from collections.abc import Sequence
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
-from pathlib import Path
 
 from msgspec import Struct
 
-from kgcache.errors import InvalidInput, NotFound, SourceUnavailable
+from kgcache.errors import InvalidInput, NotFound
 from kgcache.progress import Progress, silent
 from kgcache.settings import Settings
-from kgcache.sources.conceptnet import source as conceptnet
-from kgcache.sources.dbpedia import source as dbpedia
-from kgcache.sources.download import Dump, download
-from kgcache.sources.dumpfile import DumpFile
+from kgcache.sources.importing import PROVIDERS, provider_of
+from kgcache.sources.importing import import_files as import_files
 from kgcache.sources.lookup import Lookup
-from kgcache.sources.provider import Provider
-from kgcache.sources.remote import Fault, address
-from kgcache.sources.wordnet.source import WordNetSource
+from kgcache.sources.registry import open_sources
+from kgcache.sources.remote import address
 from kgcache.store.edges import Answers, EdgeCache
 from kgcache.store.imports import Import
-
-_PROVIDERS = {"conceptnet": conceptnet.provider, "dbpedia": dbpedia.provider}
 
 
 class Holdings(Struct, frozen=True):
@@ -36,44 +29,22 @@ class Holdings(Struct, frozen=True):
 
 
 def holdings(settings: Settings) -> list[Holdings]:
-    found = [Holdings("wordnet", WordNetSource().licence)]
-    licences = {"conceptnet": conceptnet.ConceptNetSource.licence, "dbpedia": dbpedia.DBpediaSource.licence}
-    for source, licence in licences.items():
+    sources = open_sources(settings)
+    found = [Holdings("wordnet", sources["wordnet"].licence)]
+    for source in PROVIDERS:
         cache = EdgeCache(settings.home, source)
-        live = None if settings.offline else address(_provider(settings, source).url)
-        found.append(Holdings(source, licence, live, cache.imports.describe(), cache.answers()))
-    return found
-
-
-def import_files(
-    settings: Settings, source: str, paths: Sequence[Path] = (), progress: Progress = silent
-) -> list[Import]:
-    """Add dumps or edge lists to the cache: all of them, or none. No paths means the official dumps."""
-    provider = _provider(settings, source)
-    imports = EdgeCache(settings.home, source).imports
-    done = []
-    with imports.adding(progress) as stage:
-        downloads = (
-            [] if paths else [_fetch(d, provider, imports.folder, settings, progress) for d in provider.dumps]
+        live = None if settings.offline else address(provider_of(settings, source).url)
+        found.append(
+            Holdings(source, sources[source].licence, live, cache.imports.describe(), cache.answers())
         )
-        try:
-            for path in paths or downloads:
-                with DumpFile(path, progress) as dump:
-                    done.append(stage(provider.read(dump), dump.describe))
-        except InvalidInput:
-            if downloads:
-                path.unlink()  # or it would never be fetched again
-            raise
-    for path in downloads:
-        path.unlink(missing_ok=True)
-    return done
+    return found
 
 
 def refresh(
     settings: Settings, source: str, older_than: timedelta = timedelta(), progress: Progress = silent
 ) -> int:
     """Ask the live service again for its cached answers, and count them. Each stays until it is replaced."""
-    with closing(Lookup(_provider(settings, source), settings, progress, refresh=True)) as lookup:
+    with closing(Lookup(provider_of(settings, source), settings, progress, refresh=True)) as lookup:
         subjects = EdgeCache(settings.home, source).answered_before(datetime.now(UTC) - older_than)
         lookup.load(subjects)
     return len(subjects)
@@ -81,7 +52,7 @@ def refresh(
 
 def remove(settings: Settings, source: str, origin: str) -> None:
     """Drop an import, by its id or its file's name, or the answers of a live service, by its address."""
-    cache = EdgeCache(settings.home, _provider(settings, source).name)
+    cache = EdgeCache(settings.home, provider_of(settings, source).name)
     if origin in cache.imports.ids():
         return cache.imports.remove(origin)
     imports, services = cache.imports.describe(), [answers.origin for answers in cache.answers()]
@@ -93,21 +64,3 @@ def remove(settings: Settings, source: str, origin: str) -> None:
     if not ids:
         raise NotFound.among(f"{source} import or service", origin, [*services, *(a.name for a in imports)])
     return cache.imports.remove(ids[0])
-
-
-def _provider(settings: Settings, source: str) -> Provider:
-    if source not in _PROVIDERS:
-        raise NotFound.among("cached source", source, _PROVIDERS)
-    return _PROVIDERS[source](settings)
-
-
-def _fetch(dump: Dump, provider: Provider, folder: Path, settings: Settings, progress: Progress) -> Path:
-    by_hand = f"get the file another way and run: kgcache sources import {provider.name} FILE…"
-    if settings.offline:
-        raise SourceUnavailable(f"KGCACHE_OFFLINE is set, so nothing is downloaded. Unset it, or {by_hand}")
-    try:
-        return download(dump, folder / "downloads", settings, progress)
-    except Fault as fault:
-        raise SourceUnavailable(
-            f"Cannot download {address(dump.url)} ({fault}). Run the command again to resume, or {by_hand}"
-        ) from fault

@@ -42,7 +42,7 @@ def _create(db: sqlite_utils.Database) -> None:
 class EdgeCache:
     def __init__(self, home: Path, source: str) -> None:
         self.source = source
-        self.imports = Imports(home / "sources" / source)
+        self.imports = Imports(home, source)
 
     @cached_property
     def _live(self) -> Database:

@@ -55,8 +55,8 @@ def batches(subjects: Collection[str]) -> Iterator[tuple[str, list[str]]]:
 
 
 class Imports:
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+    def __init__(self, home: Path, source: str) -> None:
+        self.folder = home / "sources" / source
 
     def describe(self) -> list[Import]:
         """Oldest first."""

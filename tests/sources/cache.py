@@ -4,8 +4,8 @@ import json
 
 from kgcache.progress import silent
 from kgcache.settings import Settings
+from kgcache.sources.importing import import_files
 from kgcache.sources.registry import open_sources
-from kgcache.sources.upkeep import import_files
 from kgcache.store.edges import EdgeCache
 
 

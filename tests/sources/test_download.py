@@ -6,8 +6,8 @@ import hashlib
 import pytest
 
 from kgcache.errors import InvalidInput, SourceUnavailable
-from kgcache.sources.dbpedia.source import provider
-from kgcache.sources.upkeep import import_files
+from kgcache.sources.dbpedia.provider import provider
+from kgcache.sources.importing import import_files
 from tests.sources.cache import assertions, chain
 from tests.sources.services import PREFIXES, Files, broken, healthy, html, status
 

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 from kgcache.errors import InvalidInput, NotFound, StoreError
 from kgcache.sources import upkeep
-from kgcache.sources.upkeep import import_files
+from kgcache.sources.importing import import_files
 from tests.sources.cache import Cache, assertions, chain
 from tests.sources.services import PREFIXES, ConceptNet
 

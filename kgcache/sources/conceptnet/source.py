@@ -9,30 +9,14 @@ import networkx as nx
 from kgcache.errors import InvalidInput
 from kgcache.progress import Progress
 from kgcache.settings import Settings
-from kgcache.sources.conceptnet import api, dump
+from kgcache.sources.conceptnet.provider import provider
 from kgcache.sources.conceptnet.sets import Terms, climb
 from kgcache.sources.conceptnet.terms import PREFIX, term
-from kgcache.sources.download import Dump
 from kgcache.sources.lookup import Lookup
-from kgcache.sources.provider import Provider
 from kgcache.sources.source import Evidence, Link, Mined
 from kgcache.sources.spellings import first_known
 
 _GLOSSED = 6
-
-
-def provider(settings: Settings) -> Provider:
-    whole = Dump(settings.conceptnet_dump_url, settings.conceptnet_dump_sha256.lower())
-    return Provider(
-        name="conceptnet",
-        title="ConceptNet",
-        url=settings.conceptnet_url,
-        batch=1,
-        ask=api.ask,
-        read=dump.read,
-        dumps=(whole,),
-        whole=whole.sha256,
-    )
 
 
 @dataclass(frozen=True)

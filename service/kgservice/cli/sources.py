@@ -35,7 +35,7 @@ def import_(
     as_json: Json = False,
 ) -> None:
     """Add files to the cache, or download and add the official dumps. Imports add up."""
-    from kgcache.sources.upkeep import import_files
+    from kgcache.sources.importing import import_files
 
     with progress_bar() as progress:
         imports = import_files(_settings(), source.value, files or (), progress)

@@ -1,0 +1,20 @@
+"""Where ConceptNet's edges come from."""
+
+from kgcache.settings import Settings
+from kgcache.sources.conceptnet import api, dump
+from kgcache.sources.download import Dump
+from kgcache.sources.provider import Provider
+
+
+def provider(settings: Settings) -> Provider:
+    whole = Dump(settings.conceptnet_dump_url, settings.conceptnet_dump_sha256.lower())
+    return Provider(
+        name="conceptnet",
+        title="ConceptNet",
+        url=settings.conceptnet_url,
+        batch=1,
+        ask=api.ask,
+        read=dump.read,
+        dumps=(whole,),
+        whole=whole.sha256,
+    )
