@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from kgcache import limits
 from kgcache.errors import InvalidInput
+from kgcache.names import fold
 from kgcache.trees import bits
 from kgcache.trees.tree import Tree
 
@@ -100,12 +101,16 @@ def analyze(tree: Tree, samples: Sequence[tuple[str, str]]) -> Analysis:
 
 
 def _views(tree: Tree, texts: Sequence[str]) -> dict[str, list[str]]:
-    """s₀, φ₁ … φₙ of each text, just as a policy would see them."""
+    """s₀, φ₁ … φₙ of each sample: an object's classes, or a state's text as a policy would see it."""
     from kgcache.text.abstractor import Abstractor
 
     abstractor, views, size = Abstractor(tree), {}, 0
     for text in texts:
-        views[text] = [text, *abstractor.abstract(text)["phi"]]
+        entry = tree.listed.get(fold(text))
+        if entry and not entry.kept:
+            views[text] = [fold(text), *(found.label for found in tree.classes(entry.leaf))]
+        else:
+            views[text] = [text, *abstractor.abstract(text)["phi"]]
         size += sum(map(len, views[text]))
         limits.check(size, 4 * limits.REPLY_BYTES, "characters of abstracted samples")
     return views

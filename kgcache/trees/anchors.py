@@ -11,10 +11,10 @@ from kgcache.sources.wordnet.source import WordNetSource
 from kgcache.trees.draft import Draft
 from kgcache.trees.layers import Layers
 from kgcache.trees.tree import ROOT, climb
-from kgcache.trees.worth import is_vague
 
 _VOTERS = 3_000
 _MAJORITY = 0.5
+_BREADTH = 8_000  # a wider concept, such as artifact, says too little about what belongs with it
 
 Mark = tuple[int, str]
 """A layer and one of a class's ids there."""
@@ -60,7 +60,7 @@ def _by_vote(draft: Draft, layers: Layers) -> dict[str, int]:
     winners = {
         concept: _winner(ballot, {*ballot, *(other for leaf in ballot for other in wider[leaf])}, marks)
         for concept, ballot in votes.items()
-        if not is_vague(concept)
+        if index.breadth(concept) <= _BREADTH
     }
     return {
         concept: leaf

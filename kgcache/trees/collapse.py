@@ -67,14 +67,14 @@ def steps(options: Options, depth: int) -> list[int]:
 
 
 def folded(draft: Draft, options: Options) -> tuple[int, ...]:
-    """The depths that no layer stands for: those the user named, or else those where no node is a class."""
-    depths = draft.depths()
-    mined = {depths[id] for id in draft.sizes(draft.homes()) if not draft.nodes[id].members}
+    """The depths that the user named, or under `auto` those where most objects pass through no class."""
     if options.collapse != "auto":
-        return tuple(sorted(set(_folds(options))))
-    return tuple(
-        sorted(mined - {depths[id] for id, node in draft.nodes.items() if node.top} - {max(mined, default=0)})
-    )
+        return _folds(options)
+    depths, homes = draft.depths(), draft.homes()
+    balance: Counter[int] = Counter()
+    for id, size in draft.sizes(homes).items():
+        balance[depths[id]] += (size - homes[id]) * (1 if draft.is_class(id) else -1)
+    return tuple(sorted(depth for depth, lead in balance.items() if lead < 0))
 
 
 def _folds(options: Options) -> tuple[int, ...]:

@@ -1,4 +1,4 @@
-"""The `default` tree: every tangible thing in WordNet. `scripts/build_default_tree.py` makes it."""
+"""The `default` tree: every tangible thing in WordNet. It takes seconds to build, so it ships built."""
 
 import lzma
 from pathlib import Path
@@ -11,3 +11,19 @@ SHIPPED = Path(__file__).parent / "default.json.xz"
 
 def default_tree() -> Tree:
     return loads(lzma.decompress(SHIPPED.read_bytes()), trusted=True)
+
+
+def build_default_tree() -> Tree:
+    """What `scripts/build_default_tree.py` ships. So long a list is no context: each name has its everyday sense."""
+    from msgspec.structs import replace
+
+    from kgcache.sources.source import Evidence
+    from kgcache.sources.wordnet.index import wordnet
+    from kgcache.trees.build import build_tree
+    from kgcache.trees.spec import TreeSpec
+
+    index = wordnet()
+    senses = {name: sense for name in index.object_names() if (sense := index.everyday_sense(name))}
+    tree = build_tree(TreeSpec(senses=senses))
+    objects = tuple(replace(entry, evidence=Evidence("its everyday sense")) for entry in tree.objects)
+    return replace(tree, objects=objects, options=replace(tree.options, senses={}))

@@ -10,7 +10,6 @@ from kgcache.progress import Progress
 from kgcache.sources.source import Link, Mined, Source
 from kgcache.sources.wordnet.index import wordnet
 from kgcache.trees.draft import Draft
-from kgcache.trees.parents import ranked_parents
 from kgcache.trees.tree import Entry, Node
 
 JOINED = "kgcache"
@@ -82,23 +81,25 @@ def add_from_wordnet(draft: Draft, concept: str) -> None:
 
 
 def _graft(draft: Draft, mined: Mined, concepts: Sequence[str]) -> None:
-    """Add `concepts` and what is above them. Nodes that the draft already has stay as they are."""
+    """Add `concepts` and what is above them. Nodes that the draft already has stay as they are.
+
+    A source lists first the parent that suits the names best, and that is the one followed.
+    """
     graph = mined.graph
-    parents = ranked_parents(graph, (link.concept for link in mined.links.values()))
     namesakes = _namesakes(draft, mined)
     waiting = list(concepts)
     while waiting:
         id = waiting.pop()
         if id in draft.nodes:
             continue
-        data = graph.nodes[id]
-        origins = tuple(graph.edges[id, parent]["origin"] for parent in parents[id])
+        data, parents = graph.nodes[id], tuple(graph.successors(id))
+        origins = tuple(graph.edges[id, parent]["origin"] for parent in parents)
         gloss = "" if id in wordnet() else data.get("gloss", "")
-        node = Node(data["label"], tuple(parents[id]), origins, gloss, tuple(data.get("members", ())))
+        node = Node(data["label"], parents, origins, gloss, tuple(data.get("members", ())))
         draft.nodes[id] = node if node.parents else replace(node, parents=(draft.root,), origins=(JOINED,))
         if id in namesakes:
             draft.follow(id, namesakes[id], JOINED)
-        waiting += parents[id]
+        waiting += parents
 
 
 def _namesakes(draft: Draft, mined: Mined) -> dict[str, str]:
@@ -109,8 +110,10 @@ def _namesakes(draft: Draft, mined: Mined) -> dict[str, str]:
     namesakes = {}
     for id, data in mined.graph.nodes(data=True):
         other = earlier.get(data["label"])
-        if other and not data.get("members") and (id in index) != (other in index):
-            # Of a word's senses, only the everyday one is what another source means by it.
-            if index.everyday_sense(fold(data["label"])) in (id, other):
-                namesakes[id] = other
+        if other is None or data.get("members") or (id in index) == (other in index):
+            continue
+        # Of a word's senses, only the everyday one is what another source means by it.
+        concept = id if id in index else other
+        if index.is_category(concept) or concept == index.everyday_sense(fold(data["label"])):
+            namesakes[id] = other
     return namesakes

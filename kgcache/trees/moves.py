@@ -120,7 +120,6 @@ def _fit_layers(draft: Draft, moved: set[str], targets: set[str], settled: Count
         if id in promoted:
             # It merges into its parent when the last of its siblings does.
             draft.set_top(id, max(1, min(ceiling, max(below[id] + 1, below[above[id]]))))
-        elif id in moved or parent in squeezed:
-            if not nodes[id].top or nodes[id].top > ceiling:
-                squeezed.add(id)
-                draft.set_top(id, min(nodes[id].top, ceiling))
+        elif (id in moved or parent in squeezed) and not 0 < nodes[id].top <= ceiling:
+            squeezed.add(id)
+            draft.set_top(id, min(nodes[id].top, ceiling))

@@ -3,9 +3,14 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from math import comb
+from statistics import fmean
 
 from kgcache.names import fold
-from kgcache.trees.tree import Class, Tree
+from kgcache.text.abstractor import Abstractor
+from kgcache.trees.tree import ROOT, Class, Tree
+
+Votes = dict[tuple[int, str], Counter[str]]
+"""The categories of the objects in each class, by layer and id."""
 
 
 def leave_one_out(tree: Tree, categories: Mapping[str, str]) -> float:
@@ -14,22 +19,19 @@ def leave_one_out(tree: Tree, categories: Mapping[str, str]) -> float:
     A tie counts in part. Where classes are sets, each shared member is a vote.
     """
     paths = _paths(tree, categories)
-    votes: dict[tuple[int, str], Counter[str]] = defaultdict(Counter)
-    for name, path in paths.items():
-        for layer, found in enumerate(path):
-            for member in found.ids:
-                votes[layer, member][categories[name]] += 1
+    votes = _votes(paths, categories)
+    return fmean(_credit(path, categories[name], votes, voted=True) for name, path in paths.items())
 
-    right = 0.0
-    for name, path in paths.items():
-        for layer, found in enumerate(path):
-            others = sum((votes[layer, member] for member in found.ids), Counter[str]())
-            others[categories[name]] -= len(found.ids)
-            if most := max(others.values()):
-                winners = [category for category, count in others.items() if count == most]
-                right += (categories[name] in winners) / len(winners)
-                break
-    return right / len(paths)
+
+def held_out(tree: Tree, listed: Mapping[str, str], unlisted: Mapping[str, str]) -> float:
+    """As `leave_one_out`, for `unlisted` objects that are placed on the fly and judged by the `listed` ones."""
+    abstractor, votes = Abstractor(tree), _votes(_paths(tree, listed), listed)
+    credits = []
+    for name, category in unlisted.items():
+        spans = abstractor.find(f"the {name}")
+        path = tree.classes(spans[0].entry.leaf if spans else ROOT)
+        credits.append(_credit(path, category, votes, voted=False))
+    return fmean(credits)
 
 
 def pair_f1(tree: Tree, categories: Mapping[str, str]) -> float:
@@ -47,3 +49,22 @@ def _paths(tree: Tree, names: Iterable[str]) -> dict[str, list[Class]]:
 
 def _pairs(groups: Iterable[object]) -> int:
     return sum(comb(size, 2) for size in Counter(groups).values())
+
+
+def _votes(paths: Mapping[str, list[Class]], categories: Mapping[str, str]) -> Votes:
+    votes: Votes = defaultdict(Counter)
+    for name, path in paths.items():
+        for layer, found in enumerate(path):
+            for member in found.ids:
+                votes[layer, member][categories[name]] += 1
+    return votes
+
+
+def _credit(path: list[Class], category: str, votes: Votes, voted: bool) -> float:
+    """An object that `voted` has its own votes taken out."""
+    for layer, found in enumerate(path):
+        others = sum((votes[layer, member] for member in found.ids), Counter[str]())
+        others[category] -= voted * len(found.ids)
+        if most := max(others.values()):
+            return (others[category] == most) / list(others.values()).count(most)
+    return 0.0
