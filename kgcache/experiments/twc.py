@@ -58,8 +58,7 @@ class TWC(Experiment):
     training: Hyperparameters = Hyperparameters()
     plays: PositiveInt = 5
     """How often each validation and test game is played."""
-    generated_games: PositiveInt = 120
-    generated_episodes: PositiveInt = 1000
+    generated_games: PositiveInt = 90
     poincare_size: PositiveInt = 10
     poincare_epochs: PositiveInt = 20
     conceptnet: tuple[Path, ...] = Field(
@@ -78,10 +77,8 @@ class TWC(Experiment):
         return training
 
     def runs(self) -> list[Run]:
-        """The manual tree and the location edges cover the paper's own games only."""
-        return [
-            run for run in super().runs() if run.task == "classes" or run.method in ("Base", "W-R", "W-S")
-        ]
+        """Beyond the paper's own games, only Base and W-R are compared."""
+        return [run for run in super().runs() if run.task == "classes" or run.method in ("Base", "W-R")]
 
     def inputs(self, run: Run) -> list[Path]:
         training = (
@@ -99,8 +96,7 @@ class TWC(Experiment):
 
     def perform(self, run: Run) -> Result:
         method = {"R": "residual", "S": "sum"}.get(run.method[-1], "base")
-        episodes = self.generated_episodes if run.task == "generated" else self.training.episodes
-        hyper = self.training.model_copy(update={"method": method, "seed": run.seed, "episodes": episodes})
+        hyper = self.training.model_copy(update={"method": method, "seed": run.seed})
         vectors = replace(_read_vectors(self.embeddings), seed=run.seed) if self.embeddings else None
         games = [game for folder in self._training(run.task) for game in self._games(folder)]
         trainer = Trainer(games, self._tree(run), hyper, vectors, scorer=self._scorer(run.method))

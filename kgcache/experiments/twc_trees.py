@@ -8,8 +8,8 @@ from kgcache import tables
 from kgcache.games.textworld import load_games
 from kgcache.policy.survey import survey
 from kgcache.settings import Settings
+from kgcache.sources.importing import import_files
 from kgcache.sources.registry import open_sources
-from kgcache.sources.upkeep import import_files
 from kgcache.sources.wordnet.source import WordNetSource
 from kgcache.text.abstractor import Abstractor
 from kgcache.text.mentions import object_names

@@ -3,11 +3,13 @@
 import logging
 import os
 import signal
+import socket
 from collections.abc import Callable, Generator, Sequence
+from contextlib import suppress
 from typing import TypeVar
 from urllib.parse import urlsplit
 
-from kgcache.errors import InvalidInput, SourceUnavailable
+from kgcache.errors import InvalidInput
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -30,15 +32,19 @@ def on_cores(work: Callable[[T], R], items: Sequence[T], cores: int | None) -> G
 
 def on_ray(work: Callable[[T], R], items: Sequence[T], address: str) -> Generator[R, None, None]:
     """Yield results as they finish on the running cluster at `address`."""
-    if _host(address) in ("localhost", "127.0.0.1", "::1"):
+    host, port = _endpoint(address)
+    if host in ("localhost", "127.0.0.1", "::1"):
         # Read at import. Otherwise Ray swaps loopback for the address that routes to a public DNS server.
         os.environ.setdefault("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
     import ray
 
     try:
+        socket.create_connection((host, port), timeout=10).close()  # Ray itself would retry for minutes
         ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
-    except ConnectionError as error:
-        raise SourceUnavailable(f"Cannot join the Ray cluster at {address}: {error}") from error
+    except (OSError, ray.exceptions.RayError) as error:
+        raise InvalidInput(
+            f"Cannot join the Ray cluster at {address} ({error}). Start one as docs/experiments.md says."
+        ) from error
     try:
         # `work` may be any callable, and Ray takes only plain functions.
         task = ray.remote(lambda item: work(item))
@@ -52,12 +58,10 @@ def on_ray(work: Callable[[T], R], items: Sequence[T], address: str) -> Generato
         ray.shutdown()
 
 
-def _host(address: str) -> str:
+def _endpoint(address: str) -> tuple[str, int]:
     """Refuse what is not a cluster's address: given "local", Ray would start one of its own."""
-    try:
-        parts = urlsplit(address if "//" in address else f"//{address}")
+    with suppress(ValueError):
+        parts = urlsplit(f"//{address}")
         if parts.hostname and parts.port:
-            return parts.hostname
-    except ValueError:
-        pass
+            return parts.hostname, parts.port
     raise InvalidInput(f"{address!r} is not a Ray address. Give HOST:PORT, as `ray start --head` prints it.")

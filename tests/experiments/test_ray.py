@@ -73,3 +73,9 @@ def test_ray_and_local_cores_give_the_same_results(cluster, tmp_path):
 def test_what_is_no_address_is_refused(address, tmp_path):
     with pytest.raises(InvalidInput, match="HOST:PORT"):
         Sweep(configure("toy", **SMALL), tmp_path).finish(ray=address)
+
+
+def test_a_cluster_that_is_down_is_named(tmp_path):
+    with socket.socket() as closed, pytest.raises(InvalidInput, match="Cannot join the Ray cluster"):
+        closed.bind(("127.0.0.1", 0))
+        Sweep(configure("toy", **SMALL), tmp_path).finish(ray=f"127.0.0.1:{closed.getsockname()[1]}")
