@@ -28,6 +28,7 @@ PARENTS = {
 }
 FOOD, TOOL = 1, 2
 FRUIT, NUT, SAWS = 1, 2, 3
+FRUITS = ["Äpple", "pear", "spiced pear", "starfruit"]
 TREE = Tree(
     layers=(
         (
@@ -96,6 +97,12 @@ def test_a_shallow_concept_stays_itself_until_the_mined_cut_reaches_it():
     ]
 
 
+def test_folded_concepts_are_the_inner_ones_that_are_no_class():
+    found = describe_layers(TREE)
+    assert found.folded_concepts == 1
+    assert [(one.label, one.objects, one.into) for one in found.largest_folded] == [("thing", 7, "all")]
+
+
 def test_a_tree_with_no_objects_can_be_viewed():
     bare = Tree(layers=((ALL,),), objects=(), anchors={}, nodes={})
     assert describe_layers(bare).entropy == 0
@@ -118,9 +125,9 @@ def test_a_class_has_its_gloss_and_path():
 
 def test_a_branch_leaves_out_what_is_too_small_to_draw():
     food, tool = branch(TREE, 3, 0, resolution=4).children
-    assert [(cls.label, cls.names) for cls in food.children] == [("fruit", ["Äpple", "pear"])]
-    assert tool.children[0].names == ["saw"]
-    assert branch(TREE, 1, FRUIT).names == ["Äpple", "pear", "spiced pear", "starfruit"]
+    assert [(cls.label, cls.names) for cls in food.children] == [("fruit", FRUITS)]
+    assert ([cls.label for cls in food.smaller], food.more, tool.smaller) == (["nut"], 0, [])
+    assert branch(TREE, 1, FRUIT).names == FRUITS
 
 
 def test_the_vocabulary_follows_the_tree_s_order():

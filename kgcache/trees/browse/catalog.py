@@ -5,6 +5,7 @@ from functools import cached_property
 from threading import Lock
 
 from cachetools import LRUCache, cached
+from msgspec.structs import replace
 
 from kgcache import limits
 from kgcache.errors import NotFound
@@ -77,7 +78,7 @@ class Catalog:
         places = defaultdict(list)
         for layer, classes in enumerate(self.tree.layers, 1):
             for index, cls in enumerate(classes):
-                for concept in cls.ids:
+                for concept in {*cls.ids, "|".join(cls.ids)}:
                     places[concept].append((layer, index))
         return dict(places)
 
@@ -94,12 +95,18 @@ class Catalog:
 
     @cached_property
     def subconcepts(self) -> dict[str, list[str]]:
-        """Concept → those directly below it in the mined graph."""
+        """Concept → those directly below it in the mined graph. What is below a set is below each term."""
         below = defaultdict(list)
         for concept in sorted(self.tree.nodes):
             for parent in self.tree.nodes[concept].parents:
-                below[parent].append(concept)
+                for above in {parent, *self.terms(parent)}:
+                    below[above].append(concept)
         return dict(below)
+
+    def terms(self, concept: str) -> tuple[str, ...]:
+        """The members of a ConceptNet set, or else the concept itself."""
+        node = self.tree.nodes.get(concept)
+        return node.members if node and node.members else (concept,)
 
     def node(self, concept: str) -> Node | None:
         """A concept as the tree records it, or else as WordNet does: a runner-up is in no tree."""
@@ -108,8 +115,12 @@ class Catalog:
             if node is None:
                 parents = tuple(lexicon.parents(concept))
                 node = Node(lexicon.label(concept), parents, ("wordnet",) * len(parents))
-            return Node(node.label, node.parents, node.origins, node.gloss or lexicon.gloss(concept))
+            return replace(node, gloss=node.gloss or lexicon.gloss(concept))
         return node
+
+    def label(self, concept: str) -> str:
+        node = self.tree.nodes.get(concept) or self.node(concept)
+        return node.label if node else concept.partition(":")[2].replace("_", " ")
 
     def parent(self, concept: str) -> str | None:
         """The parent that the tree follows."""

@@ -9,6 +9,9 @@ from kgcache.trees.browse.concepts import Concept, concept_view
 from kgcache.trees.browse.page import PAGE_SIZE, Page, page
 from kgcache.trees.tree import ROOT, Tree
 
+NAMES_A_ROW = 10
+"""How many names a picture can list in the height of its smallest class."""
+
 
 class LayerClass(BaseModel):
     layer: int = Field(description="1 for φ₁.")
@@ -25,7 +28,9 @@ class ClassDetail(LayerClass):
 
 class Branch(LayerClass):
     children: list["Branch"] = Field(description="Its classes one layer down, less those too small to draw.")
-    names: list[str] = Field(description="At layer 1, as many of its objects as there is room to draw.")
+    smaller: list[LayerClass] = Field(description="The largest of those too small to draw.")
+    names: list[str] = Field(description="At layer 1, the first of its objects.")
+    more: int = Field(description="How many of its classes or objects are in none of these lists.")
 
 
 class Term(BaseModel):
@@ -75,13 +80,20 @@ def branch(tree: Tree, layer: int, position: int, resolution: int = PAGE_SIZE) -
     That leaves at most `resolution` classes a layer, however large the tree.
     """
     index = catalog(tree)
-    least = index.sizes[layer, position] / resolution
+    least = max(index.sizes[layer, position] / resolution, 1)
 
     def grow(place: Place) -> Branch:
-        children = [grow(child) for child in index.children.get(place, []) if index.sizes[child] >= least]
+        below = index.children.get(place, [])
         entries = index.members.get(place[1], []) if place[0] == 1 else []
-        names = [entry.name for entry in entries[: math.ceil(len(entries) / max(least, 1))]]
-        return Branch(**dict(class_view(index, place)), children=children, names=names)
+        children = [grow(child) for child in below if index.sizes[child] >= least]
+        undrawn = index.sizes[place] - sum(child.objects for child in children)
+        room = math.ceil(NAMES_A_ROW * undrawn / least)
+        smaller = [class_view(index, child) for child in below[len(children) :][:room]]
+        names = [entry.name for entry in entries[:room]]
+        more = len(below) + len(entries) - len(children) - len(smaller) - len(names)
+        return Branch(
+            **dict(class_view(index, place)), children=children, smaller=smaller, names=names, more=more
+        )
 
     return grow((layer, position))
 

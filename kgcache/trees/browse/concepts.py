@@ -18,22 +18,21 @@ class Concept(BaseModel):
 
 class Parent(Concept):
     origin: str = Field(description="Where the edge came from.")
+    followed: bool = Field(description="The tree follows one parent, or each term of a ConceptNet set.")
 
 
 class Ancestor(Concept):
-    layers: list[int] = Field(description="The layers in which it names a class. None: it was folded.")
+    layers: list[int] = Field(description="The layers in which it names a class. Empty if it was folded.")
 
 
 class NodeDetail(Ancestor):
-    parents: list[Parent] = Field(description="The parent that the tree follows, then any others.")
+    parents: list[Parent]
     path: list[Ancestor] = Field(description="The concepts above it, up to the root.")
 
 
 def concept_view(index: Catalog, concept: str) -> Concept:
     node = index.node(concept)
-    if node is None:
-        return Concept(id=concept, label=concept.partition(":")[2].replace("_", " "), gloss="")
-    return Concept(id=concept, label=node.label, gloss=node.gloss)
+    return Concept(id=concept, label=index.label(concept), gloss=node.gloss if node else "")
 
 
 def _ancestor(index: Catalog, concept: str) -> Ancestor:
@@ -42,7 +41,7 @@ def _ancestor(index: Catalog, concept: str) -> Ancestor:
 
 
 def _check(index: Catalog, concept: str) -> None:
-    if index.node(concept) is None and concept not in index.places:
+    if index.node(concept) is None and concept not in index.places and concept not in index.subconcepts:
         raise NotFound(f"There is no node {concept[:200]!r}. Search the tree for a name to find its id.")
 
 
@@ -66,6 +65,10 @@ def describe_node(tree: Tree, concept: str) -> NodeDetail:
     edges = zip_longest(node.parents, node.origins[: len(node.parents)], fillvalue="") if node else ()
     return NodeDetail(
         **dict(_ancestor(index, concept)),
-        parents=[Parent(**dict(concept_view(index, parent)), origin=origin) for parent, origin in edges],
+        parents=[
+            Parent(**dict(concept_view(index, term)), origin=origin, followed=parent == index.parent(concept))
+            for parent, origin in edges
+            for term in index.terms(parent)
+        ],
         path=[_ancestor(index, above) for above in index.lineage(concept)[1:]],
     )

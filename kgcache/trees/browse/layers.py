@@ -1,18 +1,19 @@
 """What each layer keeps of the objects' identity, before and after collapse."""
 
-import heapq
 import math
 from collections import Counter, defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from typing import Literal
 
 from pydantic import BaseModel, Field
 
+from kgcache.trees.bits import entropy
 from kgcache.trees.browse.catalog import Catalog, catalog
-from kgcache.trees.browse.concepts import concept_view
 from kgcache.trees.browse.objects import status
 from kgcache.trees.tree import ROOT, Tree
 
 EXAMPLES = 4
+FOLDED_EXAMPLES = 40
 
 
 class Cut(BaseModel):
@@ -26,11 +27,20 @@ class LayerCut(Cut):
 
 
 class MinedCut(Cut):
-    depth: int = Field(description="Steps from the root. A shallower concept stays itself.")
+    depth: int = Field(description="Its depth or step, as `mined_by` says.")
     folded: bool = Field(description="No layer stands for this depth.")
 
 
-class Coverage(BaseModel):
+class Folded(BaseModel):
+    """An inner concept of the mined graph that is no class at any layer."""
+
+    id: str
+    label: str
+    objects: int
+    into: str = Field(description="The label of the nearest concept above it that is a class.")
+
+
+class StatusCounts(BaseModel):
     """How many listed objects have each status."""
 
     linked: int = 0
@@ -44,19 +54,18 @@ class Layers(BaseModel):
     tree: str
     objects: int
     entropy: float = Field(description="Of s₀, where each object is its own class. Kept names are left out.")
-    coverage: Coverage
+    coverage: StatusCounts
     layers: list[LayerCut] = Field(description="After collapse, φ₁ first.")
-    mined: list[MinedCut] = Field(description="Before collapse, deepest first.")
+    mined_by: Literal["depth", "step"] = Field(
+        description="Cuts are by depth from the root, or in a ConceptNet tree by steps up from each object."
+    )
+    mined: list[MinedCut] = Field(description="Before collapse, finest first.")
+    folded_concepts: int = Field(description="How many inner concepts are no class at any layer.")
+    largest_folded: list[Folded]
 
 
-def entropy(counts: Collection[int]) -> float:
-    """The entropy in bits of classes with these sizes.
-
-    >>> entropy([2, 1, 1])
-    1.5
-    """
-    total = sum(counts)
-    return round(sum(count / total * math.log2(total / count) for count in counts), 6)
+def _entropy(sizes: Collection[int]) -> float:
+    return round(entropy(sizes), 6)
 
 
 def _layer_cut(index: Catalog, layer: int) -> LayerCut:
@@ -64,17 +73,13 @@ def _layer_cut(index: Catalog, layer: int) -> LayerCut:
     return LayerCut(
         layer=layer,
         classes=len(places),
-        entropy=entropy([index.sizes[place] for place in places]),
+        entropy=_entropy([index.sizes[place] for place in places]),
         largest=[(index.at(*place).label, index.sizes[place]) for place in places[:EXAMPLES]],
     )
 
 
-def _mined_cuts(index: Catalog) -> list[MinedCut]:
-    """Start with every object at its concept, and lift the deepest concepts one step at a time."""
-    tree = index.tree
-    root = tree.layers[-1][ROOT].ids[0]
-    sizes = Counter(entry.concept or root for entry in tree.objects if not entry.kept)
-
+def _cuts_by_depth(index: Catalog, sizes: Counter[str], root: str) -> Iterator[tuple[int, Counter[str]]]:
+    """Lift the deepest concepts one step at a time."""
     parents: dict[str, str] = {}
     depths = {root: 0}
     by_depth = defaultdict(list)
@@ -88,30 +93,66 @@ def _mined_cuts(index: Catalog) -> list[MinedCut]:
             depths[below] = depth
             by_depth[depth].append(below)
 
-    cuts = []
     for depth in range(max(depths.values()), -1, -1):
-        largest = heapq.nlargest(EXAMPLES, sizes, key=sizes.__getitem__)
-        cuts.append(
-            MinedCut(
-                depth=depth,
-                folded=depth in tree.folded,
-                classes=len(sizes),
-                entropy=entropy(sizes.values()),
-                largest=[(concept_view(index, concept).label, sizes[concept]) for concept in largest],
-            )
-        )
+        yield depth, sizes
         for concept in by_depth[depth]:
             sizes[parents[concept]] += sizes.pop(concept, 0)
-    return cuts
+
+
+def _cuts_by_step(index: Catalog, sizes: Counter[str], root: str) -> Iterator[tuple[int, Counter[str]]]:
+    """Lift all of ConceptNet's sets at once. One with no parent carries upward until none can rise."""
+    for step in range(len(index.tree.nodes)):
+        yield step, sizes
+        lifted: Counter[str] = Counter()
+        for concept, size in sizes.items():
+            parent = index.parent(concept) or root
+            lifted[concept if parent == root else parent] += size
+        if lifted == sizes:
+            yield step + 1, Counter({root: sizes.total()})
+            return
+        sizes = lifted
+
+
+def _mined_cut(index: Catalog, depth: int, sizes: Counter[str]) -> MinedCut:
+    return MinedCut(
+        depth=depth,
+        folded=depth in index.tree.folded,
+        classes=len(sizes),
+        entropy=_entropy(sizes.values()),
+        largest=[(index.label(concept), size) for concept, size in sizes.most_common(EXAMPLES)],
+    )
+
+
+def _folded(index: Catalog, concept: str, objects: int) -> Folded:
+    line = index.lineage(concept)
+    into = next((above for above in line if above in index.places), line[-1])
+    return Folded(id=concept, label=index.label(concept), objects=objects, into=index.label(into))
 
 
 def describe_layers(tree: Tree) -> Layers:
     index = catalog(tree)
+    root = tree.layers[-1][ROOT].ids[0]
+    homes = Counter(entry.under or entry.concept or root for entry in tree.objects if not entry.kept)
+    by_step = tree.options.sources == ("conceptnet",)
+    mined, reach = [], dict[str, int]()
+    for depth, sizes in (_cuts_by_step if by_step else _cuts_by_depth)(index, homes.copy(), root):
+        mined.append(_mined_cut(index, depth, sizes))
+        reach.update(sizes)  # a concept's last cut is its fullest
+    folded = Counter(
+        {
+            concept: size
+            for concept, size in reach.items()
+            if size > homes[concept] and concept not in index.places
+        }
+    )
     return Layers(
         tree=tree.id,
         objects=len(tree.objects),
-        entropy=round(math.log2(index.sizes[tree.depth, ROOT] or 1), 6),
-        coverage=Coverage(**Counter(map(status, tree.objects))),
+        entropy=round(math.log2(homes.total() or 1), 6),
+        coverage=StatusCounts(**Counter(map(status, tree.objects))),
         layers=[_layer_cut(index, layer) for layer in range(1, tree.depth + 1)],
-        mined=_mined_cuts(index),
+        mined_by="step" if by_step else "depth",
+        mined=mined,
+        folded_concepts=len(folded),
+        largest_folded=[_folded(index, *item) for item in folded.most_common(FOLDED_EXAMPLES)],
     )

@@ -11,6 +11,7 @@ from kgcache.trees.browse.catalog import Catalog, catalog
 from kgcache.trees.browse.classes import LayerClass, class_view
 from kgcache.trees.browse.concepts import Concept, concept_view
 from kgcache.trees.browse.page import PAGE_SIZE, Page, page
+from kgcache.trees.placement import place
 from kgcache.trees.tree import ROOT, Entry, Tree
 
 Doubt = Literal["unknown", "guessed", "contested"]
@@ -37,6 +38,9 @@ class Sense(Concept):
 class ObjectDetail(ListedObject):
     listed: bool = Field(description="False for an object that is placed on the fly.")
     reason: str = Field(description="Why it took its sense.")
+    under: Concept | None = Field(
+        description="What it was moved under, if it does not hang from its concept."
+    )
     classes: list[LayerClass] = Field(description="Its class at each layer, φ₁ first.")
     senses: list[Sense] = Field(description="Its sense, then the runners-up, then the name's other senses.")
 
@@ -45,6 +49,8 @@ def status(entry: Entry) -> Status:
     evidence = entry.evidence
     if entry.kept:
         return "kept"
+    if entry.under:
+        return "linked"  # someone chose its class, so its sense no longer matters
     if entry.concept is None:
         return "unknown"
     if evidence.guessed:
@@ -76,7 +82,7 @@ def _senses(index: Catalog, entry: Entry) -> list[Sense]:
 
     def kind(concept: str) -> str:
         parent = index.parent(concept)
-        return concept_view(index, parent).label if parent else ""
+        return index.label(parent) if parent else ""
 
     return [
         Sense(**dict(concept_view(index, concept)), kind=kind(concept), confidence=confidence)
@@ -93,7 +99,8 @@ def _detail(index: Catalog, entry: Entry) -> ObjectDetail:
         **dict(_summary(entry)),
         listed=fold(entry.name) in index.tree.listed,
         reason=entry.evidence.reason,
-        classes=[] if entry.kept else [class_view(index, place) for place in index.path(1, entry.leaf)],
+        under=concept_view(index, entry.under) if entry.under else None,
+        classes=[] if entry.kept else [class_view(index, step) for step in index.path(1, entry.leaf)],
         senses=_senses(index, entry),
     )
 
@@ -108,7 +115,7 @@ def list_objects(
     index.at(layer, position)
     places = [(layer, position)]
     for _ in range(layer - 1):
-        places = [child for place in places for child in index.children.get(place, [])]
+        places = [child for above in places for child in index.children.get(above, [])]
     leaves = {leaf for _, leaf in places}
     entries = [entry for entry in tree.objects if entry.leaf in leaves and not entry.kept]
     return page(entries, _summary, offset, limit)
@@ -116,8 +123,6 @@ def list_objects(
 
 def describe_object(tree: Tree, name: str) -> ObjectDetail:
     """A listed object, or an unlisted one as it would be placed on the fly."""
-    from kgcache.trees.placement import place
-
     entry = tree.listed.get(fold(name)) or place(tree, name)
     if entry is None:
         raise NotFound(f"There is no object {name[:200]!r}. Search the tree for the nearest names.")

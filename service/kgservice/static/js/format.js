@@ -1,5 +1,8 @@
 // Numbers, layer names and text that must fit a width.
 
+/** How many `.hue-N` colours the style sheet has. */
+export const HUES = 10;
+
 export const number = (value, digits = 0) =>
   value.toLocaleString("en", { minimumFractionDigits: digits, maximumFractionDigits: digits }).replace("-", "−");
 
@@ -17,6 +20,9 @@ export const sourceName = (source) => SOURCES[source] ?? source;
 
 export const treeName = ({ name, id }) => name ?? `Unnamed ${id.slice(0, 8)}`;
 
+/** Whether a class holds what is left of its namesake one layer up, once the narrower classes have theirs. */
+export const isRemainderOf = (cls, parent) => cls.label === parent?.label && cls.objects < parent.objects;
+
 const ruler = new OffscreenCanvas(1, 1).getContext("2d");
 const FAMILY = getComputedStyle(document.documentElement).fontFamily;
 
@@ -31,6 +37,16 @@ export function clip(text, width, font) {
   const letters = [...text].slice(0, width / 3);
   while (letters.length && textWidth(`${letters.join("")}…`, font) > width) letters.pop();
   return letters.length ? `${letters.join("")}…` : "";
+}
+
+/** Where items of these widths start when they are set like words in lines of `room`: `[x, row]` for each. */
+export function flow(widths, room) {
+  let [x, row] = [0, 0];
+  return widths.map((width) => {
+    if (x > 0 && x + width > room) [x, row] = [0, row + 1];
+    x += width;
+    return [x - width, row];
+  });
 }
 
 /** The text broken at spaces into at most `rows` lines. */

@@ -35,13 +35,12 @@ export function combobox({ name, placeholder, suggest, nothing }) {
 
   async function refresh() {
     const text = box.value.trim();
-    if (!text) return open(false);
     const found = await suggest(text).catch((error) => error);
     if (text !== box.value.trim() || document.activeElement !== box) return;
     [options, answered] = [found instanceof Error ? [] : found, text];
     fill(list, options.map((option) => li({ id: uniqueId(), role: "option", onclick: () => choose(option) }, option.content)));
     fill(message, found.message ?? (options.length === 0 && nothing));
-    open(true);
+    open(options.length > 0 || text !== "");
     if (options.length) activate(0);
   }
 
@@ -50,16 +49,17 @@ export function combobox({ name, placeholder, suggest, nothing }) {
     if (!["ArrowDown", "ArrowUp", "Enter"].includes(event.key) || event.isComposing) return;
     event.preventDefault();
     // A quick typist presses Enter before the suggestions arrive.
-    if (popup.hidden || answered !== box.value.trim()) await refresh();
-    if (popup.hidden || !options.length) return;
+    const wasStale = popup.hidden || answered !== box.value.trim();
+    if (wasStale) await refresh();
+    if (popup.hidden || !options.length || (wasStale && !answered)) return;
     if (event.key === "Enter") choose(options[active]);
-    else activate(active + (event.key === "ArrowDown" ? 1 : -1));
+    else if (!wasStale) activate(active + (event.key === "ArrowDown" ? 1 : -1));
   }
 
   const box = input({
     type: "text", role: "combobox", placeholder, maxlength: 200, autocomplete: "off", spellcheck: "false",
     "aria-label": name, "aria-expanded": "false", "aria-autocomplete": "list", "aria-controls": list.id,
-    oninput: debounce(refresh, 100), onkeydown, onblur: () => open(false),
+    oninput: debounce(refresh, 100), onclick: refresh, onkeydown, onblur: () => open(false),
   });
   return div({ class: "combobox" }, box, popup);
 }

@@ -9,6 +9,7 @@ import { badge } from "./widgets.js";
 const { button, details, div, h3, p, span, strong, summary } = html;
 
 const SENSES_SHOWN = 3;
+const OFFERED = 5;
 
 /** Call `refresh(change)` now, and whenever the draft's change for `name` may have changed. */
 function follow(tree, name, element, refresh) {
@@ -19,20 +20,33 @@ function follow(tree, name, element, refresh) {
   return element;
 }
 
+/** The classes of the coarsest layer that still offers a real choice. */
+async function commonClasses(tree) {
+  const layer = Math.max(1, tree.classes.findLastIndex((classes) => classes > 2 * OFFERED) + 1);
+  return (await read(tree, `layers/${layer}`, { limit: 4 * OFFERED })).items;
+}
+
 function classPicker(tree, name, subject) {
   const option = (parent, label, note) => ({
     content: [strong(label), span({ class: "muted" }, note)],
     choose: () => tree.draft.set(name, { subject, parent, text: `under ${label}` }),
   });
-  const suggest = async (text) => {
-    const { items } = await read(tree, "search", { q: text, kind: "class", limit: 6 });
-    const classes = items.map(({ place }) => place).filter((cls) => cls.ids[0] !== name);
-    const isNew = !classes.some((cls) => cls.label.toLowerCase() === text.toLowerCase());
+  const idOf = (cls) => cls.ids.join("|");
+  const own = (cls) => option(idOf(cls), cls.label, `${layerName(cls.layer)} · ${count(cls.objects, "object")}`);
+  const search = async (within, q) => (await read(within, "search", { q, kind: "class", limit: OFFERED })).items;
+
+  async function suggest(text) {
+    if (!text) return (await commonClasses(tree)).filter((cls) => idOf(cls) !== name).map(own);
+    const hasWordNet = tree.sources.includes("wordnet");
+    const [here, elsewhere] = await Promise.all([search(tree, text), hasWordNet ? search({ id: "default" }, text) : []]);
+    const offered = new Set([name, ...here.map(({ place }) => idOf(place))]);
+    const isNew = !here.some(({ label }) => label.toLowerCase() === text.toLowerCase());
     return [
-      ...classes.map((cls) => option(cls.ids.join("|"), cls.label, `${layerName(cls.layer)} · ${count(cls.objects, "object")}`)),
-      ...(isNew ? [option(text, text, "A class that this tree lacks")] : []),
+      ...here.map(({ place }) => place).filter((cls) => idOf(cls) !== name).map(own),
+      ...elsewhere.filter(({ place }) => !offered.has(idOf(place))).map(({ place, label, gloss }) => option(idOf(place), label, `From WordNet: ${gloss}`)),
+      ...(isNew ? [option(`user:${text}`, text, "Make a new class")] : []),
     ];
-  };
+  }
   return combobox({ name: `Move ${subject} under a class`, placeholder: "Move under a class…", suggest });
 }
 
@@ -42,16 +56,18 @@ function pending(tree, name) {
   return follow(tree, name, element, (change) => fill(element, change && [span("Not saved yet: ", strong(change.text)), undo]));
 }
 
+/** A button that makes `change`, and undoes it when pressed again. With no `change` it stands for what is saved. */
 function toggle(tree, name, change, properties, ...content) {
-  const isChosen = (chosen) => chosen?.text === change.text;
+  const isChosen = (chosen) => chosen?.text === change?.text;
   const onclick = () => tree.draft.set(name, !isChosen(tree.draft.changes.get(name)) && change);
   const element = button({ ...properties, onclick }, content);
   return follow(tree, name, element, (chosen) => (element.ariaPressed = isChosen(chosen)));
 }
 
 function senseButton(tree, object, { id, label, kind, gloss, confidence }) {
+  const change = id === object.concept ? undefined : { subject: object.name, sense: id, text: id };
   return toggle(
-    tree, object.name, { subject: object.name, sense: id, text: id }, { class: "sense", title: id },
+    tree, object.name, change, { class: "sense", title: id },
     span({ class: "title" },
       strong(label), kind && span({ class: "muted" }, `› ${kind}`),
       id === object.concept && badge("current"),

@@ -40,19 +40,21 @@ const objectsUnder = (tree, title, { layer, index }, self) =>
     title,
     (paging) => read(tree, "objects", { layer, index, ...paging }),
     ({ name, status }) => chip(objectLink(tree, name), name === self, name, statusDot(status)),
-    self ? 1 : 0,
   );
 
 export function objectDetails(tree, object) {
   const { name, status, classes, senses, reason } = object;
+  const shared = classes.find((cls) => cls.objects > (object.listed ? 1 : 0));
   const playground = treeLink(tree.ref, "playground", { text: `You see the ${name}.` });
   return [
     heading("Object", name, !object.listed && badge("unlisted"), statusBadge(status)),
     object.concept && meaning(tree, senses[0]),
     h3("Why this sense"),
     p(sentence(reason) || STATUSES[status], !object.listed && " It is not listed, so it was placed on the fly."),
+    object.under && p("It was put under ", a({ href: nodeLink(tree, object.under.id) }, object.under.label), ", which decides its classes."),
     objectCorrector(tree, object),
-    classes.length > 0 && [classPath(tree, classes), objectsUnder(tree, `Siblings in ${classes[0].label}`, classes[0], name)],
+    classes.length > 0 && classPath(tree, classes),
+    shared && objectsUnder(tree, `Siblings in ${shared.label}`, shared, name),
     p({ class: "closing" }, a({ href: playground }, "Try it in the playground")),
   ];
 }
@@ -90,7 +92,7 @@ const overview = (tree) => [
     return [h3("Layers"), ol({ class: "path" }, layers.map(row))];
   }),
   h3("Getting around"),
-  p({ class: "muted" }, "Click a tile to zoom in, and a strip on its left to zoom out. Press ", html.kbd("/"), " to search. In the outline, the arrow keys move and open, and ", html.kbd("Enter"), " selects."),
+  p({ class: "muted" }, "Click a tile to zoom in, and a strip on its left to zoom out. A class in italics holds what no narrower class took. Press ", html.kbd("/"), " to search. In the outline, the arrow keys move and open, and ", html.kbd("Enter"), " selects."),
   tree.licences.length > 0 && [h3("Licence"), tree.licences.map((licence) => p({ class: "muted small" }, licence))],
 ];
 
@@ -110,8 +112,8 @@ export function nodeDetails(tree, node) {
     ),
     node.parents.length > 0 && [
       h3(node.parents.length > 1 ? "Parents" : "Parent"),
-      ul({ class: "path" }, node.parents.map((parent, i) =>
-        li(link(parent), i === 0 && node.parents.length > 1 && badge("followed"), span({ class: "amount" }, parent.origin)))),
+      ul({ class: "path" }, node.parents.map((parent) =>
+        li(link(parent), parent.followed && !node.parents.at(-1).followed && badge("followed"), span({ class: "amount" }, parent.origin)))),
       h3("Path before collapse"),
       ol({ class: "path" }, node.path.map((above) => li(link(above), span({ class: "amount" }, fate(above))))),
     ],

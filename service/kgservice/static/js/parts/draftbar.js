@@ -4,8 +4,9 @@ import { fill, html } from "../dom.js";
 import { count } from "../format.js";
 import { currentRoute, goAfresh, treeLink } from "../links.js";
 import { build, readOnlyNotice, submitter } from "./building.js";
+import { toast } from "./widgets.js";
 
-const { button, details, div, form, input, li, strong, summary, ul } = html;
+const { a, button, details, div, form, input, li, strong, summary, ul } = html;
 
 /** kitchen → kitchen-2 → kitchen-3 */
 function nextName(name) {
@@ -26,6 +27,8 @@ export function draftBar(tree, writable) {
     params.delete("layer");
     params.delete("class");
     if (element.isConnected) goAfresh(treeLink(saved.name, tab, Object.fromEntries(params)));
+    const changes = a({ href: treeLink(saved.name, "compare", { with: saved.name === tree.ref ? tree.id : tree.ref }) }, "See what changed");
+    toast("Saved as ", strong(saved.name), ". ", saved.id === tree.id ? "Its classes are the same as before." : changes);
   });
 
   const element = form({ class: "draft", "aria-label": "Unsaved corrections", onsubmit },

@@ -1,7 +1,7 @@
 // A text above its abstractions, with each mention's classes in one column, as in an interlinear gloss.
 
 import { html } from "../dom.js";
-import { layerName, textWidth } from "../format.js";
+import { HUES, layerName, textWidth } from "../format.js";
 import { classLink, treeLink } from "../links.js";
 
 const { a, div, table, tbody, td, th, tr } = html;
@@ -48,18 +48,29 @@ function blocks(all, room) {
   return filled.filter((block) => block.some((piece) => piece.text.trim()));
 }
 
-function cell(tree, piece, layer) {
+/** A mention takes the colour of the first one in its class, so colours merge as classes do. The root is grey. */
+function palette(mentions) {
+  const hues = new Map();
+  const concepts = [...new Set(mentions.map(({ concept }) => concept))];
+  for (const { concept, path } of mentions) {
+    for (const key of [concept, ...path]) if (!hues.has(key)) hues.set(key, concepts.indexOf(concept) % HUES);
+  }
+  return (concept, cls) => ((cls ? cls.index : concept) ? hues.get(cls ?? concept) : "none");
+}
+
+function cell(tree, piece, layer, hueOf) {
   if (!piece.path) return td(piece.text);
   const cls = piece.path[layer - 1];
   const href = cls ? classLink(tree, cls) : treeLink(tree.ref, "explore", { mention: piece.text, concept: piece.concept });
   const same = layer > 0 && (!cls || cls.label === piece.path[layer - 2]?.label);
   const tip = cls?.ids.join(", ") ?? (piece.kept ? "Kept as it is" : piece.concept ?? "No source knows this name");
-  return td(a({ href, title: tip, class: `mention hue-${piece.hue} ${same ? "same" : ""}` }, cls?.label ?? piece.text));
+  return td(a({ href, title: tip, class: `mention hue-${hueOf(piece.concept, cls)} ${same ? "same" : ""}` }, cls?.label ?? piece.text));
 }
 
 /** `mentions` carry `path`, their class at each layer. */
 export function interlinear(tree, text, mentions, room) {
-  const row = (block, layer) => tr(th({ scope: "row" }, layerName(layer)), block.map((piece) => cell(tree, piece, layer)));
+  const hueOf = palette(mentions);
+  const row = (block, layer) => tr(th({ scope: "row" }, layerName(layer)), block.map((piece) => cell(tree, piece, layer, hueOf)));
   const draw = (block) => {
     const rows = block.some((piece) => piece.path) ? tree.depth + 1 : 1;
     return div({ class: "scroll" }, table({ class: "interlinear" }, tbody(Array.from({ length: rows }, (_, layer) => row(block, layer)))));

@@ -2,7 +2,7 @@
 
 import { read } from "../api.js";
 import { html } from "../dom.js";
-import { layerName, number } from "../format.js";
+import { isRemainderOf, layerName, number } from "../format.js";
 import { classLink, go, objectLink } from "../links.js";
 import { statusDot } from "./status.js";
 
@@ -55,6 +55,7 @@ class ClassItem extends Item {
       span({ class: "amount" }, number(cls.objects)));
     Object.assign(this, { tree, cls, group: ul({ role: "group" }) });
     this.element.append(this.group);
+    this.element.classList.toggle("remainder", isRemainderOf(cls, parent?.cls));
     this.element.ariaExpanded = false;
   }
 
@@ -65,6 +66,7 @@ class ClassItem extends Item {
   async setOpen(isOpen) {
     this.element.ariaExpanded = isOpen;
     if (isOpen && !this.items.length) await this.loadMore();
+    if (isOpen && this.items.length === 1) await this.items[0].setOpen?.(true);
   }
 
   activate() {

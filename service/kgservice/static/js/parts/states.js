@@ -40,8 +40,9 @@ export function lazy(render, properties = {}) {
   return element;
 }
 
-/** `list` with the items of `first`, and a button that appends those of `fetchPage(offset)`. */
-export function paged(list, first, fetchPage, render) {
+/** `content` with the items of `first` in its list or table, and a button that adds those of `fetchPage(offset)`. */
+export function paged(content, first, fetchPage, render) {
+  const list = content.querySelector("tbody") ?? content;
   const footer = div({ class: "more" });
   const add = ({ items, offset, total }) => {
     list.append(...items.map(render));
@@ -49,5 +50,11 @@ export function paged(list, first, fetchPage, render) {
     const more = () => show(footer, async () => add(await fetchPage(shown)));
     return shown < total && button({ class: "quiet", onclick: more }, `Show more (${number(total - shown)} left)`);
   };
-  return [list, fill(footer, add(first))];
+  return [content, fill(footer, add(first))];
+}
+
+/** As `paged`, for items that are all at hand but too many to draw at once. */
+export function gradually(content, all, render, size = 50) {
+  const slice = (offset) => ({ items: all.slice(offset, offset + size), offset, total: all.length });
+  return paged(content, slice(0), slice, render);
 }

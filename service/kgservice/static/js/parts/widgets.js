@@ -26,7 +26,7 @@ export function segmented(name, options, chosen, onchoose) {
 }
 
 /** A table that scrolls sideways when narrow. A heading that starts with # marks a column of numbers. */
-export function grid(name, headings, rows) {
+export function grid(name, headings, rows = []) {
   const heading = (text) => th({ scope: "col", class: text.startsWith("#") && "number" }, text.replace(/^#/, ""));
   return div(
     { class: "scroll", role: "region", "aria-label": name, tabindex: 0 },
@@ -40,6 +40,14 @@ export const meter = (share) =>
 
 export const figures = (entries) =>
   dl({ class: "figures" }, entries.map(([name, value]) => div(dt(name), dd(value))));
+
+/** Tell of something done. It stays until it is closed or the address changes. */
+export function toast(...content) {
+  const element = div({ class: "toast notice good", role: "status" });
+  addEventListener("hashchange", () => element.remove(), { once: true });
+  document.body.append(element);
+  element.append(p(content), button({ class: "quiet", onclick: () => element.remove() }, "Close"));
+}
 
 /** Ask in a modal dialog. Resolves to whether the user chose `verb`. */
 export function ask(title, content, verb, tone = "primary") {

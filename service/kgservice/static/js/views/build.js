@@ -12,7 +12,7 @@ const { a, button, div, form, h1, input, option, p, select, textarea } = html;
 
 const KINDS = {
   objects: {
-    title: "Object names",
+    title: "Names",
     hint: "One name a line or separated by commas, a CSV table with a name column, or a JSON list.",
     example: "apple\ndirty plate\nwashing machine",
   },
@@ -22,8 +22,8 @@ const KINDS = {
     example: "You are in a kitchen. On the counter you see a red apple and a can opener.",
   },
   edges: {
-    title: "Your own edges",
-    hint: "A child and its parent on each line, as CSV, or JSON pairs.",
+    title: "Edges",
+    hint: "Your own tree: a child and its parent on each line, as CSV, or JSON pairs.",
     example: "child,parent\napple,fruit\nfruit,food",
   },
   exported: { title: "Exported tree" },
@@ -35,7 +35,7 @@ export async function buildPage() {
   const heading = h1("New tree");
   if (!(await isWritable())) return div({ class: "page narrow stack" }, heading, readOnlyNotice(), p(a({ href: "#/" }, "Back to the trees")));
 
-  const name = input({ type: "text", required: true, maxlength: 200, placeholder: "kitchen", autocomplete: "off" });
+  const name = input({ type: "text", required: true, maxlength: 200, placeholder: "For example, kitchen", autocomplete: "off" });
   const pasted = textarea({ rows: 9, spellcheck: "false" });
   const file = input({ type: "file", onchange: () => layOut() });
   const source = choices(["wordnet", "conceptnet", "dbpedia"].map((value) => [value, sourceName(value)]));
@@ -48,7 +48,7 @@ export async function buildPage() {
   function layOut() {
     const { title, hint, example } = KINDS[kind];
     const [hasFile, hadFocus] = [file.files.length > 0, document.activeElement === file];
-    Object.assign(pasted, { placeholder: example, required: true, disabled: hasFile });
+    Object.assign(pasted, { placeholder: `For example:\n${example}`, required: true, disabled: hasFile });
     file.required = kind === "exported";
     fill(inputs, kind === "exported"
       ? field("File", file, "A tree exported as JSON. It keeps its id.")
@@ -84,6 +84,6 @@ export async function buildPage() {
   return div({ class: "page narrow stack" },
     div(heading, p({ class: "muted" }, "Each name is linked to a concept, and the classes above them are cut into a few nested layers.")),
     form({ class: "card stack", onsubmit },
-      field("Name", name), kinds, inputs, outcome,
+      field("Tree name", name), kinds, inputs, outcome,
       div({ class: "actions" }, button({ class: "primary" }, "Build tree"), a({ class: "button quiet", href: "#/" }, "Back to the trees"))));
 }

@@ -3,10 +3,15 @@
 import { read } from "../api.js";
 import { html } from "../dom.js";
 import { count, layerName, number } from "../format.js";
+import { nodeLink } from "../links.js";
 import { chart } from "../parts/chart.js";
+import { saveButton } from "../parts/picture.js";
+import { gradually } from "../parts/states.js";
 import { badge, card, figures, grid } from "../parts/widgets.js";
 
-const { div, p, span, td, th, tr } = html;
+const { a, div, p, span, td, th, tr } = html;
+
+const UNITS = { depth: "depth from the root, deepest first", step: "steps up from each object" };
 
 function cutTable(name, heading, cuts, start) {
   const row = (cut, i) =>
@@ -28,23 +33,31 @@ function side(title, note, heading, cuts, start) {
     shaded: points.flatMap((cut, i) => (cut.folded ? [i] : [])),
     shadeName: "Folded",
   });
-  return card(title, { note }, plot, cutTable(title, heading, cuts, start));
+  return card(title, { note, tools: saveButton(plot, title) }, plot, cutTable(title, heading, cuts, start));
+}
+
+function foldedCard(tree, concepts) {
+  const row = ({ id, label, objects, into }) =>
+    tr(td(a({ href: nodeLink(tree, id) }, label)), td(into), td({ class: "number" }, number(objects)));
+  return card("What was folded", { note: "The largest concepts that are no class at any layer" },
+    gradually(grid("Folded concepts", ["Concept", "Folded into", "#Objects"]), concepts, row, 6));
 }
 
 export async function collapse(tree) {
-  const { entropy, layers, mined, objects } = await read(tree, "layers");
+  const { entropy, layers, mined, mined_by: unit, objects, folded_concepts: folded, largest_folded: largest } = await read(tree, "layers");
   const start = { name: layerName(0), entropy };
   const before = mined.map((cut) => ({ ...cut, name: `${cut.depth}` }));
   const after = layers.map((cut) => ({ ...cut, name: layerName(cut.layer) }));
-  const folded = mined.filter((cut) => cut.folded).length;
   const element = div(
     { class: "stack" },
     div({ class: "card summary" },
-      figures([["Objects", number(objects)], ["Entropy of s₀", `${number(entropy, 2)} bits`], ["Depths mined", mined.length], ["Depths folded", folded], ["Layers kept", layers.length]]),
-      p({ class: "muted" }, "Entropy is what a cut keeps of an object's identity, and its drop is what the cut abstracts away. A cut with almost no drop costs a network and merges nothing, so it is folded.")),
+      figures([["Objects", number(objects)], ["Entropy of s₀", `${number(entropy, 2)} bits`], ["Cuts mined", mined.length], ["Layers kept", layers.length], ["Concepts folded", number(folded)]]),
+      p({ class: "muted" }, "Entropy is what a cut keeps of an object's identity, and its drop is what the cut abstracts away. A cut with almost no drop would cost a network and merge nothing, so collapse keeps only a few.")),
     div({ class: "halves" },
-      side("Before collapse", `${count(mined.length, "cut")} by depth from the root, deepest first`, "Depth", before, start),
-      side("After collapse", `The ${count(layers.length, "layer")} that a policy sees`, "Layer", after, start)),
+      side("Before collapse", `${count(mined.length, "cut")} by ${UNITS[unit]}`, unit === "step" ? "Step" : "Depth", before, start),
+      div({ class: "stack" },
+        side("After collapse", `The ${count(layers.length, "layer")} that a policy sees`, "Layer", after, start),
+        folded > 0 && foldedCard(tree, largest))),
   );
   return { element };
 }

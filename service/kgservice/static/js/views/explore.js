@@ -4,16 +4,15 @@ import { read } from "../api.js";
 import { fill, html, onWidth } from "../dom.js";
 import { classLink, objectLink, remember, treeLink } from "../links.js";
 import { classDetails, nodeDetails, objectDetails } from "../parts/details.js";
-import { icicle, RESOLUTION } from "../parts/icicle.js";
+import { columnsThatFit, icicle, rowsThatFit } from "../parts/icicle.js";
 import { outline } from "../parts/outline.js";
 import { saveButton } from "../parts/picture.js";
-import { loading, show } from "../parts/states.js";
+import { show } from "../parts/states.js";
 import { card } from "../parts/widgets.js";
 
-const { div, section } = html;
+const { a, div, p, section } = html;
 
-/** Around an object, the picture shows the highest class that is still small enough to name all it holds. */
-const LEGIBLE = 32;
+const SCROLLBAR = 12;
 
 /** The listed object that a mention was read as, which its text alone does not tell: "socks" may be "wet sock". */
 async function objectOfMention(tree, text, concept) {
@@ -24,62 +23,77 @@ async function objectOfMention(tree, text, concept) {
   return alike.sort((a, b) => a.length - b.length)[0] ?? text;
 }
 
-/** What the address selects: its details, the classes from the root down to it, and the one to zoom in on. */
+/** What the address selects: its name, its details, the classes from the root down to it, and an object's link. */
 async function selection(tree, params) {
   if (params.has("mention")) {
-    params.set("object", await objectOfMention(tree, params.get("mention"), params.get("concept")));
-    remember(objectLink(tree, params.get("object")));
+    const name = await objectOfMention(tree, params.get("mention"), params.get("concept"));
+    params = new URLSearchParams({ object: name });
+    remember(objectLink(tree, name));
   }
   if (params.has("object")) {
     const object = await read(tree, "object", { name: params.get("object") });
-    const path = object.classes.toReversed();
-    const zoom = path.find((cls) => cls.objects <= LEGIBLE) ?? path.at(-1);
-    return { details: objectDetails(tree, object), path, zoom, end: objectLink(tree, object.name) };
+    return { name: object.name, content: objectDetails(tree, object), path: object.classes.toReversed(), end: objectLink(tree, object.name) };
   }
-  if (params.has("node")) return { details: nodeDetails(tree, await read(tree, "node", { id: params.get("node") })) };
+  if (params.has("node")) {
+    const node = await read(tree, "node", { id: params.get("node") });
+    return { name: node.label, content: nodeDetails(tree, node), path: [] };
+  }
   const [layer, index] = [params.get("layer") ?? tree.depth, params.get("class") ?? 0].map(Number);
   const cls = await read(tree, `layers/${layer}/${index}`);
-  return { details: classDetails(tree, cls), path: [...cls.path.toReversed(), cls], zoom: cls };
+  return { name: cls.label, content: classDetails(tree, cls), path: [...cls.path.toReversed(), cls] };
+}
+
+/** A class fills the picture. Around an object, the highest class does whose objects can all be named. */
+function zoomFor(tree, { path, end }, room) {
+  const isLegible = (cls) => cls.objects <= rowsThatFit(room) && cls.layer <= columnsThatFit(tree, cls.layer, room);
+  return (end && path.find(isLegible)) || path.findLast((cls) => cls.objects) || path[0];
 }
 
 export async function explore(tree, params) {
   const root = await read(tree, `layers/${tree.depth}/0`);
   const contents = outline(tree, root);
   const details = section({ class: "card details", "aria-label": "Details" });
-  const frame = div({ class: "scroll", tabindex: 0, role: "region", "aria-label": "Picture" }, loading());
-  let draw;
+  const frame = div({ class: "scroll", tabindex: 0, role: "region", "aria-label": "Picture" });
+  const announcement = p({ class: "unseen", role: "status" });
+  let pictured = { path: [root], links: [] };
   let current;
 
-  async function picture(path, zoom, marked) {
-    const branch = await read(tree, `layers/${zoom.layer}/${zoom.index}/branch`, { resolution: RESOLUTION });
-    const above = path.filter((cls) => cls.layer > zoom.layer);
-    return (width) => fill(frame, icicle(tree, branch, above, marked, { width, height: Math.max(420, innerHeight - 305) }));
-  }
+  const draw = () =>
+    show(frame, async () => {
+      const { path, end, links } = pictured;
+      const room = { width: frame.clientWidth, height: frame.offsetHeight - SCROLLBAR };
+      const { layer, index } = zoomFor(tree, pictured, room);
+      const branch = await read(tree, `layers/${layer}/${index}/branch`, { resolution: rowsThatFit(room) });
+      return icicle(tree, branch, path.filter((cls) => cls.layer > layer), end ? links : [], room);
+    });
 
   function update(params) {
     current = params;
     return show(details, async () => {
-      const { path = [], zoom = root, end, details: content } = await selection(tree, params);
-      const links = [...path.slice(1).map((cls) => classLink(tree, cls)), ...(end ? [end] : [])];
-      const next = await picture(path, zoom, end ? links : []);
-      if (current === params) {
-        contents.reveal(links);
-        draw = next;
-        if (frame.clientWidth) draw(frame.clientWidth);
+      const { name, content, path, end } = await selection(tree, params);
+      if (current !== params) return null;
+      // A concept or a kept name has no place in the layers, so the outline and the picture stay as they are.
+      if (path.length) {
+        pictured = { path, end, links: [...path.slice(1).map((cls) => classLink(tree, cls)), ...(end ? [end] : [])] };
+        contents.reveal(pictured.links);
+        if (frame.isConnected) draw();
       }
+      fill(announcement, `Showing ${name}`);
+      details.scrollTop = 0;
+      if (end) details.scrollIntoView({ block: "nearest" });
       return content;
     });
   }
 
+  contents.reveal([]);
   await update(params);
-  // A link to something that is not there still leaves the whole tree to look at.
-  if (!draw) [draw] = await Promise.all([picture([], root, []), contents.reveal([])]);
-  const tools = div({ class: "actions" }, html.a({ class: "button quiet", href: treeLink(tree.ref) }, "Whole tree"), saveButton(frame, tree.ref));
+  const tools = div({ class: "actions" }, a({ class: "button quiet", href: treeLink(tree.ref) }, "Whole tree"), saveButton(frame, tree.ref));
   const element = div(
     { class: "explore" },
     card("Outline", { class: "contents" }, contents.element),
-    card("Layers", { class: "picture", tools }, onWidth(frame, (width) => draw(width))),
+    card("Layers", { class: "picture", tools }, onWidth(frame, draw)),
     details,
+    announcement,
   );
   return { element, update };
 }

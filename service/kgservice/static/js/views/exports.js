@@ -18,7 +18,7 @@ const FORMATS = [
 export async function exports(tree) {
   const file = ([title, route, format, ending, use]) => {
     const href = `trees/${tree.id}/${route}${query({ format })}`;
-    return li({ class: "card" }, h2(title), p({ class: "muted" }, use),
+    return li({ class: "card" }, div(h2(title), p({ class: "muted" }, use)),
       a({ class: "button", href, download: tree.ref + ending, "aria-label": `Download ${title}` }, "Download"));
   };
   const body = JSON.stringify({ tree: tree.id, text: "Put the apple in the fridge." });
@@ -26,7 +26,7 @@ export async function exports(tree) {
     ul({ class: "exports" }, FORMATS.map(file)),
     div({ class: "halves" },
       card("From your agent", { note: "The id always gives these classes. A name can be pointed at another tree." },
-        pre({ class: "snippet", tabindex: 0 }, `curl ${new URL("abstract", location)} \\\n  -H 'Content-Type: application/json' \\\n  -d '${body}'`)),
+        pre({ class: "snippet" }, `curl ${new URL("abstract", location)} \\\n  -H 'Content-Type: application/json' \\\n  -d '${body}'`)),
       card("Picture and licence", {},
         div({ class: "stack" },
           p("For a figure, zoom in ", a({ href: treeLink(tree.ref) }, "Explore"), " and choose Save as SVG."),

@@ -14,19 +14,12 @@ const { dd, div, dl, dt, input, label, span, textarea } = html;
 const EXAMPLE = "You are carrying an apple and dirty socks. You see a fridge and a washing machine.";
 const MAX_LINKED_TEXT = 2000;
 
-/** A function that gives a mention its classes, with their labels and places, and a colour for its concept. */
+/** A function that gives a mention its classes, with their labels and places. */
 async function classifier(tree) {
   const { layers } = await read(tree, "vocabulary");
   const tables = layers.map((terms, i) =>
     new Map(terms.map((term, index) => [JSON.stringify(term.ids), { ...term, layer: i + 1, index }])));
-  return (mentions) => {
-    const concepts = [...new Set(mentions.map((mention) => mention.concept))];
-    return mentions.map((mention) => ({
-      ...mention,
-      hue: mention.concept ? concepts.indexOf(mention.concept) % 10 : "none",
-      path: mention.classes.map((ids, i) => tables[i].get(JSON.stringify(ids))),
-    }));
-  };
+  return (mention) => ({ ...mention, path: mention.classes.map((ids, i) => tables[i].get(JSON.stringify(ids))) });
 }
 
 const plain = (text, phi) =>
@@ -45,10 +38,10 @@ export async function playground(tree, params) {
     show(output, async () => {
       const text = box.value;
       const { phi, mentions } = await post("abstract", { text, tree: tree.id, only_listed: onlyListed.checked });
-      fill(tally, count(mentions.length, "mention"));
+      fill(tally, count(mentions.length, "mention"), ".");
       if (!text.trim()) return empty("Nothing to abstract", "Type or paste a room description or a command above.");
       if (!mentions.length) return empty("No objects found", "Name a thing, such as an apple. A word that no source knows counts only if the tree lists it.");
-      return layout === "plain" ? plain(text, phi) : interlinear(tree, text, classify(mentions), output.clientWidth);
+      return layout === "plain" ? plain(text, phi) : interlinear(tree, text, mentions.map(classify), output.clientWidth);
     });
 
   // Browsers limit how often the address may be rewritten.
@@ -70,7 +63,7 @@ export async function playground(tree, params) {
     }));
   const element = div({ class: "stack" },
     div({ class: "card" }, field("Game state", box)),
-    card("Layer by layer", { note: tally, tools }, onWidth(output, refresh)),
+    card("Layer by layer", { note: [tally, " Bold marks where a class changes, and colours merge as classes do."], tools }, onWidth(output, refresh)),
     policy);
   return { element };
 }

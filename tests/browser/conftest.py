@@ -1,0 +1,58 @@
+import shutil
+
+import pytest
+import requests
+from playwright.sync_api import expect, sync_playwright
+
+QUIET = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-quic",
+    "--no-first-run",
+]
+PATIENCE_MS = 60_000
+
+
+# Playwright keeps an event loop running on this thread, so it must not outlast the tests that use it.
+@pytest.fixture(scope="module")
+def chromium():
+    path = shutil.which("chromium")
+    if not path:
+        pytest.skip("the page tests need `chromium` on PATH (apt install chromium)")
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path, args=QUIET)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def refusals():
+    """The error statuses that a test provokes on purpose. Chromium logs each one to the console."""
+    return []
+
+
+@pytest.fixture
+def page(chromium, server, refusals):
+    """A page that fails its test on any console message, script error or request to another host."""
+    context = chromium.new_context(base_url=server.url, viewport={"width": 1440, "height": 900})
+    context.set_default_timeout(PATIENCE_MS)
+    page, messages, addresses = context.new_page(), [], []
+    page.on("console", lambda message: messages.append(message.text))
+    page.on("pageerror", lambda error: messages.append(str(error)))
+    page.on("request", lambda request: addresses.append(request.url))
+    yield page
+    context.close()
+    assert [text for text in messages if not any(f"status of {code}" in text for code in refusals)] == []
+    assert [url for url in addresses if not url.removeprefix("blob:").startswith("http://127.0.0.1:")] == []
+
+
+@pytest.fixture(scope="session")
+def build(server):
+    def build(name, **spec):
+        reply = requests.post(f"{server.url}/trees", json={"name": name, **spec}, timeout=60)
+        assert reply.status_code == 201, reply.text
+        return reply.json()
+
+    return build
