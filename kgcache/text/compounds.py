@@ -13,7 +13,7 @@ from kgcache.trees.tree import Entry
 
 _LONGEST_LEMMA = 6  # in tokens
 _OPEN = grammar.NOUNS + "yaueghv"
-_AS_HEAD = {"z": "z", "Z": "s", "s": "s", "!": "!", "$": "!"}  # "z" may yet be a verb: "the dog runs"
+_AS_HEAD = {"z": "Z", "Z": "s", "s": "s", "!": "!"}  # "Z" may yet be a verb: "the dog runs"
 
 
 class Compound(NamedTuple):
@@ -60,11 +60,12 @@ def _beginnings(tokens: list[Token]) -> list[int]:
 
 
 def _reads_as_noun(tags: str, first: int, last: int) -> bool:
-    if tags[last] not in _OPEN + "xrw#" or (tags[last] in "xrw#" and tags[first] not in _OPEN):
+    """Not "the hanger on the wall", "take a battery" or "drop cloth", but "take drop cloth"."""
+    if tags[last] not in _OPEN + "xrw#":
         return False
     if tags[first] == "v":
-        return tags[first - 1] in "1DvPfa"
-    return tags[first] in _OPEN + "r#" or tags[first - 1] in "1Da"
+        return tags[first - 1] in "1DaeuvPft"
+    return tags[first] in _OPEN + "Rrw#" or tags[first - 1] in "1Da"
 
 
 def describe(listed: Mapping[str, Entry], name: str) -> Compound:

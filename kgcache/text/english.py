@@ -34,7 +34,7 @@ _CLASSES = {
     # Conjunctions, and whatever else starts a clause
     "&": "and or nor &",
     ",": ",",
-    ".": "but so as if because although though unless until till while whereas whether when whenever where "
+    ".": "but so as if because although though unless until while whereas whether when whenever where "
     "wherever why since than then yes oh ah aw ha hey hi hello wow huh hmm um ok okay alas",
     # Adverbs; those that are nouns after an article; those that are nouns as an object too
     "R": "not never always often also just only even very too quite rather almost already again ever now soon "
@@ -42,7 +42,7 @@ _CLASSES = {
     "nowhere everywhere today tomorrow yesterday longer",
     "r": "back down still home forward left right upstairs downstairs north south east west northeast "
     "northwest southeast southwest ne nw se sw",
-    "w": "well mine",
+    "w": "well mine till",
     # Nouns that only measure the next when "of" follows
     "q": "bit bunch couple kind lot pair piece set sort type",
     "'": "'s",

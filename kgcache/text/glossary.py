@@ -1,8 +1,8 @@
 """The names that can be mentioned, a tree's own and WordNet's, however they are inflected or spelt."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping
-from functools import cache
 
 from msgspec import Struct
 
@@ -15,6 +15,7 @@ from kgcache.trees.tree import Entry
 
 _SHORTEST_PART = 3
 _LONGEST_RUN_TOGETHER = 30
+_DIMINUTIVE = re.compile(r"(.{3,}?)(?:(?<=(.))\2)?ies?")  # hoodie, doggies
 
 
 class Branch(Struct, gc=False):
@@ -23,16 +24,6 @@ class Branch(Struct, gc=False):
     name: str | None = None
     """The folded name that ends here."""
     longer: "dict[str, Branch]" = {}
-
-
-@cache
-def _nouns() -> list[str]:
-    return sorted(noun for noun in wordnet().nouns() if not noun.isalpha())
-
-
-def _compounds(word: str) -> list[str]:
-    nouns = _nouns()
-    return nouns[bisect_left(nouns, word) : bisect_left(nouns, word + "a")] if word else []
 
 
 class Glossary:
@@ -72,11 +63,31 @@ class Glossary:
         for words, name in listed:
             yield [word for word in words if word], name  # without loose dashes, which fold to nothing
             yield from ((form, name) for form in _inflect(words, singular=self._has_singular(name)))
-        lexical = [name for first in firsts for name in _compounds(first) if name not in self._listed]
-        spelt = [(_words(name), name) for name in lexical if self._admits(name) and not self._yields(name)]
+        lexical = [
+            name for first in firsts for name in wordnet().compounds(first) if name not in self._listed
+        ]
+        spelt = [
+            (_words(name), name)
+            for name in lexical
+            if self._admits(name) and not self._yields(name, name.rpartition(" ")[2])
+        ]
         yield from spelt
         for words, name in spelt:
             yield from ((form, name) for form in _inflect(words, singular=False))
+        for last, name in self._written_apart(word):
+            yield from (([word, form], name) for form in (last, *plurals(last)))
+
+    def _written_apart(self, first: str) -> Iterator[tuple[str, str]]:
+        """Names of one word that two nouns spell: "pork chop" for "porkchop". But a blue bottle is no fly."""
+        if len(first) < _SHORTEST_PART or lexicon.tag(first, is_name=False) not in "nN":
+            return
+        names = self._sorted
+        listed = names[bisect_left(names, first + "a") : bisect_left(names, first + "{")]
+        for name in dict.fromkeys([*listed, *wordnet().object_names(first)]):
+            last = name[len(first) :]
+            if len(last) >= _SHORTEST_PART and lexicon.is_common(last) and wordnet().senses(last):
+                if name in self._listed or not self._yields(name, last):
+                    yield last, name
 
     def _from(self, word: str) -> list[str]:
         """The listed names that start with `word` and then no letter."""
@@ -98,9 +109,9 @@ class Glossary:
         # "an open door" is a door, whatever else WordNet says it is.
         return is_object(noun) or (self._all_nouns and not (modifiers and is_object(head)))
 
-    def _yields(self, compound: str) -> bool:
+    def _yields(self, compound: str, head: str) -> bool:
         """Is it a kind of its listed head? If so the tree's word decides: "red onion", but not "hot dog"."""
-        index, head = wordnet(), compound.rpartition(" ")[2]
+        index = wordnet()
         if not any(form in self._listed for form in (head, *plurals(head), *singulars(head))):
             return False
         sense = index.everyday_sense(compound)
@@ -110,13 +121,15 @@ class Glossary:
     def _unlisted(self, word: str) -> str | None:
         if lemmas := wordnet().lemmas(word):
             return lemmas[0] if self._admits(word) else None
-        return self._run_together(word) if len(word) <= _LONGEST_RUN_TOGETHER else None
+        if len(word) > _LONGEST_RUN_TOGETHER or lexicon.tag(word, is_name=False) != "U":
+            return None
+        if (match := _DIMINUTIVE.fullmatch(word)) and lexicon.is_common(match[1]):
+            return self._known(match[1])
+        return self._run_together(word)
 
     def _run_together(self, word: str) -> str | None:
         """The compound ("alarmclock") or else the head ("handsoap") of two words written as one."""
         cuts = [cut for cut in range(1, len(word) - _SHORTEST_PART + 1) if lexicon.is_common(word[:cut])]
-        if not cuts or lexicon.tag(word, is_name=False) != "U":
-            return None
         for cut in cuts:
             if name := self._known(f"{word[:cut]} {word[cut:]}"):
                 return name

@@ -85,21 +85,18 @@ _VERB_RULES = [
 ]
 
 _IN_COMMAND = "stop v D? modifier? noun"
-_IN_OBJECT = "vxegHf article? modifier? modifier? noun"
+_IN_OBJECT = "vxegHf article? modifier? modifier? noun | P modifier? noun"
 
 _NOUN_RULES = [
     _rule("q", "h", before="f", unless_after="nNsU"),  # a pair of
+    _rule("MPY", "n", after="article", before="stop | B"),  # the inside is
     _rule("AGp", "a", after="Bb' R? R? | Bb R? Ayaue &,", unless_before="noun"),  # is orange
     _rule(
         "A", "a", after="article | article Ayaue ,?", before=",& Ayaue noun | , yaue"
     ),  # a red and white cat
     _rule("yw", "n", after="$", before="$"),  # a line of one word
-    _rule(
-        "y",
-        "n",
-        after="article adjective? | 1 modifier? noun | stop v modifier? | P",
-        before="stop | #PtfRE,xzBHM",
-    ),  # take remote
+    _rule("y", "a", before="noun | yaueg | ,& yaueA"),  # a remote, dark cave
+    _rule("y", "n", after="article adjective? | 1 modifier? noun | stop v modifier? | Pt"),  # take remote
     _rule("y", "a"),  # leave it empty
     _rule("G", "g", after="noun ,? R? | #", unless_after=_IN_COMMAND, unless_before="predicate | clause"),
     _rule("GA", "g", after="clause | P", before="1DOY"),  # opening the box

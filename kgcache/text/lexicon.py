@@ -84,7 +84,7 @@ def _open_tag(word: str, is_name: bool) -> str:
     if not others[likeliest] and not noun:
         return next((tag for ending, tag in _GUESSES if word.endswith(ending)), "U")
     if not noun or (not is_name and others[likeliest] > 2 * noun):
-        return "u" if likeliest in "av" and adjective and verb else likeliest
+        return "u" if likeliest in "av" and adjective and _RARE * verb > adjective else likeliest
     if present:
         return "z" if present > noun else "Z"
     if lemmas not in ([], [word]) and not past and not verb:
@@ -96,5 +96,5 @@ def _open_tag(word: str, is_name: bool) -> str:
     if _RARE * (adjective + adverb) > noun and 2 * (adjective + adverb) >= verb:
         return "y" if adjective + adverb > _RARE * noun else "A"
     if verb:
-        return "V" if verb > noun else "N"
+        return "V" if verb > 2 * noun else "N"
     return "n"
