@@ -1492,12 +1492,22 @@ components:
           type: array
           title: Children
           description: Its classes one layer down, less those too small to draw.
+        smaller:
+          items:
+            $ref: '#/components/schemas/LayerClass'
+          type: array
+          title: Smaller
+          description: The largest of those too small to draw.
         names:
           items:
             type: string
           type: array
           title: Names
-          description: At layer 1, as many of its objects as there is room to draw.
+          description: At layer 1, the first of its objects.
+        more:
+          type: integer
+          title: More
+          description: How many of its classes or objects are in none of these lists.
       type: object
       required:
       - layer
@@ -1506,7 +1516,9 @@ components:
       - label
       - objects
       - children
+      - smaller
       - names
+      - more
       title: Branch
     ClassDetail:
       properties:
@@ -1680,6 +1692,29 @@ components:
       required:
       - entities
       title: EntitiesQuestion
+    Folded:
+      properties:
+        id:
+          type: string
+          title: Id
+        label:
+          type: string
+          title: Label
+        objects:
+          type: integer
+          title: Objects
+        into:
+          type: string
+          title: Into
+          description: The label of the nearest concept above it that is a class.
+      type: object
+      required:
+      - id
+      - label
+      - objects
+      - into
+      title: Folded
+      description: An inner concept of the mined graph that is no class at any layer.
     Hit:
       properties:
         kind:
@@ -1801,6 +1836,15 @@ components:
           type: array
           title: Mined
           description: Before collapse, finest first.
+        folded_concepts:
+          type: integer
+          title: Folded Concepts
+          description: How many inner concepts are no class at any layer.
+        largest_folded:
+          items:
+            $ref: '#/components/schemas/Folded'
+          type: array
+          title: Largest Folded
       type: object
       required:
       - tree
@@ -1810,6 +1854,8 @@ components:
       - layers
       - mined_by
       - mined
+      - folded_concepts
+      - largest_folded
       title: Layers
     ListedObject:
       properties:

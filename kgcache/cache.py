@@ -2,10 +2,12 @@
 
 import os
 from collections.abc import Sequence
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from kgcache import limits
+from kgcache.errors import MissingExtra
 from kgcache.progress import Progress, silent
 from kgcache.settings import Settings
 from kgcache.store.database import Database
@@ -97,6 +99,8 @@ class KGCache:
         return Abstractor(tree), _footprint(tree)
 
     def _load_policy(self, id: str) -> tuple["Agent", int]:
+        if not find_spec("torch"):
+            raise MissingExtra.named("policy")
         from kgcache.policy.agent import Agent
 
         path = self.policies.path(id)
@@ -104,11 +108,13 @@ class KGCache:
 
     def _stock(self) -> None:
         """Put what ships with the package in a new store. An upgrade leaves them be, so answers do not shift."""
+        from kgcache.policy.bundle import TIDY
         from kgcache.trees.default import default_tree
 
         with self.database.write():
             if not self.trees.find(DEFAULT):
                 self.trees.put(DEFAULT, default_tree())
+                self.policies.put("tidy", TIDY)
 
 
 def _footprint(tree: Tree) -> int:

@@ -23,6 +23,7 @@ SAMPLE: Column = ("state", "text", *NAME)
 LABEL: Column = ("label", "category", "location", "place", "action", "goal", "class", "parent")
 
 _SEPARATORS = "\t;,|"
+_REMARKS = re.compile(r"^(```\w*|(#|//) [^\r\n]*|sep=.)(?=\r|$)", re.MULTILINE)
 _TITLE_ROWS = 10
 _FORMULA = r"'*[=+\-@\t\r]"
 
@@ -43,7 +44,10 @@ def read_names(data: bytes, column: str | None = None) -> list[str]:
 
 def read_edges(data: bytes) -> list[tuple[str, str]]:
     """(child, parent) pairs. A root may be listed without a parent."""
-    return [(child, parent) for child, parent in read_columns(data, [CHILD, PARENT], gaps=True) if parent]
+    edges = [(child, parent) for child, parent in read_columns(data, [CHILD, PARENT], gaps=True) if parent]
+    if not edges:
+        raise InvalidInput("No row has a parent. Give two columns, headed 'child' and 'parent'.")
+    return edges
 
 
 def read_samples(data: bytes) -> list[tuple[str, str]]:
@@ -64,7 +68,7 @@ def read_columns(
 ) -> list[tuple[str, ...]]:
     """The cells of `columns`, found by heading or, unless `headed`, by position. `gaps` lets later ones be empty."""
     limits.check(len(data), limits.TREE_BYTES, "bytes in a file")
-    text = decode(data)
+    text = _REMARKS.sub("", decode(data))
     is_json = re.match(r'\s*(\{|\[\s*["\[{\]\d])', text)
     rows = _json_rows(text, columns) if is_json else _table_rows(text, columns, headed)
     rows = [row for row in rows if any(row.cells)]
@@ -73,7 +77,7 @@ def read_columns(
             if not cell and not (gaps and index):
                 raise InvalidInput(f"{'Item' if is_json else 'Line'} {line} has no {columns[index][0]}.")
     if not rows:
-        raise InvalidInput("The file lists nothing.")
+        raise InvalidInput("The file lists nothing, or only headings.")
     return [tuple(row.cells) for row in rows]
 
 
@@ -131,15 +135,22 @@ def _too_wide(line: int, cells: list[str], columns: Sequence[Column], separator:
 
 def _is_header(rows: list[Row], index: int) -> bool:
     """In a bare list, "object" further down is just a name, unless only titles stand above it."""
-    if len(rows[index].cells) > 1:
-        return len(rows) > 1
-    return all(
+    line, (first, *others) = rows[index]
+    titles = (
         after.line > row.line + 1
         or len(row.cells) > 1
         or row.cells[0].endswith(":")
         or row.cells[0].count(" ") > 2
         for row, after in pairwise(rows[: index + 1])
     )
+    if others or all(titles):
+        return True
+    if index == 1:
+        raise InvalidInput(
+            f"Line {line} ({first!r}) could be a heading or a name. "
+            "Leave an empty line under the title, or head the list with 'name'."
+        )
+    return False
 
 
 def _places(cells: Sequence[str], columns: Sequence[Column]) -> list[int] | None:
@@ -177,7 +188,7 @@ def _split(text: str, separator: str) -> list[Row]:
             cells = [re.sub(f"^'(?={_FORMULA})", "", cell.strip()) for cell in raw]
             while cells and not cells[-1]:
                 cells.pop()
-            if cells and not re.match(r"#(\s|$)|sep=.?$", cells[0]):
+            if cells:
                 rows.append(Row(reader.line_num, cells))
     except csv.Error as error:
         raise InvalidInput(

@@ -45,10 +45,10 @@ def class_graph(tree: Tree) -> "nx.DiGraph[str]":
 def _edges_csv(tree: Tree) -> bytes:
     """child,parent by label: a file to edit and import again."""
     graph = class_graph(tree)
-    labels = dict(graph.nodes(data="label"))
+    labels = {key: node["label"] for key, node in graph.nodes.items()}
     uses = Counter(fold(label) for label in labels.values())
-    for key, layer in graph.nodes(data="layer"):
-        if layer and uses[fold(labels[key])] > 1:
+    for key, node in graph.nodes.items():
+        if (layer := node["layer"]) and uses[fold(labels[key])] > 1:
             labels[key] = f"{labels[key]} (layer {layer})"
     return write_csv(
         [("child", "parent"), *((labels[child], labels[parent]) for child, parent in graph.edges)]

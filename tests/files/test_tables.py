@@ -29,6 +29,7 @@ EDGES = [("apple", "fruit"), ("fruit", "thing")]
         "sep=;\nPantry, 2nd shelf;;\n;;\nId;Object name;Price\n1;apple;1,5\n2;tin opener;2\n3;crème fraîche;3,25\n",
         "\tName\tRoom\n\tapple\ta\n\ttin opener\tb\n\tName\tRoom\n\tcrème fraîche\tc\n",
         json.dumps(NAMES),
+        f"```json\n// my pantry\n{json.dumps(NAMES)}\n```\n",
         json.dumps({"Objects": NAMES, "title": "pantry"}),
         json.dumps([{"id": 1, "Name": name} for name in NAMES]),
         json.dumps({name: {"locations": ["shelf"]} for name in NAMES}),
@@ -40,7 +41,7 @@ def test_names_read_alike_however_saved(text):
 
 
 def test_a_name_that_could_be_a_heading_loses_nothing_above_it():
-    assert read_names(b"apple\nobject\npear\n") == ["apple", "object", "pear"]
+    assert read_names(b"apple\nfig\nobject\npear\n") == ["apple", "fig", "object", "pear"]
 
 
 def test_a_column_can_be_chosen():
@@ -73,6 +74,9 @@ def test_samples_take_any_heading_for_their_one_label_column():
     ("reader", "data", "message"),
     [
         (read_names, b"", "lists nothing"),
+        (read_names, b"id,name,room\n", "only headings"),
+        (read_names, b"Pantry\nname\napple\n", "could be a heading or a name"),
+        (read_edges, b"food\nclothing\n", "No row has a parent"),
         (read_names, "apple\n".encode("utf-16"), "Save it as UTF-8"),
         (read_names, "crème".encode("cp1252"), "Save it as UTF-8"),
         (read_names, b"apple,shelf\npear,bowl\n", "Line 1 has 2 cells"),

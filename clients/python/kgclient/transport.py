@@ -50,7 +50,7 @@ class Transport:
             self._adapter.cert_verify(self._pool, probe.url, verify, None)  # type: ignore[no-untyped-call]
         except (requests.RequestException, urllib3.exceptions.HTTPError) as error:
             raise ServiceError(f"{url!r} is not a service's address: {error}") from error
-        self._prefix = self._adapter.request_url(probe, proxies).rstrip("/")  # type: ignore[no-untyped-call]
+        self._prefix = self._adapter.request_url(probe, proxies).rstrip("/")
         credentials = f"Bearer {token}" if token else probe.headers.get("Authorization")
         self._headers = {"Authorization": credentials} if credentials else {}
 

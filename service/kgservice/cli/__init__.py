@@ -1,5 +1,6 @@
 """The `kgcache` command."""
 
+import io
 import os
 import sys
 from importlib.metadata import version
@@ -54,6 +55,8 @@ def _options(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # φ and users' names print whatever the locale
     try:
         app()
     except KGCacheError as error:
