@@ -92,7 +92,7 @@ def read_places(data: bytes) -> dict[str, list[str]]:
     """
     try:
         mapping = msgspec.json.decode(tables.decode(data), type=dict[str, str | list[str] | _Located])
-    except msgspec.DecodeError:
+    except msgspec.DecodeError:  # a table, then, or a list of pairs
         names: dict[str, str] = {}
         places: dict[str, list[str]] = {}
         for name, place in tables.read_columns(data, [tables.NAME, _PLACE]):
