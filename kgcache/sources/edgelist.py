@@ -54,7 +54,9 @@ def read_pairs(dump: DumpFile, head: bytes) -> Iterator[tuple[str, str]]:
             crowded = layout.separator == " " and len(cells) > 2  # which words make the child?
             cells += [""] * (max(layout.child, layout.parent) + 1)
             child, parent = cells[layout.child], cells[layout.parent]
-            if not child or not parent or crowded:
+            if line.count(b'"') % 2:
+                dump.reject(number, "a quote is left open, or a name spans lines")
+            elif not child or not parent or crowded:
                 dump.reject(number, f"expected a child and a parent separated by {layout.separator!r}")
             elif max(len(child), len(parent)) > limits.NAME_CHARS:
                 dump.reject(number, f"a name is over {limits.NAME_CHARS} characters long")

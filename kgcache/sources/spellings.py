@@ -1,7 +1,6 @@
 """What to look a name up as, in a source that holds whole terms or titles only."""
 
-import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -9,8 +8,9 @@ from msgspec.structs import replace
 from kgcache.names import fold
 from kgcache.sources.source import Evidence, Link
 from kgcache.sources.wordnet.index import wordnet
+from kgcache.sources.wordnet.reading import read
 
-_QUALIFIER = re.compile(r"\s*\(.*|\s+#?\d+$|\s+(?:with|for|in|on|from)\s.*")
+_GUESS = 0.6
 _LONGEST_COMPOUND = 3
 
 
@@ -41,17 +41,40 @@ def first_known(names: Sequence[str], link: Callable[[Sequence[str]], Mapping[st
 
 
 def spellings(name: str) -> list[Spelling]:
-    """The likeliest first: the name itself, then guesses from its head.
+    """The likeliest first: the name, ever shorter down to its head, then guesses from that.
 
-    >>> [spelling.text for spelling in spellings("Red apples 2")]
-    ['Red apples 2', 'red apples 2', 'red apple', 'red apples', 'apple', 'apples']
+    >>> [spelling.text for spelling in spellings("Old iron frying pan")]
+    ['Old iron frying pan', 'old iron frying pan', 'iron frying pan', 'frying pan', 'pan']
+    >>> "dog" in [spelling.text for spelling in spellings("prairie dog")]
+    False
     """
-    found = {text: Evidence("its name") for text in _forms(name)}
-    words = _QUALIFIER.sub("", fold(name)).split()
-    for start in range(max(0, len(words) - _LONGEST_COMPOUND), len(words)):
-        for text in _forms(" ".join(words[start:])):
-            found.setdefault(text, Evidence(f"its head, {text!r}", guessed=True, confidence=0.6))
+    found = dict.fromkeys(_forms(name), Evidence("its name"))
+    for shorter, reason, guessed in _shorter(name):
+        for text in _forms(shorter):
+            found.setdefault(text, Evidence(reason, guessed, confidence=_GUESS if guessed else 1.0))
     return [Spelling(*item) for item in found.items() if item[0]]
+
+
+def _shorter(name: str) -> Iterator[tuple[str, str, bool]]:
+    """Other texts for a name, each with its reason and whether it is a guess."""
+    index, reading, words = wordnet(), read(name), fold(name).split()
+    head = reading.head if reading else ""
+    for start in range(max(1, len(words) - _LONGEST_COMPOUND), len(words)):
+        # A source may know a compound that WordNet does not.
+        if (ending := " ".join(words[start:])).endswith(head) and ending != head:
+            yield ending, f"its ending {ending!r}", not head
+    if reading is None:
+        return
+    yield head, reading.reason, reading.guessed
+    if sense := index.everyday_sense(head):
+        if (synonym := index.label(sense)).islower() and index.everyday_sense(fold(synonym)) == sense:
+            yield synonym, f"its synonym {synonym!r}", True
+        last = head.rpartition(" ")[2]
+        # A frying pan is a pan, but a prairie dog is no dog.
+        if any(
+            kind in index.ancestors(sense) for lemma in index.lemmas(last) for kind in index.senses(lemma)
+        ):
+            yield last, f"the head noun {last!r}", True
 
 
 def _forms(name: str) -> list[str]:

@@ -67,12 +67,14 @@ def test_a_kind_of_clothing_is_clothing(mine):
         ("glasses", "cn:glasses", False),
         ("Crème Brûlée", "cn:crème_brûlée", False),
         ("café", "cn:cafe", False),
-        ("dirty frying pan", "cn:frying_pan", True),
-        ("pan 2", "cn:pan", True),
+        ("dirty frying pan", "cn:frying_pan", False),
+        ("pan 2", "cn:pan", False),
+        ("roasting pan", "cn:pan", True),
+        ("tomatoe", "cn:tomato", True),
     ],
 )
 def test_names_link_to_terms(mine, name, concept, guessed):
-    terms = ["frying_pan", "pan", "t_shirt", "glass", "glasses", "crème_brûlée", "cafe"]
+    terms = ["frying_pan", "pan", "t_shirt", "glass", "glasses", "crème_brûlée", "cafe", "tomato"]
     link = mine([(term, "thing", 1) for term in terms], [name]).links[name]
     assert (link.concept, link.evidence.guessed) == (concept, guessed)
 

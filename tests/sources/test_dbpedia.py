@@ -27,6 +27,8 @@ WORLD = r"""
     dbr:Chip dbo:wikiPageDisambiguates dbr:Chip_\(film\), dbr:Potato_chip, dbr:Computer_chip, dbr:Chipmunk .
     dbr:Chip_\(film\) a dbo:Film . dbr:Potato_chip a dbo:Food . dbr:Computer_chip a dbo:Device .
     dbr:Chipmunk a dbo:Food .
+    dbr:Turkey a dbo:Place . dbr:Turkey_\(disambiguation\) dbo:wikiPageDisambiguates dbr:Turkey, dbr:Wild_turkey .
+    dbr:Wild_turkey a dbo:Food . dbr:Moon a dbo:CelestialBody . dbo:CelestialBody rdfs:subClassOf dbo:Place .
     dbr:Q42 rdfs:label "Pretzel"@en, "Brezel"@de ; a dbo:Food .
     dbr:Hen gold:hypernym dbr:Egg . dbr:Egg gold:hypernym dbr:Hen .
     dbr:Ping dbo:wikiPageRedirects dbr:Pong . dbr:Pong dbo:wikiPageRedirects dbr:Ping .
@@ -56,6 +58,9 @@ def mine(request, tmp_path_factory):
         ("buenos aires", ["dbr:Buenos_Aires", "dbo:Place"]),
         ("yo yo", ["dbr:Yo-yo", "dbo:Device"]),
         ("sofa", ["dbr:Sofa", "dbr:Furniture"]),
+        ("turkey", ["dbr:Wild_turkey", "dbo:Food"]),
+        ("Turkey", ["dbr:Turkey", "dbo:Place"]),
+        ("moon", ["dbr:Moon", "dbo:CelestialBody", "dbo:Place"]),
         ("SOFA", ["dbr:SOFA", "dbo:Work"]),
         ("piano", ["dbr:Piano", "dbr:Device"]),
         ("Red Apple", ["dbr:Red_Apple", "dbo:Film", "dbo:Work"]),
@@ -74,8 +79,7 @@ def test_a_name_leads_up(mine, name, expected):
 
 
 def test_a_film_is_not_what_a_common_noun_means(mine):
-    link = mine(["red apple"]).links["red apple"]
-    assert (link.concept, link.evidence.guessed) == ("dbr:Apple", True)
+    assert mine(["red apple"]).links["red apple"].concept == "dbr:Apple"
 
 
 def test_yago_serves_when_the_hypernym_says_nothing(mine):

@@ -123,6 +123,11 @@ def test_a_bad_file_is_named_and_spoils_the_whole_import(cache, source, content,
     assert stored(cache) == []
 
 
+def test_a_cell_that_spans_lines_is_reported_and_not_half_imported(cache):
+    about = cache.add("conceptnet", 'apple,fruit\n"frying\npan",cookware\npear,fruit')
+    assert (about.edges, about.invalid) == (2, 2)
+
+
 def test_a_missing_file_or_a_folder_is_named(cache):
     for path in (cache.folder / "absent", cache.folder):
         with pytest.raises(InvalidInput, match=f"Cannot read {path}"):

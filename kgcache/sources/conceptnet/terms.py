@@ -16,7 +16,7 @@ def term(name: str) -> str:
     >>> term("A Chef’s T-shirt"), term("salt/pepper {?}"), term("A")
     ("chef's_t_shirt", 'salt_pepper', 'a')
     """
-    words = _WORD.findall(unicodedata.normalize("NFC", name).lower().replace("’", "'"))
+    words = _WORD.findall(unicodedata.normalize("NFKC", name).lower().replace("’", "'"))
     return "_".join([word for word in words if word not in _ARTICLES] or words)
 
 

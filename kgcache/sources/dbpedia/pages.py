@@ -37,7 +37,12 @@ class Pages:
                 links[text] = Link(page, Evidence("its title" if page in titles[text] else "a redirect"))
         self._context.update(edge.target for link in links.values() for edge in hierarchy.path(link.concept))
 
-        senses = {text: self._senses(text, pages[text]) for text in texts if text not in links}
+        unlinked = [text for text in texts if text not in links]
+        for text in unlinked:
+            if any(map(hierarchy.is_proper, pages[text])):  # a namesake has the title
+                pages[text].append(v.resource(f"{text} (disambiguation)"))
+        self._lookup.load(page for text in unlinked for page in pages[text])
+        senses = {text: self._senses(text, pages[text]) for text in unlinked}
         hierarchy.load(sense for found in senses.values() for sense in found)
         return links | {text: link for text in senses if (link := self._disambiguate(text, senses[text]))}
 
@@ -47,11 +52,14 @@ class Pages:
         return [*self._hierarchy.targets(_label_key(text), v.LABEL), *_variants(text)]
 
     def _fits(self, text: str, page: str) -> bool:
-        if self._hierarchy.targets(page, v.SENSE) or not self._hierarchy.up(page):
+        """Does it lead up, and is it no namesake? The island is not what "jersey" means."""
+        path = self._hierarchy.path(page)
+        if not path or self._hierarchy.targets(page, v.SENSE):
             return False
-        # "Red Apple" may be a film. It is not what "red apple" means.
-        exact = self._hierarchy.resolve(v.resource(text)) == page
-        return exact or not (self._hierarchy.is_proper(page) and _is_common(text))
+        if not self._hierarchy.is_proper(page):
+            return True
+        kinds = _kinds(text)  # the moon is a named place, and what "moon" means
+        return not kinds or any(label(edge.target) in kinds for edge in path)
 
     def _senses(self, text: str, pages: Sequence[str]) -> list[str]:
         """What its disambiguation page lists by this name: "Pan (cookware)", "Frying pan", not "Panama"."""
@@ -62,9 +70,7 @@ class Pages:
 
     def _disambiguate(self, text: str, senses: Sequence[str]) -> Link | None:
         hierarchy = self._hierarchy
-        pages = {page for page in map(hierarchy.resolve, senses) if hierarchy.up(page)}
-        if _is_common(text):
-            pages = {page for page in pages if not hierarchy.is_proper(page)}
+        pages = {page for page in map(hierarchy.resolve, senses) if self._fits(text, page)}
         scores = {page: self._score(text, page) for page in sorted(pages)}
         if not scores:
             return None
@@ -95,7 +101,8 @@ def _variants(text: str) -> list[str]:
     return [title for title in dict.fromkeys(map(v.resource, titles)) if title != v.resource(text)]
 
 
-def _is_common(text: str) -> bool:
-    """Does it end in a common noun for an object, written without a capital?"""
-    head = text.rpartition(" ")[2]
-    return head.islower() and wordnet().is_object(fold(head))
+def _kinds(text: str) -> set[str]:
+    """What a name is a kind of, if it ends in a noun for an object that is written without a capital."""
+    index, head = wordnet(), text.rpartition(" ")[2]
+    sense = index.everyday_sense(fold(head)) if head.islower() and index.is_object(fold(head)) else None
+    return {fold(head), *map(index.label, index.ancestors(sense))} if sense else set()
