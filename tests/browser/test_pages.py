@@ -2,6 +2,7 @@
 
 import json
 import re
+from importlib.util import find_spec
 from xml.etree import ElementTree
 
 import pytest
@@ -212,6 +213,20 @@ def test_collapse_and_analysis_show_the_server_s_figures(page, pantry):
     expect(page.locator("tr.chosen th")).to_have_text("φ₂ use")
     expect(page.locator("svg.chart")).to_have_count(3)
     expect(page.get_by_role("region", name="Disagreements").get_by_role("link")).to_have_text(["plum"])
+
+
+@pytest.mark.skipif(not find_spec("torch"), reason="acting needs the policy extra")
+def test_the_playground_charts_each_layer_s_share_of_a_decision(page):
+    page.goto("/#/trees/default/playground?text=You+see+a+fridge.")
+    page.get_by_label("Commands").fill("look\ninsert apple into fridge")
+    page.get_by_label("Policy").select_option("tidy")
+    with page.expect_response(re.compile("/act$")) as response:
+        page.get_by_role("button", name="Explain the decision").click()
+    decision = response.value.json()
+    expect(page.locator("tr.chosen th")).to_have_text(decision["command"])
+    spreads = [abs(first - second) for first, second in decision["logits"]]
+    shares = [int(text.rstrip("%")) for text in page.locator(".shares .amount").all_text_contents()]
+    assert shares == pytest.approx([100 * spread / sum(spreads) for spread in spreads], abs=0.51)
 
 
 def test_mentions_line_up_after_characters_outside_the_basic_plane(page, pantry):

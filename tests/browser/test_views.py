@@ -103,6 +103,32 @@ def test_folded_concepts_are_the_inner_ones_that_are_no_class():
     assert [(one.label, one.objects, one.into) for one in found.largest_folded] == [("thing", 7, "all")]
 
 
+def test_conceptnet_sets_climb_by_steps_and_show_each_term_as_a_parent():
+    both = "cn:fruit|cn:food"
+    sets = Tree(
+        layers=((ALL, Class(("cn:fruit", "cn:food"), "food or fruit")), (ALL,)),
+        objects=(Entry("apple", "cn:apple", 1), Entry("pear", "cn:pear", 1)),
+        anchors={},
+        nodes={
+            "user:all": Node("all"),
+            both: Node("food or fruit", ("user:all",), ("",), members=("cn:fruit", "cn:food")),
+            "cn:apple": Node("apple", (both,), ("dump",), members=("cn:apple",)),
+            "cn:pear": Node("pear", (both,), ("dump",), members=("cn:pear",)),
+        },
+        options=Options(sources=("conceptnet",)),
+    )
+    found = describe_layers(sets)
+    assert (found.mined_by, [(cut.depth, cut.classes) for cut in found.mined]) == (
+        "step",
+        [(0, 2), (1, 1), (2, 1)],
+    )
+    assert [(p.label, p.followed) for p in describe_node(sets, "cn:apple").parents] == [
+        ("fruit", True),
+        ("food", True),
+    ]
+    assert labels(list_nodes(sets, "cn:food")) == ["apple", "pear"]
+
+
 def test_a_tree_with_no_objects_can_be_viewed():
     bare = Tree(layers=((ALL,),), objects=(), anchors={}, nodes={})
     assert describe_layers(bare).entropy == 0
@@ -189,6 +215,7 @@ def test_a_node_shows_all_its_parents_and_what_was_folded():
         ("almnod", None, ["almond"]),
         ("user:saw", None, ["saw", "spear"]),
         ("user:fruit", "class", ["fruit"]),
+        ("cn:starfruit", None, []),
         ("qqqq", None, []),
         (" ", None, []),
     ],

@@ -111,7 +111,7 @@ class Catalog:
     def node(self, concept: str) -> Node | None:
         """A concept as the tree records it, or else as WordNet does: a runner-up is in no tree."""
         node = self.tree.nodes.get(concept)
-        if concept.startswith("wn:") and concept in (lexicon := wordnet()):
+        if concept in (lexicon := wordnet()):
             if node is None:
                 parents = tuple(lexicon.parents(concept))
                 node = Node(lexicon.label(concept), parents, ("wordnet",) * len(parents))

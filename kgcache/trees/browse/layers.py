@@ -3,8 +3,11 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
+from threading import Lock
 from typing import Literal
+from weakref import WeakKeyDictionary
 
+from cachetools import cached
 from pydantic import BaseModel, Field
 
 from kgcache.trees.bits import entropy
@@ -130,7 +133,13 @@ def _folded(index: Catalog, concept: str, objects: int) -> Folded:
 
 
 def describe_layers(tree: Tree) -> Layers:
-    index = catalog(tree)
+    return _describe(catalog(tree))
+
+
+# The one view that walks the whole graph, so it is kept for as long as the catalog is.
+@cached(WeakKeyDictionary(), key=lambda index: index, lock=Lock())
+def _describe(index: Catalog) -> Layers:
+    tree = index.tree
     root = tree.layers[-1][ROOT].ids[0]
     homes = Counter(entry.under or entry.concept or root for entry in tree.objects if not entry.kept)
     by_step = tree.options.sources == ("conceptnet",)
@@ -149,7 +158,7 @@ def describe_layers(tree: Tree) -> Layers:
         tree=tree.id,
         objects=len(tree.objects),
         entropy=round(math.log2(homes.total() or 1), 6),
-        coverage=StatusCounts(**Counter(map(status, tree.objects))),
+        coverage=StatusCounts.model_validate(Counter(map(status, tree.objects))),
         layers=[_layer_cut(index, layer) for layer in range(1, tree.depth + 1)],
         mined_by="step" if by_step else "depth",
         mined=mined,

@@ -44,6 +44,8 @@ def _by_text(key: str, targets: list[Target], texts: list[str]) -> list[Target]:
 
     if found := [i for i, text in enumerate(texts) if key in text]:
         return [targets[i] for i in sorted(found, key=lambda i: _rank(key, texts[i]))]
+    if ":" in key:  # an id that is nearly another id says nothing about it
+        return []
     near = extract(
         key, texts, scorer=OSA.normalized_similarity, score_cutoff=LEAST_SIMILARITY, limit=NEAR_SPELLINGS
     )

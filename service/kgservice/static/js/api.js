@@ -34,14 +34,20 @@ export async function send(path, options = {}) {
 export async function request(path, options) {
   const response = await send(path, options);
   if (response.ok) return response.status === 204 ? null : response.json();
-  const { title = `Error ${response.status}`, detail = "Try again in a moment." } = await response.json().catch(() => ({}));
+  const { title = `Error ${response.status}`, detail = "Try again in a moment." } = await response
+    .json()
+    .catch(() => ({}));
   throw new Problem(title, detail, response.status);
 }
 
 export const get = (path, values) => request(path + query(values));
 
 export const post = (path, body, headers) =>
-  request(path, { method: "POST", body: JSON.stringify(body), headers: { "Content-Type": "application/json", ...headers } });
+  request(path, {
+    method: "POST",
+    body: JSON.stringify(body),
+    headers: { "Content-Type": "application/json", ...headers },
+  });
 
 /** Read below a tree. Its id is used, so that a name that is replaced meanwhile cannot mix two trees on a page. */
 export const read = (tree, path, values) => get(`trees/${tree.id}/${path}`, values);

@@ -16,14 +16,23 @@ const { a, button, div, h1 } = html;
 let open;
 
 const lost = (error) =>
-  div({ class: "page narrow stack" },
+  div(
+    { class: "page narrow stack" },
     h1("This page cannot be shown"),
     failure(error),
-    div({ class: "actions" }, a({ class: "button primary", href: "#/" }, "All trees"), button({ onclick: navigate }, "Try again")));
+    div(
+      { class: "actions" },
+      a({ class: "button primary", href: "#/" }, "All trees"),
+      button({ onclick: navigate }, "Try again"),
+    ),
+  );
 
 async function draw() {
   const address = location.hash;
-  const { path: [section, ref, tab], params } = currentRoute();
+  const {
+    path: [section, ref, tab],
+    params,
+  } = currentRoute();
   if (section === "trees" && ref) {
     const page = open?.ref === ref ? open : await treePage(ref);
     if (address === location.hash) open = page;
@@ -53,4 +62,5 @@ addEventListener("keydown", (event) => {
 });
 
 await navigate();
-if (!(await isWritable().catch(() => true))) fill(document.getElementById("access"), badge("Read-only", "warn"));
+if (!(await isWritable().catch(() => true)))
+  fill(document.getElementById("access"), badge("Read-only", "warn"));

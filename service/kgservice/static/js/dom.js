@@ -21,12 +21,17 @@ export function fill(element, ...children) {
 }
 
 const builders = (create) =>
-  new Proxy({}, {
-    get: (_, tag) => (...content) => {
-      const properties = content[0]?.constructor === Object ? content.shift() : {};
-      return assemble(create(tag), properties, content);
+  new Proxy(
+    {},
+    {
+      get:
+        (_, tag) =>
+        (...content) => {
+          const properties = content[0]?.constructor === Object ? content.shift() : {};
+          return assemble(create(tag), properties, content);
+        },
     },
-  });
+  );
 
 /** `html.a({ href }, "text")`: optional attributes and `on…` listeners, then children. */
 export const html = builders((tag) => document.createElement(tag));
@@ -46,10 +51,16 @@ export function debounce(action, milliseconds) {
 /** Call `draw(width)` once the element has a width, and again whenever that changes. */
 export function onWidth(element, draw) {
   let last = 0;
-  new ResizeObserver(([{ contentRect: { width } }]) => {
-    if (width && width !== last) requestAnimationFrame(() => draw(width));
-    last = width;
-  }).observe(element);
+  new ResizeObserver(
+    ([
+      {
+        contentRect: { width },
+      },
+    ]) => {
+      if (width && width !== last) requestAnimationFrame(() => draw(width));
+      last = width;
+    },
+  ).observe(element);
   return element;
 }
 

@@ -27,7 +27,8 @@ export class Draft extends EventTarget {
 
   /** The fields of `POST /trees` that make these changes. */
   get spec() {
-    const given = (field) => [...this.changes].filter(([, change]) => change[field]).map(([name, change]) => [name, change[field]]);
+    const given = (field) =>
+      [...this.changes].filter(([, change]) => change[field]).map(([name, change]) => [name, change[field]]);
     return {
       senses: Object.fromEntries(given("sense")),
       parents: Object.fromEntries(given("parent")),

@@ -4,16 +4,26 @@
 export const HUES = 10;
 
 export const number = (value, digits = 0) =>
-  value.toLocaleString("en", { minimumFractionDigits: digits, maximumFractionDigits: digits }).replace("-", "−");
+  value
+    .toLocaleString("en", { minimumFractionDigits: digits, maximumFractionDigits: digits })
+    .replace("-", "−");
 
 export const percent = (share, digits = 0) => `${number(100 * share, digits)}%`;
 
 export const count = (amount, one, many = `${one}s`) => `${number(amount)} ${amount === 1 ? one : many}`;
 
 /** s₀ for the state itself, φ₁, φ₂, … above it. */
-export const layerName = (layer) => (layer ? "φ" : "s") + [...`${layer}`].map((digit) => "₀₁₂₃₄₅₆₇₈₉"[digit]).join("");
+export const layerName = (layer) =>
+  (layer ? "φ" : "s") + [...`${layer}`].map((digit) => "₀₁₂₃₄₅₆₇₈₉"[digit]).join("");
 
-export const lines = (text) => text.split("\n").map((line) => line.trim()).filter(Boolean);
+export const layerRange = (low, high) =>
+  low === high ? layerName(low) : `${layerName(low)}–${layerName(high)}`;
+
+export const lines = (text) =>
+  text
+    .split("\n")
+    .map((line) => line.trim())
+    .filter(Boolean);
 
 const SOURCES = { wordnet: "WordNet", conceptnet: "ConceptNet", dbpedia: "DBpedia", user: "Own edges" };
 export const sourceName = (source) => SOURCES[source] ?? source;

@@ -52,13 +52,22 @@ export class Schemas {
 
   field(name, schema, isRequired, description = schema.description) {
     const [main] = this.options(schema);
-    const notes = Object.entries(BOUNDS).filter(([key]) => key in main).map(([key, say]) => say(number(main[key])));
-    if (["string", "number"].includes(typeof schema.default)) notes.unshift(`default ${JSON.stringify(schema.default)}`);
+    const notes = Object.entries(BOUNDS)
+      .filter(([key]) => key in main)
+      .map(([key, say]) => say(number(main[key])));
+    if (["string", "number"].includes(typeof schema.default))
+      notes.unshift(`default ${JSON.stringify(schema.default)}`);
     const inner = this.innerObject(schema);
     // Filled when opened, since a schema may hold itself.
     const ontoggle = ({ target }) => target.children.length === 1 && target.append(this.fields(inner));
     return li(
-      div({ class: "signature" }, code(name), span({ class: "type" }, this.typeName(schema)), isRequired && badge("required", "warn"), span({ class: "amount" }, notes.join(", "))),
+      div(
+        { class: "signature" },
+        code(name),
+        span({ class: "type" }, this.typeName(schema)),
+        isRequired && badge("required", "warn"),
+        span({ class: "amount" }, notes.join(", ")),
+      ),
       description && p({ class: "muted" }, prose(description)),
       inner && details({ ontoggle }, summary(`Fields of ${name}`)),
     );
@@ -75,7 +84,10 @@ export class Schemas {
     const [main] = this.options(schema);
     const given = schema.examples?.[0] ?? main.examples?.[0] ?? main.enum?.[0];
     if (given !== undefined) return given;
-    if (main.properties) return Object.fromEntries((main.required ?? []).map((name) => [name, this.example(main.properties[name])]));
+    if (main.properties)
+      return Object.fromEntries(
+        (main.required ?? []).map((name) => [name, this.example(main.properties[name])]),
+      );
     return { string: "", array: [], object: {}, boolean: false }[main.type] ?? main.minimum ?? 0;
   }
 }

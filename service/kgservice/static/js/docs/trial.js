@@ -16,9 +16,17 @@ const quoted = (text) => `'${text.replaceAll("'", "'\\''")}'`;
 /** Indented JSON, with short lists kept on one line. */
 export function pretty(value, indent = "") {
   const flat = JSON.stringify(value);
-  if (value === null || typeof value !== "object" || (Array.isArray(value) && flat.length < 50) || flat === "{}") return flat;
+  if (
+    value === null ||
+    typeof value !== "object" ||
+    (Array.isArray(value) && flat.length < 50) ||
+    flat === "{}"
+  )
+    return flat;
   const key = (name) => (Array.isArray(value) ? "" : `${JSON.stringify(name)}: `);
-  const rows = Object.entries(value).map(([name, item]) => `${indent}  ${key(name)}${pretty(item, `${indent}  `)}`);
+  const rows = Object.entries(value).map(
+    ([name, item]) => `${indent}  ${key(name)}${pretty(item, `${indent}  `)}`,
+  );
   return `${flat[0]}\n${rows.join(",\n")}\n${indent}${flat.at(-1)}`;
 }
 
@@ -29,28 +37,48 @@ async function replyView(response) {
   const text = raw && type.includes("json") ? pretty(JSON.parse(raw)) : raw;
   const isWhole = text.length <= SHOWN_CHARS && (text || !blob.size);
   return [
-    div({ class: "actions", role: "status" },
+    div(
+      { class: "actions", role: "status" },
       badge(`${response.status} ${response.statusText}`, response.ok ? "good" : "error"),
       p({ class: "hint" }, `${number(blob.size)} bytes`),
-      !isWhole && button({ type: "button", class: "quiet", onclick: () => download("reply", blob) }, "Save the whole reply")),
+      !isWhole &&
+        button(
+          { type: "button", class: "quiet", onclick: () => download("reply", blob) },
+          "Save the whole reply",
+        ),
+    ),
     text && pre({ tabindex: 0 }, text.slice(0, SHOWN_CHARS), !isWhole && "…"),
   ];
 }
 
 export function trial(schemas, { method, path, parameters = [], requestBody, security }) {
   const boxes = parameters.map(({ required, schema }) =>
-    input({ type: "text", required, spellcheck: "false", value: required && method !== "DELETE" ? `${schemas.example(schema)}` : "" }));
+    input({
+      type: "text",
+      required,
+      spellcheck: "false",
+      value: required && method !== "DELETE" ? `${schemas.example(schema)}` : "",
+    }),
+  );
   const [type, content] = Object.entries(requestBody?.content ?? {})[0] ?? [];
   const example = type === "application/json" && pretty(content.example ?? schemas.example(content.schema));
-  const editor = example && textarea({ rows: Math.min(14, example.split("\n").length), spellcheck: "false" }, example);
+  const editor =
+    example && textarea({ rows: Math.min(14, example.split("\n").length), spellcheck: "false" }, example);
   const picker = type && !example && input({ type: "file", required: true });
   const command = pre({ tabindex: 0 });
   const result = div({ class: "stack" });
 
   const values = (place) =>
-    Object.fromEntries(parameters.flatMap(({ name, in: at }, i) => (at === place && boxes[i].value ? [[name, boxes[i].value]] : [])));
+    Object.fromEntries(
+      parameters.flatMap(({ name, in: at }, i) =>
+        at === place && boxes[i].value ? [[name, boxes[i].value]] : [],
+      ),
+    );
   const address = () =>
-    path.slice(1).replace(/{(\w+)}/g, (slot, name) => encodeURIComponent(values("path")[name] ?? name.toUpperCase())) + query(values("query"));
+    path
+      .slice(1)
+      .replace(/{(\w+)}/g, (slot, name) => encodeURIComponent(values("path")[name] ?? name.toUpperCase())) +
+    query(values("query"));
   const headers = () => ({ ...values("header"), ...(type && { "Content-Type": type }) });
 
   function describe() {
@@ -71,11 +99,17 @@ export function trial(schemas, { method, path, parameters = [], requestBody, sec
   }
 
   describe();
-  return form({ class: "trial stack", onsubmit, oninput: describe, "aria-label": `Try ${method} ${path}` },
+  return form(
+    { class: "trial stack", onsubmit, oninput: describe, "aria-label": `Try ${method} ${path}` },
     h4("Try it"),
-    boxes.length > 0 && div({ class: "fields" }, parameters.map(({ name }, i) => field(name, boxes[i]))),
+    boxes.length > 0 &&
+      div(
+        { class: "fields" },
+        parameters.map(({ name }, i) => field(name, boxes[i])),
+      ),
     type && field("Body", editor || picker),
     command,
     div(button({ class: method === "DELETE" ? "danger" : "primary" }, "Send")),
-    result);
+    result,
+  );
 }

@@ -8,8 +8,16 @@ import { failure } from "./states.js";
 const { button, code, div, p, progress, span } = html;
 
 export const readOnlyNotice = () =>
-  p({ class: "notice warn" },
-    span("This server is read-only. To save trees, start it without ", code("--read-only"), ", on loopback or with ", code("KGCACHE_TOKEN"), " set."));
+  p(
+    { class: "notice warn" },
+    span(
+      "This server is read-only. To save trees, start it without ",
+      code("--read-only"),
+      ", on loopback or with ",
+      code("KGCACHE_TOKEN"),
+      " set.",
+    ),
+  );
 
 /** Resolves to the new tree's summary, showing progress in `outcome` meanwhile. */
 export async function build(spec, outcome) {
@@ -17,8 +25,18 @@ export async function build(spec, outcome) {
   const bar = progress({ "aria-label": "Progress" });
   const amount = span({ class: "amount" });
   let job = await post("trees", spec, { Prefer: "respond-async" });
-  const cancel = () => request(`jobs/${job.id}`, { method: "DELETE" }).catch((error) => fill(amount, error.message));
-  fill(outcome, div({ class: "progress" }, stage, bar, amount, button({ type: "button", class: "quiet", onclick: cancel }, "Cancel")));
+  const cancel = () =>
+    request(`jobs/${job.id}`, { method: "DELETE" }).catch((error) => fill(amount, error.message));
+  fill(
+    outcome,
+    div(
+      { class: "progress" },
+      stage,
+      bar,
+      amount,
+      button({ type: "button", class: "quiet", onclick: cancel }, "Cancel"),
+    ),
+  );
 
   for (let wait = 50; ["queued", "running"].includes(job.state); wait = Math.min(1.5 * wait, 500)) {
     const text = job.state === "queued" ? "Waiting for its turn…" : `${job.stage ?? "Starting"}…`;

@@ -16,7 +16,8 @@ function ticks(top) {
   return Array.from({ length: Math.ceil(top / step - 1e-9) + 1 }, (_, i) => i * step);
 }
 
-const plain = (value) => number(value, Number.isInteger(value) || value >= 100 ? 0 : 2).replace(/(\.\d)0$/, "$1");
+const plain = (value) =>
+  number(value, Number.isInteger(value) || value >= 100 ? 0 : 2).replace(/(\.\d)0$/, "$1");
 
 function draw(width, { name, labels, series, shaded = [], shadeName, format = plain }) {
   const marks = ticks(Math.max(...series.flatMap(({ values }) => values)) || 1);
@@ -26,25 +27,48 @@ function draw(width, { name, labels, series, shaded = [], shadeName, format = pl
   const y = (value) => floor - (value / marks.at(-1)) * (floor - MARGIN.top);
   const every = Math.ceil(22 / band);
 
-  const keys = [...series.map((one, hue) => [one.name, `hue-${hue}`]), ...(shaded.length ? [[shadeName, "shade"]] : [])];
-  const places = flow(keys.map(([key]) => textWidth(key, "12px") + 30), width);
+  const keys = [
+    ...series.map((one, hue) => [one.name, `hue-${hue}`]),
+    ...(shaded.length ? [[shadeName, "shade"]] : []),
+  ];
+  const places = flow(
+    keys.map(([key]) => textWidth(key, "12px") + 30),
+    width,
+  );
   const height = PLOT_HEIGHT + KEY_ROW * (places.at(-1)[1] + 1) + 4;
 
   return svg.svg(
     { class: "chart", width, height, viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": name },
-    shaded.map((i) => rect({ class: "shade", x: x(i) - band / 2, y: MARGIN.top, width: band, height: floor - MARGIN.top })),
+    shaded.map((i) =>
+      rect({ class: "shade", x: x(i) - band / 2, y: MARGIN.top, width: band, height: floor - MARGIN.top }),
+    ),
     marks.map((mark) => [
       line({ x1: MARGIN.left, x2: width - MARGIN.right, y1: y(mark), y2: y(mark) }),
       text({ x: MARGIN.left - 8, y: y(mark) + 4, "text-anchor": "end" }, format(mark)),
     ]),
-    labels.map((label, i) => i % every === 0 && text({ x: x(i), y: floor + 18, "text-anchor": "middle" }, label)),
+    labels.map(
+      (label, i) => i % every === 0 && text({ x: x(i), y: floor + 18, "text-anchor": "middle" }, label),
+    ),
     series.map(({ name, values, isLevel }, hue) =>
-      g({ class: `hue-${hue}` },
-        polyline({ class: isLevel && "level", points: values.map((value, i) => `${x(i)},${y(value)}`).join(" ") }),
-        !isLevel && values.map((value, i) => circle({ cx: x(i), cy: y(value), r: 3.5 }, title(`${name}, ${labels[i]}: ${format(value)}`))))),
+      g(
+        { class: `hue-${hue}` },
+        polyline({
+          class: isLevel && "level",
+          points: values.map((value, i) => `${x(i)},${y(value)}`).join(" "),
+        }),
+        !isLevel &&
+          values.map((value, i) =>
+            circle({ cx: x(i), cy: y(value), r: 3.5 }, title(`${name}, ${labels[i]}: ${format(value)}`)),
+          ),
+      ),
+    ),
     keys.map(([key, kind], i) =>
-      g({ transform: `translate(${places[i][0] + 1} ${PLOT_HEIGHT + 4 + places[i][1] * KEY_ROW})` },
-        rect({ class: `swatch ${kind}`, width: 10, height: 10, rx: 3 }), text({ x: 15, y: 9.5 }, key))),
+      g(
+        { transform: `translate(${places[i][0] + 1} ${PLOT_HEIGHT + 4 + places[i][1] * KEY_ROW})` },
+        rect({ class: `swatch ${kind}`, width: 10, height: 10, rx: 3 }),
+        text({ x: 15, y: 9.5 }, key),
+      ),
+    ),
   );
 }
 

@@ -9,7 +9,11 @@ export function combobox({ name, placeholder, suggest, nothing }) {
   const list = ul({ id: uniqueId(), role: "listbox", "aria-label": name });
   const message = p({ role: "status" });
   // A press inside must not blur the box, which would close the list before the click lands.
-  const popup = div({ class: "popup", hidden: true, onmousedown: (event) => event.preventDefault() }, list, message);
+  const popup = div(
+    { class: "popup", hidden: true, onmousedown: (event) => event.preventDefault() },
+    list,
+    message,
+  );
   let options = [];
   let active = 0;
   let answered = "";
@@ -38,7 +42,12 @@ export function combobox({ name, placeholder, suggest, nothing }) {
     const found = await suggest(text).catch((error) => error);
     if (text !== box.value.trim() || document.activeElement !== box) return;
     [options, answered] = [found instanceof Error ? [] : found, text];
-    fill(list, options.map((option) => li({ id: uniqueId(), role: "option", onclick: () => choose(option) }, option.content)));
+    fill(
+      list,
+      options.map((option) =>
+        li({ id: uniqueId(), role: "option", onclick: () => choose(option) }, option.content),
+      ),
+    );
     fill(message, found.message ?? (options.length === 0 && nothing));
     open(options.length > 0 || text !== "");
     if (options.length) activate(0);
@@ -57,9 +66,20 @@ export function combobox({ name, placeholder, suggest, nothing }) {
   }
 
   const box = input({
-    type: "text", role: "combobox", placeholder, maxlength: 200, autocomplete: "off", spellcheck: "false",
-    "aria-label": name, "aria-expanded": "false", "aria-autocomplete": "list", "aria-controls": list.id,
-    oninput: debounce(refresh, 100), onclick: refresh, onkeydown, onblur: () => open(false),
+    type: "text",
+    role: "combobox",
+    placeholder,
+    maxlength: 200,
+    autocomplete: "off",
+    spellcheck: "false",
+    "aria-label": name,
+    "aria-expanded": "false",
+    "aria-autocomplete": "list",
+    "aria-controls": list.id,
+    oninput: debounce(refresh, 100),
+    onclick: refresh,
+    onkeydown,
+    onblur: () => open(false),
   });
   return div({ class: "combobox" }, box, popup);
 }

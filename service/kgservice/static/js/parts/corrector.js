@@ -14,7 +14,9 @@ const OFFERED = 5;
 /** Call `refresh(change)` now, and whenever the draft's change for `name` may have changed. */
 function follow(tree, name, element, refresh) {
   const listener = () =>
-    element.isConnected ? refresh(tree.draft.changes.get(name)) : tree.draft.removeEventListener("change", listener);
+    element.isConnected
+      ? refresh(tree.draft.changes.get(name))
+      : tree.draft.removeEventListener("change", listener);
   tree.draft.addEventListener("change", listener);
   refresh(tree.draft.changes.get(name));
   return element;
@@ -32,18 +34,28 @@ function classPicker(tree, name, subject) {
     choose: () => tree.draft.set(name, { subject, parent, text: `under ${label}` }),
   });
   const idOf = (cls) => cls.ids.join("|");
-  const own = (cls) => option(idOf(cls), cls.label, `${layerName(cls.layer)} · ${count(cls.objects, "object")}`);
-  const search = async (within, q) => (await read(within, "search", { q, kind: "class", limit: OFFERED })).items;
+  const own = (cls) =>
+    option(idOf(cls), cls.label, `${layerName(cls.layer)} · ${count(cls.objects, "object")}`);
+  const search = async (within, q) =>
+    (await read(within, "search", { q, kind: "class", limit: OFFERED })).items;
 
   async function suggest(text) {
     if (!text) return (await commonClasses(tree)).filter((cls) => idOf(cls) !== name).map(own);
     const hasWordNet = tree.sources.includes("wordnet");
-    const [here, elsewhere] = await Promise.all([search(tree, text), hasWordNet ? search({ id: "default" }, text) : []]);
+    const [here, elsewhere] = await Promise.all([
+      search(tree, text),
+      hasWordNet ? search({ id: "default" }, text) : [],
+    ]);
     const offered = new Set([name, ...here.map(({ place }) => idOf(place))]);
     const isNew = !here.some(({ label }) => label.toLowerCase() === text.toLowerCase());
     return [
-      ...here.map(({ place }) => place).filter((cls) => idOf(cls) !== name).map(own),
-      ...elsewhere.filter(({ place }) => !offered.has(idOf(place))).map(({ place, label, gloss }) => option(idOf(place), label, `From WordNet: ${gloss}`)),
+      ...here
+        .map(({ place }) => place)
+        .filter((cls) => idOf(cls) !== name)
+        .map(own),
+      ...elsewhere
+        .filter(({ place }) => !offered.has(idOf(place)))
+        .map(({ place, label, gloss }) => option(idOf(place), label, `From WordNet: ${gloss}`)),
       ...(isNew ? [option(`user:${text}`, text, "Make a new class")] : []),
     ];
   }
@@ -53,7 +65,9 @@ function classPicker(tree, name, subject) {
 function pending(tree, name) {
   const element = p({ class: "pending", role: "status" });
   const undo = button({ class: "quiet", onclick: () => tree.draft.set(name) }, "Undo");
-  return follow(tree, name, element, (change) => fill(element, change && [span("Not saved yet: ", strong(change.text)), undo]));
+  return follow(tree, name, element, (change) =>
+    fill(element, change && [span("Not saved yet: ", strong(change.text)), undo]),
+  );
 }
 
 /** A button that makes `change`, and undoes it when pressed again. With no `change` it stands for what is saved. */
@@ -67,11 +81,17 @@ function toggle(tree, name, change, properties, ...content) {
 function senseButton(tree, object, { id, label, kind, gloss, confidence }) {
   const change = id === object.concept ? undefined : { subject: object.name, sense: id, text: id };
   return toggle(
-    tree, object.name, change, { class: "sense", title: id },
-    span({ class: "title" },
-      strong(label), kind && span({ class: "muted" }, `› ${kind}`),
+    tree,
+    object.name,
+    change,
+    { class: "sense", title: id },
+    span(
+      { class: "title" },
+      strong(label),
+      kind && span({ class: "muted" }, `› ${kind}`),
       id === object.concept && badge("current"),
-      confidence !== null && span({ class: "amount" }, percent(confidence))),
+      confidence !== null && span({ class: "amount" }, percent(confidence)),
+    ),
     span({ class: "gloss" }, gloss || id),
   );
 }
@@ -83,10 +103,14 @@ export function objectCorrector(tree, object) {
   return div(
     { class: "corrector", role: "group", "aria-label": `Correct ${name}` },
     senses.length > 0 && div({ class: "senses" }, senses),
-    others.length > 0 && details(summary(count(others.length, "more sense")), div({ class: "senses" }, others)),
-    div({ class: "otherwise" },
+    others.length > 0 &&
+      details(summary(count(others.length, "more sense")), div({ class: "senses" }, others)),
+    div(
+      { class: "otherwise" },
       classPicker(tree, name, name),
-      object.status !== "kept" && toggle(tree, name, { subject: name, keep: true, text: "kept as it is" }, {}, "Keep as is")),
+      object.status !== "kept" &&
+        toggle(tree, name, { subject: name, keep: true, text: "kept as it is" }, {}, "Keep as is"),
+    ),
     pending(tree, name),
   );
 }

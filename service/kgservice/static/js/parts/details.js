@@ -2,7 +2,7 @@
 
 import { read } from "../api.js";
 import { html } from "../dom.js";
-import { count, layerName, number, percent } from "../format.js";
+import { count, layerName, layerRange, number, percent } from "../format.js";
 import { classLink, nodeLink, objectLink, treeLink } from "../links.js";
 import { classCorrector, objectCorrector } from "./corrector.js";
 import { lazy, paged } from "./states.js";
@@ -13,15 +13,24 @@ const { a, code, div, h2, h3, header, li, ol, p, span, ul } = html;
 
 const CHIPS = 18;
 
-const heading = (kind, name, ...badges) => header(div(p({ class: "eyebrow" }, kind), h2(name)), div({ class: "actions" }, badges));
+const heading = (kind, name, ...badges) =>
+  header(div(p({ class: "eyebrow" }, kind), h2(name)), div({ class: "actions" }, badges));
 
 const meaning = (tree, { id, gloss }) =>
   div({ class: "meaning" }, a({ href: nodeLink(tree, id) }, code(id)), gloss && p(gloss));
 
 const classPath = (tree, classes) => [
   h3("Path to the root"),
-  ol({ class: "path" }, classes.map((cls) =>
-    li(span({ class: "layer" }, layerName(cls.layer)), a({ href: classLink(tree, cls) }, cls.label), span({ class: "amount" }, number(cls.objects))))),
+  ol(
+    { class: "path" },
+    classes.map((cls) =>
+      li(
+        span({ class: "layer" }, layerName(cls.layer)),
+        a({ href: classLink(tree, cls) }, cls.label),
+        span({ class: "amount" }, number(cls.objects)),
+      ),
+    ),
+  ),
 ];
 
 /** A heading over a paged list of links, or nothing when the listing has no more than `least` items. */
@@ -44,14 +53,22 @@ const objectsUnder = (tree, title, { layer, index }, self) =>
 
 export function objectDetails(tree, object) {
   const { name, status, classes, senses, reason } = object;
-  const shared = classes.find((cls) => cls.objects > (object.listed ? 1 : 0));
+  const shared = classes.slice(0, -1).find((cls) => cls.objects > (object.listed ? 1 : 0));
   const playground = treeLink(tree.ref, "playground", { text: `You see the ${name}.` });
   return [
     heading("Object", name, !object.listed && badge("unlisted"), statusBadge(status)),
     object.concept && meaning(tree, senses[0]),
     h3("Why this sense"),
-    p(sentence(reason) || STATUSES[status], !object.listed && " It is not listed, so it was placed on the fly."),
-    object.under && p("It was put under ", a({ href: nodeLink(tree, object.under.id) }, object.under.label), ", which decides its classes."),
+    p(
+      sentence(reason) || STATUSES[status],
+      !object.listed && " It is not listed, so it was placed on the fly.",
+    ),
+    object.under &&
+      p(
+        "It was put under ",
+        a({ href: nodeLink(tree, object.under.id) }, object.under.label),
+        ", which decides its classes.",
+      ),
     objectCorrector(tree, object),
     classes.length > 0 && classPath(tree, classes),
     shared && objectsUnder(tree, `Siblings in ${shared.label}`, shared, name),
@@ -59,7 +76,8 @@ export function objectDetails(tree, object) {
   ];
 }
 
-export const sentence = (text) => text.replace(/^[a-z]/, (letter) => letter.toUpperCase()).replace(/[^.]$/, "$&.");
+export const sentence = (text) =>
+  text.replace(/^[a-z]/, (letter) => letter.toUpperCase()).replace(/[^.]$/, "$&.");
 
 export function classDetails(tree, cls) {
   const [parent] = cls.path;
@@ -88,16 +106,30 @@ const overview = (tree) => [
   lazy(async () => {
     const { layers } = await read(tree, "layers");
     const row = ({ layer, classes, entropy }) =>
-      li(span({ class: "layer" }, layerName(layer)), span(count(classes, "class", "classes")), span({ class: "amount" }, `${number(entropy, 1)} bits`));
+      li(
+        span({ class: "layer" }, layerName(layer)),
+        span(count(classes, "class", "classes")),
+        span({ class: "amount" }, `${number(entropy, 1)} bits`),
+      );
     return [h3("Layers"), ol({ class: "path" }, layers.map(row))];
   }),
   h3("Getting around"),
-  p({ class: "muted" }, "Click a tile to zoom in, and a strip on its left to zoom out. A class in italics holds what no narrower class took. Press ", html.kbd("/"), " to search. In the outline, the arrow keys move and open, and ", html.kbd("Enter"), " selects."),
-  tree.licences.length > 0 && [h3("Licence"), tree.licences.map((licence) => p({ class: "muted small" }, licence))],
+  p(
+    { class: "muted" },
+    "Click a tile to zoom in, and a strip on its left to zoom out. A class in italics holds what no narrower class took. Press ",
+    html.kbd("/"),
+    " to search. In the outline, the arrow keys move and open, and ",
+    html.kbd("Enter"),
+    " selects.",
+  ),
+  tree.licences.length > 0 && [
+    h3("Licence"),
+    tree.licences.map((licence) => p({ class: "muted small" }, licence)),
+  ],
 ];
 
 export function nodeDetails(tree, node) {
-  const fate = ({ layers }) => (layers.length ? layers.map(layerName).join(" ") : "folded");
+  const fate = ({ layers }) => (layers.length ? layerRange(layers[0], layers.at(-1)) : "folded");
   const link = ({ id, label }) => a({ href: nodeLink(tree, id) }, label);
   return [
     heading("Concept", node.label),
@@ -112,10 +144,21 @@ export function nodeDetails(tree, node) {
     ),
     node.parents.length > 0 && [
       h3(node.parents.length > 1 ? "Parents" : "Parent"),
-      ul({ class: "path" }, node.parents.map((parent) =>
-        li(link(parent), parent.followed && !node.parents.at(-1).followed && badge("followed"), span({ class: "amount" }, parent.origin)))),
+      ul(
+        { class: "path" },
+        node.parents.map((parent) =>
+          li(
+            link(parent),
+            parent.followed && !node.parents.at(-1).followed && badge("followed"),
+            span({ class: "amount origin" }, parent.origin),
+          ),
+        ),
+      ),
       h3("Path before collapse"),
-      ol({ class: "path" }, node.path.map((above) => li(link(above), span({ class: "amount" }, fate(above))))),
+      ol(
+        { class: "path" },
+        node.path.map((above) => li(link(above), span({ class: "amount" }, fate(above)))),
+      ),
     ],
     related(
       "Narrower concepts",

@@ -1,7 +1,7 @@
 // The tree as an icicle: a column for each layer, and a tile for each class, as tall as its share of the objects.
 
 import { svg } from "../dom.js";
-import { count, HUES, isRemainderOf, layerName, number } from "../format.js";
+import { count, HUES, isRemainderOf, layerName, layerRange, number } from "../format.js";
 import { classLink, objectLink } from "../links.js";
 import { caption, LINE, PADDING, roll, upright } from "./lettering.js";
 
@@ -45,8 +45,12 @@ export function icicle(tree, branch, above, marked, room) {
   const drawn = [];
 
   /** The box that spans the layers from `from` down to `to`. */
-  const boxAt = (from, to, y, size) =>
-    ({ x: x(from) + 2, y: y + 0.5, width: x(to - 1) - x(from) - 4, height: Math.max(size - 1, 0.5) });
+  const boxAt = (from, to, y, size) => ({
+    x: x(from) + 2,
+    y: y + 0.5,
+    width: x(to - 1) - x(from) - 4,
+    height: Math.max(size - 1, 0.5),
+  });
 
   function tile(box, kind, href, tip, words) {
     const faces = [rect({ ...box, class: "backing" }), rect({ ...box, class: "face", rx: 3 })];
@@ -55,8 +59,7 @@ export function icicle(tree, branch, above, marked, room) {
 
   function classTile(cls, to, y, size, hue, isRemainder) {
     const [box, link] = [boxAt(cls.layer, to, y, size), classLink(tree, cls)];
-    const layers = layerName(cls.layer) + (to < cls.layer ? ` to ${layerName(to)}` : "");
-    const tip = `${cls.label}: ${count(cls.objects, "object")} at ${layers}${isRemainder ? ", those in no narrower class" : ""}`;
+    const tip = `${cls.label}: ${count(cls.objects, "object")} at ${layerRange(to, cls.layer)}${isRemainder ? ", those in no narrower class" : ""}`;
     const words = cls.layer > first ? upright(box, cls.label) : caption(box, cls.label, number(cls.objects));
     tile(box, `hue-${hue} ${mark(link)} ${isRemainder ? "remainder" : ""}`, link, tip, words);
   }
@@ -105,5 +108,9 @@ export function icicle(tree, branch, above, marked, room) {
     layer < tree.depth && line({ class: "cut", x1: x(layer), x2: x(layer), y1: 2, y2: height }),
   ]);
   const name = `Icicle picture of ${branch.label}. The outline holds the same classes.`;
-  return svg.svg({ class: "icicle", width, height, viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": name }, g(cuts), drawn);
+  return svg.svg(
+    { class: "icicle", width, height, viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": name },
+    g(cuts),
+    drawn,
+  );
 }

@@ -24,7 +24,10 @@ function* pieces(text, mentions) {
 
 const width = (piece) =>
   piece.path
-    ? CHIP_PADDING + Math.max(...[piece.text, ...piece.path.map((cls) => cls.label)].map((label) => textWidth(label, "600 14px")))
+    ? CHIP_PADDING +
+      Math.max(
+        ...[piece.text, ...piece.path.map((cls) => cls.label)].map((label) => textWidth(label, "600 14px")),
+      )
     : textWidth(piece.text, "14px");
 
 /** Break the pieces into blocks that fit `room`, at a line's or sentence's end where there is one. */
@@ -61,19 +64,34 @@ function palette(mentions) {
 function cell(tree, piece, layer, hueOf) {
   if (!piece.path) return td(piece.text);
   const cls = piece.path[layer - 1];
-  const href = cls ? classLink(tree, cls) : treeLink(tree.ref, "explore", { mention: piece.text, concept: piece.concept });
+  const href = cls
+    ? classLink(tree, cls)
+    : treeLink(tree.ref, "explore", { mention: piece.text, concept: piece.concept });
   const same = layer > 0 && (!cls || cls.label === piece.path[layer - 2]?.label);
-  const tip = cls?.ids.join(", ") ?? (piece.kept ? "Kept as it is" : piece.concept ?? "No source knows this name");
-  return td(a({ href, title: tip, class: `mention hue-${hueOf(piece.concept, cls)} ${same ? "same" : ""}` }, cls?.label ?? piece.text));
+  const tip =
+    cls?.ids.join(", ") ?? (piece.kept ? "Kept as it is" : (piece.concept ?? "No source knows this name"));
+  return td(
+    a(
+      { href, title: tip, class: `mention hue-${hueOf(piece.concept, cls)} ${same ? "same" : ""}` },
+      cls?.label ?? piece.text,
+    ),
+  );
 }
 
 /** `mentions` carry `path`, their class at each layer. */
 export function interlinear(tree, text, mentions, room) {
   const hueOf = palette(mentions);
-  const row = (block, layer) => tr(th({ scope: "row" }, layerName(layer)), block.map((piece) => cell(tree, piece, layer, hueOf)));
+  const row = (block, layer) =>
+    tr(
+      th({ scope: "row" }, layerName(layer)),
+      block.map((piece) => cell(tree, piece, layer, hueOf)),
+    );
   const draw = (block) => {
     const rows = block.some((piece) => piece.path) ? tree.depth + 1 : 1;
-    return div({ class: "scroll" }, table({ class: "interlinear" }, tbody(Array.from({ length: rows }, (_, layer) => row(block, layer)))));
+    return div(
+      { class: "scroll" },
+      table({ class: "interlinear" }, tbody(Array.from({ length: rows }, (_, layer) => row(block, layer)))),
+    );
   };
   const all = blocks(pieces(text, mentions), room - HEADING_WIDTH);
   return [

@@ -40,15 +40,25 @@ export function roll(box, lead, items, total, classOf) {
   if (!rows) return null;
   const indent = lead ? textWidth(lead, FONT) + PADDING : 0;
   const width = box.width - 2 * PADDING - indent;
-  const names = items.map(([name]) => clip(name, width, FONT));
+  // A single line must hold the count too.
+  const longest = rows === 1 && total > 1 ? width - GAP - textWidth(`+${number(total)}`, FONT) : width;
+  const names = items.map(([name]) => clip(name, longest, FONT));
   const widths = names.map((name) => textWidth(name, FONT) + GAP);
   const others = (shown) => (shown < total ? `+${number(total - shown)}` : "");
-  const layOut = (shown) => flow([...widths.slice(0, shown), shown < total ? textWidth(others(shown), FONT) + GAP : 0], width + GAP);
+  const layOut = (shown) =>
+    flow([...widths.slice(0, shown), shown < total ? textWidth(others(shown), FONT) + GAP : 0], width + GAP);
   let shown = items.length;
   while (shown && layOut(shown).at(-1)[1] >= rows) shown -= 1;
-  const places = layOut(shown).map(([x, row]) => ({ x: box.x + PADDING + indent + x, y: baseline(box, row) }));
-  return g({ class: "roll" },
+  const places = layOut(shown).map(([x, row]) => ({
+    x: box.x + PADDING + indent + x,
+    y: baseline(box, row),
+  }));
+  return g(
+    { class: "roll" },
     text({ class: "amount", x: box.x + PADDING, y: baseline(box) }, lead),
-    items.slice(0, shown).map(([, href], i) => a({ href, class: classOf(href), tabindex: -1 }, text(places[i], names[i]))),
-    text({ class: "amount", ...places[shown] }, others(shown)));
+    items
+      .slice(0, shown)
+      .map(([, href], i) => a({ href, class: classOf(href), tabindex: -1 }, text(places[i], names[i]))),
+    text({ class: "amount", ...places[shown] }, others(shown)),
+  );
 }

@@ -49,10 +49,14 @@ class ClassItem extends Item {
 
   constructor(tree, parent, cls) {
     const name = `${cls.label}, layer ${cls.layer}, ${number(cls.objects)} objects`;
-    super(parent, classLink(tree, cls), name,
+    super(
+      parent,
+      classLink(tree, cls),
+      name,
       span({ class: "name", title: cls.label }, cls.label),
       span({ class: "layer" }, layerName(cls.layer)),
-      span({ class: "amount" }, number(cls.objects)));
+      span({ class: "amount" }, number(cls.objects)),
+    );
     Object.assign(this, { tree, cls, group: ul({ role: "group" }) });
     this.element.append(this.group);
     this.element.classList.toggle("remainder", isRemainderOf(cls, parent?.cls));
@@ -80,14 +84,22 @@ class ClassItem extends Item {
   }
 
   async fetchPage(limit) {
-    const { tree, cls: { layer, index }, items, group } = this;
+    const {
+      tree,
+      cls: { layer, index },
+      items,
+      group,
+    } = this;
     const paging = { offset: items.length, limit };
-    const page = await (layer > 1
-      ? read(tree, `layers/${layer - 1}`, { parent: index, ...paging })
-      : read(tree, "objects", { layer, index, ...paging })
+    const page = await (
+      layer > 1
+        ? read(tree, `layers/${layer - 1}`, { parent: index, ...paging })
+        : read(tree, "objects", { layer, index, ...paging })
     ).catch(() => null);
     group.querySelector(":scope > .rest")?.remove();
-    const added = (page?.items ?? []).map((item) => new (layer > 1 ? ClassItem : ObjectItem)(tree, this, item));
+    const added = (page?.items ?? []).map(
+      (item) => new (layer > 1 ? ClassItem : ObjectItem)(tree, this, item),
+    );
     items.push(...added);
     group.append(...added.map((item) => item.element));
     this.complete = items.length >= page?.total;
@@ -107,7 +119,10 @@ class ClassItem extends Item {
 /** Returns the outline, and `reveal(links)`, which opens the path below the root and selects its end. */
 export function outline(tree, rootClass) {
   const root = new ClassItem(tree, null, rootClass);
-  const element = ul({ class: "outline", role: "tree", "aria-label": "Classes and objects", onclick, onkeydown }, root.element);
+  const element = ul(
+    { class: "outline", role: "tree", "aria-label": "Classes and objects", onclick, onkeydown },
+    root.element,
+  );
   const itemAt = (event) => Item.of.get(event.target.closest("[role=treeitem]"));
   const visible = () => [...element.querySelectorAll("[role=treeitem]")].filter((item) => item.offsetParent);
   let wanted;
@@ -160,7 +175,8 @@ export function outline(tree, rootClass) {
     makeTabStop(item.element);
     // scrollIntoView would move the whole page too.
     const top = item.row.getBoundingClientRect().top - element.getBoundingClientRect().top;
-    if (top < 0 || top > element.clientHeight - item.row.offsetHeight) element.scrollTop += top - element.clientHeight / 2;
+    if (top < 0 || top > element.clientHeight - item.row.offsetHeight)
+      element.scrollTop += top - element.clientHeight / 2;
   }
 
   return { element, reveal };

@@ -11,7 +11,11 @@ export const empty = (title, advice, ...actions) =>
   div({ class: "empty" }, h2(title), p(advice), actions.length > 0 && div({ class: "actions" }, actions));
 
 export const failure = (error, ...actions) =>
-  div({ class: "notice error", role: "alert" }, span(strong(error.title ?? "That failed"), ". ", error.message), actions);
+  div(
+    { class: "notice error", role: "alert" },
+    span(strong(error.title ?? "That failed"), ". ", error.message),
+    actions,
+  );
 
 const latest = new WeakMap();
 
@@ -48,7 +52,9 @@ export function paged(content, first, fetchPage, render) {
     list.append(...items.map(render));
     const shown = offset + items.length;
     const more = () => show(footer, async () => add(await fetchPage(shown)));
-    return shown < total && button({ class: "quiet", onclick: more }, `Show more (${number(total - shown)} left)`);
+    return (
+      shown < total && button({ class: "quiet", onclick: more }, `Show more (${number(total - shown)} left)`)
+    );
   };
   return [content, fill(footer, add(first))];
 }

@@ -2,13 +2,34 @@
 
 import { html, uniqueId } from "../dom.js";
 
-const { button, dd, dialog, div, dl, dt, fieldset, form, h2, header, input, label, legend, p, section, span } = html;
+const {
+  button,
+  dd,
+  dialog,
+  div,
+  dl,
+  dt,
+  fieldset,
+  form,
+  h2,
+  header,
+  input,
+  label,
+  legend,
+  p,
+  section,
+  span,
+} = html;
 const { table, tbody, th, thead, tr } = html;
 
 export const badge = (text, tone = "") => span({ class: `badge ${tone}` }, text);
 
 export const card = (title, { note, tools, class: kind = "" }, ...content) =>
-  section({ class: `card ${kind}` }, header(div(h2(title), note && p({ class: "muted" }, note)), tools), content);
+  section(
+    { class: `card ${kind}` },
+    header(div(h2(title), note && p({ class: "muted" }, note)), tools),
+    content,
+  );
 
 export function field(name, control, hint) {
   control.id ||= uniqueId();
@@ -21,13 +42,17 @@ export function field(name, control, hint) {
 export function segmented(name, options, chosen, onchoose) {
   const group = uniqueId();
   const option = ([value, text]) =>
-    label(input({ type: "radio", name: group, checked: value === chosen, onchange: () => onchoose(value) }), span(text));
+    label(
+      input({ type: "radio", name: group, checked: value === chosen, onchange: () => onchoose(value) }),
+      span(text),
+    );
   return fieldset({ class: "segmented" }, legend({ class: "unseen" }, name), options.map(option));
 }
 
 /** A table that scrolls sideways when narrow. A heading that starts with # marks a column of numbers. */
 export function grid(name, headings, rows = []) {
-  const heading = (text) => th({ scope: "col", class: text.startsWith("#") && "number" }, text.replace(/^#/, ""));
+  const heading = (text) =>
+    th({ scope: "col", class: text.startsWith("#") && "number" }, text.replace(/^#/, ""));
   return div(
     { class: "scroll", role: "region", "aria-label": name, tabindex: 0 },
     table(thead(tr(headings.map(heading))), tbody(rows)),
@@ -36,10 +61,16 @@ export function grid(name, headings, rows = []) {
 
 /** A bar filled to `share`, always beside the figure that it pictures. */
 export const meter = (share) =>
-  span({ class: "meter", "aria-hidden": "true" }, span({ style: { width: `${100 * Math.min(1, share || 0)}%` } }));
+  span(
+    { class: "meter", "aria-hidden": "true" },
+    span({ style: { width: `${100 * Math.min(1, share || 0)}%` } }),
+  );
 
 export const figures = (entries) =>
-  dl({ class: "figures" }, entries.map(([name, value]) => div(dt(name), dd(value))));
+  dl(
+    { class: "figures" },
+    entries.map(([name, value]) => div(dt(name), dd(value))),
+  );
 
 /** Tell of something done. It stays until it is closed or the address changes. */
 export function toast(...content) {

@@ -12,27 +12,64 @@ import { badge, card, field, figures, grid } from "../parts/widgets.js";
 const { a, button, div, form, input, li, p, td, textarea, th, tr, ul } = html;
 
 function plots(tree, { layers, best_layer: best, baseline_error: baseline, label_entropy: labelEntropy }) {
-  const of = (name, key) => ({ name, values: layers.map((layer) => Math.min(layer[key], key === "occam_bound" ? 1 : Infinity)) });
+  const of = (name, key) => ({
+    name,
+    values: layers.map((layer) => Math.min(layer[key], key === "occam_bound" ? 1 : Infinity)),
+  });
   const level = (name, value) => ({ name, values: layers.map(() => value), isLevel: true });
   const plot = (name, note, series, format) => {
-    const figure = chart({ name, series, format, labels: layers.map(({ layer }) => layerName(layer)), shaded: [best], shadeName: "Layer to use" });
+    const figure = chart({
+      name,
+      series,
+      format,
+      labels: layers.map(({ layer }) => layerName(layer)),
+      shaded: [best],
+      shadeName: "Layer to use",
+    });
     return card(name, { note, tools: saveButton(figure, `${tree.ref} ${name}`) }, figure);
   };
-  return div({ class: "thirds" },
-    plot("Information", "Bits that each layer keeps", [of("Entropy", "entropy"), of("About the label", "mutual_information"), level("Label entropy", labelEntropy)]),
+  return div(
+    { class: "thirds" },
+    plot("Information", "Bits that each layer keeps", [
+      of("Entropy", "entropy"),
+      of("About the label", "mutual_information"),
+      level("Label entropy", labelEntropy),
+    ]),
     plot("Code length", "Shorter generalises better", [of("Prequential bits", "prequential_bits")]),
-    plot("Error", "Its floor and its bound", [of("Occam bound", "occam_bound"), of("Fano floor", "fano_floor"), level("Commonest label", baseline)], percent));
+    plot(
+      "Error",
+      "Its floor and its bound",
+      [of("Occam bound", "occam_bound"), of("Fano floor", "fano_floor"), level("Commonest label", baseline)],
+      percent,
+    ),
+  );
 }
 
 function layerTable({ layers, best_layer: best }) {
   const row = (layer) =>
-    tr({ class: layer.layer === best && "chosen" },
+    tr(
+      { class: layer.layer === best && "chosen" },
       th({ scope: "row" }, layerName(layer.layer), layer.layer === best && [" ", badge("use", "good")]),
       [
-        number(layer.classes), number(layer.entropy, 2), number(layer.mutual_information, 2), percent(layer.fano_floor, 1),
-        number(layer.prequential_bits, 1), number(layer.exceptions), layer.vacuous ? "says nothing" : percent(layer.occam_bound, 1),
-      ].map((text) => td({ class: "number" }, text)));
-  const headings = ["Layer", "#Classes", "#Entropy", "#Mutual information", "#Fano floor", "#Prequential bits", "#Exceptions", "#Occam bound"];
+        number(layer.classes),
+        number(layer.entropy, 2),
+        number(layer.mutual_information, 2),
+        percent(layer.fano_floor, 1),
+        number(layer.prequential_bits, 1),
+        number(layer.exceptions),
+        layer.vacuous ? "says nothing" : percent(layer.occam_bound, 1),
+      ].map((text) => td({ class: "number" }, text)),
+    );
+  const headings = [
+    "Layer",
+    "#Classes",
+    "#Entropy",
+    "#Mutual information",
+    "#Fano floor",
+    "#Prequential bits",
+    "#Exceptions",
+    "#Occam bound",
+  ];
   return grid("Figures by layer", headings, layers.map(row));
 }
 
@@ -40,39 +77,81 @@ function report(tree, result) {
   const { disagreements, unabstracted } = result;
   const best = layerName(result.best_layer);
   const link = (text) => a({ href: treeLink(tree.ref, "playground", { text }) }, text);
-  const row = (item) => tr(td(link(item.sample)), td(item.label), td(item.phi), td(item.expected), td({ class: "number" }, number(item.count)));
+  const row = (item) =>
+    tr(
+      td(link(item.sample)),
+      td(item.label),
+      td(item.phi),
+      td(item.expected),
+      td({ class: "number" }, number(item.count)),
+    );
   return [
-    div({ class: "card summary" },
-      figures([["Layer to use", best], ["Samples", number(result.samples)], ["Labels", number(result.labels)], ["Label entropy", `${number(result.label_entropy, 2)} bits`]]),
-      p({ class: "muted" }, `The layer to use has the shortest prequential code. Occam bounds hold with probability ${percent(1 - result.delta)}, and only for independent samples, which an episode's steps are not.`)),
+    div(
+      { class: "card summary" },
+      figures([
+        ["Layer to use", best],
+        ["Samples", number(result.samples)],
+        ["Labels", number(result.labels)],
+        ["Label entropy", `${number(result.label_entropy, 2)} bits`],
+      ]),
+      p(
+        { class: "muted" },
+        `The layer to use has the shortest prequential code. Occam bounds hold with probability ${percent(1 - result.delta)}, and only for independent samples, which an episode's steps are not.`,
+      ),
+    ),
     plots(tree, result),
     card("Figures by layer", {}, layerTable(result)),
     disagreements.length > 0 &&
-      card("Labels that disagree with their class", { note: `${count(disagreements.length, "sample")} at ${best}. Each is a true exception, or an object in the wrong class.` },
-        gradually(grid("Disagreements", ["Sample", "Its label", `At ${best}`, "The class's label", "#Times"]), disagreements, row, 20)),
+      card(
+        "Labels that disagree with their class",
+        {
+          note: `${count(disagreements.length, "sample")} at ${best}. Each is a true exception, or an object in the wrong class.`,
+        },
+        gradually(
+          grid("Disagreements", ["Sample", "Its label", `At ${best}`, "The class's label", "#Times"]),
+          disagreements,
+          row,
+          20,
+        ),
+      ),
     unabstracted.length > 0 &&
-      card("Samples with no object", { note: "No layer changes these. List their objects in a new tree to abstract them." },
-        gradually(ul({ class: "chips" }), unabstracted, (text) => li(link(text)))),
+      card(
+        "Samples with no object",
+        { note: "No layer changes these. List their objects in a new tree to abstract them." },
+        gradually(ul({ class: "chips" }), unabstracted, (text) => li(link(text))),
+      ),
   ];
 }
 
 export async function analysis(tree) {
-  const advice = "Give objects or states, each with a label such as its best action or where it belongs. You will see which layer predicts the labels best.";
+  const advice =
+    "Give objects or states, each with a label such as its best action or where it belongs. You will see which layer predicts the labels best.";
   const results = div({ class: "stack" }, empty("No samples yet", advice));
   const analyse = (body) =>
-    show(results, async () => report(tree, await post(`trees/${tree.id}/analysis`, await parse("samples", body))));
+    show(results, async () =>
+      report(tree, await post(`trees/${tree.id}/analysis`, await parse("samples", body))),
+    );
 
-  const pasted = textarea({ rows: 3, required: true, spellcheck: "false", placeholder: "For example:\napple,fridge\nshirt,wardrobe" });
+  const pasted = textarea({
+    rows: 3,
+    required: true,
+    spellcheck: "false",
+    placeholder: "For example:\napple,fridge\nshirt,wardrobe",
+  });
   const file = input({ type: "file", onchange: () => file.files.length && analyse(file.files[0]) });
   const onsubmit = (event) => {
     event.preventDefault();
     file.value = "";
     analyse(pasted.value);
   };
-  const element = div({ class: "stack" },
-    form({ class: "card halves", onsubmit },
+  const element = div(
+    { class: "stack" },
+    form(
+      { class: "card halves", onsubmit },
       field("Label file", file, "CSV or JSON: an object or state, then its label. Nothing is stored."),
-      div({ class: "pasted" }, field("Or paste samples", pasted), button({ class: "primary" }, "Analyse"))),
-    results);
+      div({ class: "pasted" }, field("Or paste samples", pasted), button({ class: "primary" }, "Analyse")),
+    ),
+    results,
+  );
   return { element };
 }

@@ -33,16 +33,34 @@ const choices = (entries) => select(entries.map(([value, text]) => option({ valu
 
 export async function buildPage() {
   const heading = h1("New tree");
-  if (!(await isWritable())) return div({ class: "page narrow stack" }, heading, readOnlyNotice(), p(a({ href: "#/" }, "Back to the trees")));
+  if (!(await isWritable()))
+    return div(
+      { class: "page narrow stack" },
+      heading,
+      readOnlyNotice(),
+      p(a({ href: "#/" }, "Back to the trees")),
+    );
 
-  const name = input({ type: "text", required: true, maxlength: 200, placeholder: "For example, kitchen", autocomplete: "off" });
+  const name = input({
+    type: "text",
+    required: true,
+    maxlength: 200,
+    placeholder: "For example, kitchen",
+    autocomplete: "off",
+  });
   const pasted = textarea({ rows: 9, spellcheck: "false" });
   const file = input({ type: "file", onchange: () => layOut() });
   const source = choices(["wordnet", "conceptnet", "dbpedia"].map((value) => [value, sourceName(value)]));
-  const collapse = choices([["auto", "By information"], ["none", "None: every depth"]]);
+  const collapse = choices([
+    ["auto", "By information"],
+    ["none", "None: every depth"],
+  ]);
   const depth = input({ type: "number", min: 1, max: 20, placeholder: "Automatic" });
   const [inputs, outcome] = [div({ class: "stack" }), div({ class: "outcome" })];
-  const forget = button({ type: "button", class: "quiet", onclick: () => ((file.value = ""), layOut()) }, "Remove the file");
+  const forget = button(
+    { type: "button", class: "quiet", onclick: () => ((file.value = ""), layOut()) },
+    "Remove the file",
+  );
   let kind = "objects";
 
   function layOut() {
@@ -50,40 +68,78 @@ export async function buildPage() {
     const [hasFile, hadFocus] = [file.files.length > 0, document.activeElement === file];
     Object.assign(pasted, { placeholder: `For example:\n${example}`, required: true, disabled: hasFile });
     file.required = kind === "exported";
-    fill(inputs, kind === "exported"
-      ? field("File", file, "A tree exported as JSON. It keeps its id.")
-      : [
-          field(title, pasted, hasFile ? "The file is used instead." : hint),
-          field("Or choose a file", file, hasFile && forget),
-          div({ class: "fields" },
-            kind !== "edges" && field("Source", source, "WordNet is built in. The others need an import or a network."),
-            field("Collapse", collapse, "Folds the depths that merge almost nothing."),
-            field("Most layers", depth, "A policy trains a network for each.")),
-        ]);
+    fill(
+      inputs,
+      kind === "exported"
+        ? field("File", file, "A tree exported as JSON. It keeps its id.")
+        : [
+            field(title, pasted, hasFile ? "The file is used instead." : hint),
+            field("Or choose a file", file, hasFile && forget),
+            div(
+              { class: "fields" },
+              kind !== "edges" &&
+                field("Source", source, "WordNet is built in. The others need an import or a network."),
+              field("Collapse", collapse, "Folds the depths that merge almost nothing."),
+              field("Most layers", depth, "A policy trains a network for each."),
+            ),
+          ],
+    );
     if (hadFocus) file.focus();
   }
 
   async function create(replace) {
     fill(outcome, loading());
     if (kind === "exported") {
-      return request(`trees/${encodeURIComponent(name.value.trim())}${query({ replace })}`, { method: "PUT", body: file.files[0] });
+      return request(`trees/${encodeURIComponent(name.value.trim())}${query({ replace })}`, {
+        method: "PUT",
+        body: file.files[0],
+      });
     }
-    const options = { source: kind === "edges" ? undefined : source.value, collapse: collapse.value, depth: depth.valueAsNumber || undefined };
-    return build({ name: name.value, replace, ...options, ...(await parse(kind, file.files[0] ?? pasted.value)) }, outcome);
+    const options = {
+      source: kind === "edges" ? undefined : source.value,
+      collapse: collapse.value,
+      depth: depth.valueAsNumber || undefined,
+    };
+    return build(
+      { name: name.value, replace, ...options, ...(await parse(kind, file.files[0] ?? pasted.value)) },
+      outcome,
+    );
   }
 
   const onsubmit = submitter(outcome, async (replace) => {
     const tree = await create(replace);
     if (outcome.isConnected) goAfresh(treeLink(tree.name));
   });
-  const kinds = segmented("Start from", Object.entries(KINDS).map(([value, { title }]) => [value, title]), kind, (chosen) => {
-    kind = chosen;
-    layOut();
-  });
+  const kinds = segmented(
+    "Start from",
+    Object.entries(KINDS).map(([value, { title }]) => [value, title]),
+    kind,
+    (chosen) => {
+      kind = chosen;
+      layOut();
+    },
+  );
   layOut();
-  return div({ class: "page narrow stack" },
-    div(heading, p({ class: "muted" }, "Each name is linked to a concept, and the classes above them are cut into a few nested layers.")),
-    form({ class: "card stack", onsubmit },
-      field("Tree name", name), kinds, inputs, outcome,
-      div({ class: "actions" }, button({ class: "primary" }, "Build tree"), a({ class: "button quiet", href: "#/" }, "Back to the trees"))));
+  return div(
+    { class: "page narrow stack" },
+    div(
+      heading,
+      p(
+        { class: "muted" },
+        "Each name is linked to a concept, and the classes above them are cut into a few nested layers.",
+      ),
+    ),
+    form(
+      { class: "card stack", onsubmit },
+      field("Tree name", name),
+      kinds,
+      inputs,
+      outcome,
+      div(
+        { class: "actions" },
+        button({ class: "primary" }, "Build tree"),
+        a({ class: "button quiet", href: "#/" }, "Back to the trees"),
+      ),
+    ),
+  );
 }

@@ -32,7 +32,12 @@ async function selection(tree, params) {
   }
   if (params.has("object")) {
     const object = await read(tree, "object", { name: params.get("object") });
-    return { name: object.name, content: objectDetails(tree, object), path: object.classes.toReversed(), end: objectLink(tree, object.name) };
+    return {
+      name: object.name,
+      content: objectDetails(tree, object),
+      path: object.classes.toReversed(),
+      end: objectLink(tree, object.name),
+    };
   }
   if (params.has("node")) {
     const node = await read(tree, "node", { id: params.get("node") });
@@ -45,7 +50,8 @@ async function selection(tree, params) {
 
 /** A class fills the picture. Around an object, the highest class does whose objects can all be named. */
 function zoomFor(tree, { path, end }, room) {
-  const isLegible = (cls) => cls.objects <= rowsThatFit(room) && cls.layer <= columnsThatFit(tree, cls.layer, room);
+  const isLegible = (cls) =>
+    cls.objects <= rowsThatFit(room) && cls.layer <= columnsThatFit(tree, cls.layer, room);
   return (end && path.find(isLegible)) || path.findLast((cls) => cls.objects) || path[0];
 }
 
@@ -64,7 +70,13 @@ export async function explore(tree, params) {
       const room = { width: frame.clientWidth, height: frame.offsetHeight - SCROLLBAR };
       const { layer, index } = zoomFor(tree, pictured, room);
       const branch = await read(tree, `layers/${layer}/${index}/branch`, { resolution: rowsThatFit(room) });
-      return icicle(tree, branch, path.filter((cls) => cls.layer > layer), end ? links : [], room);
+      return icicle(
+        tree,
+        branch,
+        path.filter((cls) => cls.layer > layer),
+        end ? links : [],
+        room,
+      );
     });
 
   function update(params) {
@@ -74,7 +86,11 @@ export async function explore(tree, params) {
       if (current !== params) return null;
       // A concept or a kept name has no place in the layers, so the outline and the picture stay as they are.
       if (path.length) {
-        pictured = { path, end, links: [...path.slice(1).map((cls) => classLink(tree, cls)), ...(end ? [end] : [])] };
+        pictured = {
+          path,
+          end,
+          links: [...path.slice(1).map((cls) => classLink(tree, cls)), ...(end ? [end] : [])],
+        };
         contents.reveal(pictured.links);
         if (frame.isConnected) draw();
       }
@@ -87,7 +103,11 @@ export async function explore(tree, params) {
 
   contents.reveal([]);
   await update(params);
-  const tools = div({ class: "actions" }, a({ class: "button quiet", href: treeLink(tree.ref) }, "Whole tree"), saveButton(frame, tree.ref));
+  const tools = div(
+    { class: "actions" },
+    a({ class: "button quiet", href: treeLink(tree.ref) }, "Whole tree"),
+    saveButton(frame, tree.ref),
+  );
   const element = div(
     { class: "explore" },
     card("Outline", { class: "contents" }, contents.element),

@@ -12,24 +12,51 @@ const FORMATS = [
   ["Edges", "export", "csv", ".csv", "CSV of child and parent, to edit and build a tree from."],
   ["GraphML", "export", "graphml", ".graphml", "For networkx, Gephi and Cytoscape."],
   ["DOT", "export", "dot", ".dot", "For Graphviz."],
-  ["Vocabulary", "vocabulary", undefined, "-vocabulary.json", "Each layer's classes in a fixed order, for embedding tables."],
+  [
+    "Vocabulary",
+    "vocabulary",
+    undefined,
+    "-vocabulary.json",
+    "Each layer's classes in a fixed order, for embedding tables.",
+  ],
 ];
 
 export async function exports(tree) {
   const file = ([title, route, format, ending, use]) => {
     const href = `trees/${tree.id}/${route}${query({ format })}`;
-    return li({ class: "card" }, div(h2(title), p({ class: "muted" }, use)),
-      a({ class: "button", href, download: tree.ref + ending, "aria-label": `Download ${title}` }, "Download"));
+    return li(
+      { class: "card" },
+      div(h2(title), p({ class: "muted" }, use)),
+      a(
+        { class: "button", href, download: tree.ref + ending, "aria-label": `Download ${title}` },
+        "Download",
+      ),
+    );
   };
   const body = JSON.stringify({ tree: tree.id, text: "Put the apple in the fridge." });
-  const element = div({ class: "stack" },
+  const element = div(
+    { class: "stack" },
     ul({ class: "exports" }, FORMATS.map(file)),
-    div({ class: "halves" },
-      card("From your agent", { note: "The id always gives these classes. A name can be pointed at another tree." },
-        pre({ class: "snippet" }, `curl ${new URL("abstract", location)} \\\n  -H 'Content-Type: application/json' \\\n  -d '${body}'`)),
-      card("Picture and licence", {},
-        div({ class: "stack" },
+    div(
+      { class: "halves" },
+      card(
+        "From your agent",
+        { note: "The id always gives these classes. A name can be pointed at another tree." },
+        pre(
+          { class: "snippet" },
+          `curl ${new URL("abstract", location)} \\\n  -H 'Content-Type: application/json' \\\n  -d '${body}'`,
+        ),
+      ),
+      card(
+        "Picture and licence",
+        {},
+        div(
+          { class: "stack" },
           p("For a figure, zoom in ", a({ href: treeLink(tree.ref) }, "Explore"), " and choose Save as SVG."),
-          tree.licences.map((licence) => p({ class: "muted" }, licence))))));
+          tree.licences.map((licence) => p({ class: "muted" }, licence)),
+        ),
+      ),
+    ),
+  );
   return { element };
 }

@@ -19,9 +19,17 @@ function row(tree, object) {
   return li(
     { class: "card doubt" },
     div(
-      div({ class: "actions" }, h2(a({ href: objectLink(tree, object.name) }, object.name)), statusBadge(object.status)),
+      div(
+        { class: "actions" },
+        h2(a({ href: objectLink(tree, object.name) }, object.name)),
+        statusBadge(object.status),
+      ),
       p({ class: "muted" }, sentence(object.reason) || STATUSES[object.status]),
-      object.concept && p({ class: "trail" }, classes.map((cls) => a({ href: classLink(tree, cls) }, cls.label))),
+      object.concept &&
+        p(
+          { class: "trail" },
+          classes.map((cls) => a({ href: classLink(tree, cls) }, cls.label)),
+        ),
     ),
     objectCorrector(tree, object),
   );
@@ -31,8 +39,15 @@ export async function review(tree, params) {
   const { coverage } = await read(tree, "layers");
   const total = DOUBTS.reduce((sum, doubt) => sum + coverage[doubt], 0);
   if (!total) {
-    const advice = "No name is unknown, guessed or closely contested. You can still correct any object from its details.";
-    return { element: empty("Nothing to review", advice, a({ class: "button", href: treeLink(tree.ref) }, "Explore the tree")) };
+    const advice =
+      "No name is unknown, guessed or closely contested. You can still correct any object from its details.";
+    return {
+      element: empty(
+        "Nothing to review",
+        advice,
+        a({ class: "button", href: treeLink(tree.ref) }, "Explore the tree"),
+      ),
+    };
   }
 
   const results = div();
@@ -45,12 +60,18 @@ export async function review(tree, params) {
     });
 
   const chosen = DOUBTS.find((doubt) => doubt === params.get("status"));
-  const options = [[undefined, `All ${number(total)}`], ...DOUBTS.map((doubt) => [doubt, `${doubt} ${number(coverage[doubt])}`])];
+  const options = [
+    [undefined, `All ${number(total)}`],
+    ...DOUBTS.map((doubt) => [doubt, `${doubt} ${number(coverage[doubt])}`]),
+  ];
   const filter = segmented("Show", options, chosen, (status) => {
     remember(treeLink(tree.ref, "review", { status }));
     choose(status);
   });
   await choose(chosen);
-  const advice = p({ class: "muted" }, "Click the right sense, or move the name under a class. Then save your corrections as a new tree.");
+  const advice = p(
+    { class: "muted" },
+    "Click the right sense, or move the name under a class. Then save your corrections as a new tree.",
+  );
   return { element: div({ class: "stack" }, div({ class: "toolbar" }, filter, advice), results) };
 }

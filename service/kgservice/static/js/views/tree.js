@@ -3,11 +3,12 @@
 import { get, isWritable, read } from "../api.js";
 import { html } from "../dom.js";
 import { Draft } from "../draft.js";
-import { count, layerName, sourceName, treeName } from "../format.js";
+import { count, layerName, number, sourceName, treeName } from "../format.js";
 import { classLink, go, objectLink, treeLink } from "../links.js";
 import { combobox } from "../parts/combobox.js";
 import { draftBar } from "../parts/draftbar.js";
 import { show } from "../parts/states.js";
+import { badge } from "../parts/widgets.js";
 import { analysis } from "./analysis.js";
 import { collapse } from "./collapse.js";
 import { compare } from "./compare.js";
@@ -32,7 +33,13 @@ const TABS = new Map([
 function searchBox(tree) {
   const option = ({ kind, label, gloss, place }) => ({
     content: [
-      span(strong(label), span({ class: "muted" }, kind === "class" ? ` class at ${layerName(place.layer)}` : place && ` in ${place.label}`)),
+      span(
+        strong(label),
+        span(
+          { class: "muted" },
+          kind === "class" ? ` class at ${layerName(place.layer)}` : place && ` in ${place.label}`,
+        ),
+      ),
       gloss && span({ class: "muted" }, gloss),
     ],
     choose: () => go(kind === "class" ? classLink(tree, place) : objectLink(tree, label)),
@@ -41,7 +48,8 @@ function searchBox(tree) {
     name: "Search objects and classes",
     placeholder: "Search objects and classes",
     suggest: async (q) => (await read(tree, "search", { q, limit: 20 })).items.map(option),
-    nothing: "Nothing in this tree is spelt like that. The playground also places objects that are not listed.",
+    nothing:
+      "Nothing in this tree is spelt like that. The playground also places objects that are not listed.",
   });
   box.role = "search";
   return box;
@@ -52,8 +60,18 @@ export async function treePage(ref) {
   const tree = { ...summary, ref, draft: new Draft(summary.id) };
   const links = new Map([...TABS].map(([tab, [title]]) => [tab, a({ href: treeLink(ref, tab) }, title)]));
   const body = div({ class: "page" });
-  const facts = [tree.sources.map(sourceName).join(" + "), count(tree.objects, "object"), count(tree.depth, "layer")];
+  const facts = [
+    tree.sources.map(sourceName).join(" + "),
+    count(tree.objects, "object"),
+    count(tree.depth, "layer"),
+  ];
   let open = {};
+
+  // The count is a courtesy: if it fails, the open tab's own request says why.
+  read(tree, "review", { limit: 1 }).then(
+    ({ total }) => total && links.get("review").append(badge(number(total))),
+    () => {},
+  );
 
   async function visit(asked, params) {
     const tab = TABS.has(asked) ? asked : "explore";
@@ -65,14 +83,26 @@ export async function treePage(ref) {
     await show(body, async () => Object.assign(mine, await view(tree, params)).element);
   }
 
-  const element = div({ class: "tree" },
-    div({ class: "tree-header" },
-      div({ class: "page" },
-        div({ class: "toolbar" },
-          div({ class: "title" }, h1(treeName(tree)), p({ class: "muted" }, facts.join(" · "), " · ", code({ title: tree.id }, tree.id.slice(0, 8)))),
-          searchBox(tree)),
-        nav({ class: "tabs", "aria-label": "Views of this tree" }, [...links.values()]))),
+  const element = div(
+    { class: "tree" },
+    div(
+      { class: "tree-header" },
+      div(
+        { class: "page" },
+        div(
+          { class: "toolbar" },
+          div(
+            { class: "title" },
+            h1(treeName(tree)),
+            p({ class: "muted" }, facts.join(" · "), " · ", code({ title: tree.id }, tree.id.slice(0, 8))),
+          ),
+          searchBox(tree),
+        ),
+        nav({ class: "tabs", "aria-label": "Views of this tree" }, [...links.values()]),
+      ),
+    ),
     body,
-    draftBar(tree, writable));
+    draftBar(tree, writable),
+  );
   return { ref, element, visit };
 }

@@ -13,7 +13,15 @@ const { a, button, code, div, footer, h1, h2, header, li, p, span, time, ul } = 
 
 async function remove(tree, outcome) {
   const warning = p("This cannot be undone. To keep a copy, export the tree as JSON first.");
-  if (!(await ask(`Delete ${[treeName(tree), ...tree.names.slice(1)].join(", ")}?`, warning, "Delete", "danger"))) return;
+  if (
+    !(await ask(
+      `Delete ${[treeName(tree), ...tree.names.slice(1)].join(", ")}?`,
+      warning,
+      "Delete",
+      "danger",
+    ))
+  )
+    return;
   try {
     await request(`trees/${tree.id}`, { method: "DELETE" });
     goAfresh("#/");
@@ -22,25 +30,57 @@ async function remove(tree, outcome) {
   }
 }
 
-function treeCard(tree, writable) {
+function treeCard(tree, policies, writable) {
   const { placed, guessed, unknown } = tree.coverage;
+  const users = policies
+    .filter((policy) => policy.tree === tree.id)
+    .map((policy) => policy.name ?? policy.id.slice(0, 8));
+  const notes = [
+    tree.names.length > 1 && `Also named ${tree.names.slice(1).join(", ")}`,
+    users.length > 0 && `Used by the policy ${users.join(", ")}`,
+  ];
   const outcome = div({ class: "outcome" });
   const licence = tree.licences.join(" ");
-  const created = new Date(tree.created).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+  const created = new Date(tree.created).toLocaleString(undefined, {
+    dateStyle: "medium",
+    timeStyle: "short",
+  });
   // Rounding up would let one unknown name among a thousand read as 100%.
   const coverage = percent(Math.floor((100 * placed) / (tree.objects || 1)) / 100);
-  return li({ class: "card tree-card" },
+  return li(
+    { class: "card tree-card" },
     header(
-      div(h2(a({ href: treeLink(tree.name ?? tree.id) }, treeName(tree))), tree.names.length > 1 && p({ class: "hint" }, `Also named ${tree.names.slice(1).join(", ")}`)),
-      div({ class: "actions" }, tree.sources.map((source) => badge(sourceName(source))))),
-    figures([["Objects", number(tree.objects)], ["Layers", tree.depth], ["Coverage", coverage]]),
-    div(coverageBar({ linked: placed - guessed, guessed, unknown }), p({ class: "hint" }, `${number(guessed)} guessed · ${number(unknown)} unknown`)),
+      div(
+        h2(a({ href: treeLink(tree.name ?? tree.id) }, treeName(tree))),
+        notes.map((note) => note && p({ class: "hint" }, note)),
+      ),
+      div(
+        { class: "actions" },
+        tree.sources.map((source) => badge(sourceName(source))),
+      ),
+    ),
+    figures([
+      ["Objects", number(tree.objects)],
+      ["Layers", tree.depth],
+      ["Coverage", coverage],
+    ]),
+    div(
+      coverageBar({ linked: placed - guessed, guessed, unknown }),
+      p({ class: "hint" }, `${number(guessed)} guessed · ${number(unknown)} unknown`),
+    ),
     p({ class: "hint licence" }, licence || "Your own edges, under your own terms."),
     outcome,
     footer(
       span({ class: "hint" }, code(tree.id.slice(0, 8)), " · ", time({ datetime: tree.created }, created)),
-      writable && !tree.names.includes("default") &&
-        button({ class: "quiet", "aria-label": `Delete ${treeName(tree)}`, onclick: () => remove(tree, outcome) }, "Delete")));
+      writable &&
+        !tree.names.includes("default") &&
+        !users.length &&
+        button(
+          { class: "quiet", "aria-label": `Delete ${treeName(tree)}`, onclick: () => remove(tree, outcome) },
+          "Delete",
+        ),
+    ),
+  );
 }
 
 async function fetchPage(offset) {
@@ -49,13 +89,36 @@ async function fetchPage(offset) {
 }
 
 export async function treesPage() {
-  const [first, writable] = await Promise.all([fetchPage(0), isWritable()]);
-  const advice = "The default tree covers every tangible thing in WordNet. One built from your game's own objects picks senses and layers that suit them.";
-  return div({ class: "page medium stack" },
-    div({ class: "toolbar" },
-      div(h1("Trees"), p({ class: "muted" }, "Each one sorts objects into nested classes, so that states that differ by an apple or a pear become one.")),
-      writable && a({ class: "button primary", href: "#/new" }, "New tree")),
+  const [first, { policies }, writable] = await Promise.all([
+    fetchPage(0),
+    get("policies", { limit: 1000 }),
+    isWritable(),
+  ]);
+  const isShipped = (tree) =>
+    tree.name === "default" || policies.some((policy) => policy.name === "tidy" && policy.tree === tree.id);
+  const advice =
+    "The default tree covers every tangible thing in WordNet. One built from your game's own objects picks senses and layers that suit them.";
+  return div(
+    { class: "page medium stack" },
+    div(
+      { class: "toolbar" },
+      div(
+        h1("Trees"),
+        p(
+          { class: "muted" },
+          "Each one sorts objects into nested classes, so that states that differ by an apple or a pear become one.",
+        ),
+      ),
+      writable && a({ class: "button primary", href: "#/new" }, "New tree"),
+    ),
     !writable && readOnlyNotice(),
-    paged(ul({ class: "tree-cards" }), first, fetchPage, (tree) => treeCard(tree, writable)),
-    writable && first.total === 1 && empty("No trees of your own yet", advice, a({ class: "button", href: "#/new" }, "Build your first tree")));
+    paged(ul({ class: "tree-cards" }), first, fetchPage, (tree) => treeCard(tree, policies, writable)),
+    writable &&
+      first.items.every(isShipped) &&
+      empty(
+        "No trees of your own yet",
+        advice,
+        a({ class: "button", href: "#/new" }, "Build your first tree"),
+      ),
+  );
 }
