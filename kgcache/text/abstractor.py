@@ -188,7 +188,7 @@ class Abstractor:
             if it.labels:
                 columns += (text[at:start],) * depth, it.labels
                 at = end
-        return list(map("".join, zip(*columns, (text[at:],) * depth)))
+        return list(map("".join, zip(*columns, (text[at:],) * depth, strict=True)))
 
     def _phi_size(self, text: str, spans: _Found) -> int:
         replaced = "".join(text[start:end] for start, end, it in spans if it.labels)

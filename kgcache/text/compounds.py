@@ -39,10 +39,7 @@ def find_compounds(
                 if not lexical or _reads_as_noun(tags, first, last):
                     marked[first:last] = "n" * (last - first)
                     marked[last] = _AS_HEAD.get(tags[last], "n")
-                    whole = first + before > last - after  # written without the dashes that the name has
-                    found[last] = (
-                        (first, last, branch.name) if whole else (first + before, last - after, branch.name)
-                    )
+                    found[last] = first + before, last - after, branch.name
                     reach = last
             last, longer = last + 1, branch.longer
     return "".join(marked), found
@@ -74,9 +71,10 @@ def describe(listed: Mapping[str, Entry], name: str) -> Compound:
     Compound(lexical=False, before=2, after=1)
     """
     lexical = bool(wordnet().lemmas(name))
-    if name not in listed or listed[name].kept:
+    tokens = split_name(listed[name].name) if name in listed and not listed[name].kept else []
+    # A text may leave out a name's loose dashes, so the tokens of such a name cannot be counted off.
+    if len(tokens) < 2 or not all(key(written) for written, _ in tokens):
         return Compound(lexical, 0, 0)
-    tokens = split_name(listed[name].name)
     start, end = _head(tokens, listed[name].concept)
     return Compound(lexical, start, len(tokens) - end)
 
@@ -96,7 +94,7 @@ def _head(tokens: list[tuple[str, str]], concept: str | None) -> tuple[int, int]
             if lemmas := index.lemmas(written):
                 nouns[start, end] = [sense for lemma in lemmas for sense in index.senses(lemma)]
     for span, senses in nouns.items():
-        if concept in senses or span == (0, len(tokens)) and not concept:
+        if concept in senses or (span == (0, len(tokens)) and not concept):
             return span
     if (0, len(tokens)) in nouns:
         return 0, len(tokens)

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping
+from itertools import chain
 
 from msgspec import Struct
 
@@ -26,6 +27,14 @@ class Branch(Struct, gc=False):
     longer: "dict[str, Branch]" = {}
 
 
+class Word(Struct, gc=False):
+    tag: str
+    name: str | None
+    """The name that it is by itself."""
+    longer: dict[str, Branch]
+    """The names that it begins, by their next word."""
+
+
 class Glossary:
     """Each first word's names are gathered when it is met, so a glossary of any size is quick to make."""
 
@@ -39,21 +48,20 @@ class Glossary:
             if not entry.name.isascii():
                 for written, _ in split_name(entry.name)[:1]:
                     self._by_first_word.setdefault(key(written), []).append(name)
-        self.starting = Memo(self._starting, size=4096)
+        self.words = Memo(self._word, size=4096)
 
-    def _starting(self, word: str) -> Branch:
-        """The trie of the names that `word` begins. Its root names what the word means alone."""
-        root = Branch()
-        for words, name in self._spellings(word):
+    def _word(self, word: str) -> Word:
+        tag, root = lexicon.tag(word, is_name=False), Branch()
+        for words, name in chain(self._spellings(word), self._written_apart(word) if tag in "nN" else ()):
             if words[:1] == [word]:
                 branch = root
                 for following in words[1:]:
                     branch = branch.longer.setdefault(following, Branch())
                 branch.name = branch.name or name
-        root.name = root.name or self._unlisted(word)
-        if root.name:
+        if alone := root.name or (self._coined(word) if tag == "U" else self._unlisted(word)):
             root.longer.setdefault(word, Branch())  # so that a repeated noun is noticed
-        return root
+            tag = lexicon.tag(word, is_name=True)
+        return Word(tag, alone, root.longer)
 
     def _spellings(self, word: str) -> Iterator[tuple[list[str], str]]:
         """Names as words, best claim first: listed as written, listed in another form, then WordNet's."""
@@ -74,20 +82,18 @@ class Glossary:
         yield from spelt
         for words, name in spelt:
             yield from ((form, name) for form in _inflect(words, singular=False))
-        for last, name in self._written_apart(word):
-            yield from (([word, form], name) for form in (last, *plurals(last)))
 
-    def _written_apart(self, first: str) -> Iterator[tuple[str, str]]:
+    def _written_apart(self, first: str) -> Iterator[tuple[list[str], str]]:
         """Names of one word that two nouns spell: "pork chop" for "porkchop". But a blue bottle is no fly."""
-        if len(first) < _SHORTEST_PART or lexicon.tag(first, is_name=False) not in "nN":
+        if len(first) < _SHORTEST_PART:
             return
         names = self._sorted
         listed = names[bisect_left(names, first + "a") : bisect_left(names, first + "{")]
         for name in dict.fromkeys([*listed, *wordnet().object_names(first)]):
             last = name[len(first) :]
-            if len(last) >= _SHORTEST_PART and lexicon.is_common(last) and wordnet().senses(last):
-                if name in self._listed or not self._yields(name, last):
-                    yield last, name
+            is_noun = len(last) >= _SHORTEST_PART and lexicon.is_common(last) and wordnet().senses(last)
+            if is_noun and (name in self._listed or not self._yields(name, last)):
+                yield from (([first, form], name) for form in (last, *plurals(last)))
 
     def _from(self, word: str) -> list[str]:
         """The listed names that start with `word` and then no letter."""
@@ -119,21 +125,20 @@ class Glossary:
         return sense is not None and not kinds.isdisjoint(index.ancestors(sense))
 
     def _unlisted(self, word: str) -> str | None:
-        if lemmas := wordnet().lemmas(word):
-            return lemmas[0] if self._admits(word) else None
-        if len(word) > _LONGEST_RUN_TOGETHER or lexicon.tag(word, is_name=False) != "U":
+        lemmas = wordnet().lemmas(word)
+        return lemmas[0] if lemmas and self._admits(word) else None
+
+    def _coined(self, word: str) -> str | None:
+        """The name in a word that WordNet lacks: a diminutive, or two words run together."""
+        if len(word) > _LONGEST_RUN_TOGETHER:
             return None
         if (match := _DIMINUTIVE.fullmatch(word)) and lexicon.is_common(match[1]):
             return self._known(match[1])
-        return self._run_together(word)
-
-    def _run_together(self, word: str) -> str | None:
-        """The compound ("alarmclock") or else the head ("handsoap") of two words written as one."""
         cuts = [cut for cut in range(1, len(word) - _SHORTEST_PART + 1) if lexicon.is_common(word[:cut])]
-        for cut in cuts:
+        for cut in cuts:  # alarmclock
             if name := self._known(f"{word[:cut]} {word[cut:]}"):
                 return name
-        for cut in cuts:
+        for cut in cuts:  # handsoap
             if cut >= _SHORTEST_PART and (name := self._known(word[cut:])) and lexicon.is_common(name):
                 return name
         return None
@@ -142,8 +147,7 @@ class Glossary:
         for form in (written, *singulars(written), *plurals(written)):
             if form in self._listed and (len(form) <= len(written) or self._has_singular(form)):
                 return form
-        lemmas = wordnet().lemmas(written)
-        return lemmas[0] if lemmas and self._admits(written) else None
+        return self._unlisted(written)
 
 
 def _words(name: str) -> list[str]:

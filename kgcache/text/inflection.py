@@ -1,20 +1,22 @@
 """Number in English nouns, known or not. Both directions give every form that could be right."""
 
-import re
 from functools import cache
+from string import ascii_lowercase
 
 from kgcache.sources.wordnet.index import Table
 
-_ENDINGS = [
-    ("[^s]", "", "s"),
-    ("(s|x|z|ch|sh|o)", "", "es"),
-    ("[^aeiou]", "y", "ies"),
-    ("(l|ea|oa|ar)", "f", "ves"),
-    ("i", "fe", "ves"),
-    ("", "man", "men"),
+_Rule = tuple[tuple[str, ...], str, str]
+"""How a stem may end, and the ending to swap for another."""
+
+_TO_PLURAL: list[_Rule] = [
+    (tuple(ascii_lowercase.replace("s", "")), "", "s"),
+    (("s", "x", "z", "ch", "sh", "o"), "", "es"),
+    (tuple("bcdfghjklmnprstvwxz"), "y", "ies"),
+    (("l", "ea", "oa", "ar"), "f", "ves"),
+    (("i",), "fe", "ves"),
+    (("",), "man", "men"),
 ]
-_TO_PLURAL = [(re.compile(f"{stem}{one}$"), len(one), many) for stem, one, many in _ENDINGS]
-_TO_SINGULAR = [(re.compile(f"{stem}{many}$"), len(many), one) for stem, one, many in _ENDINGS]
+_TO_SINGULAR = [(stems, many, one) for stems, one, many in _TO_PLURAL]
 
 
 @cache
@@ -28,9 +30,12 @@ def _irregular() -> tuple[dict[str, list[str]], dict[str, list[str]]]:
     return singular, plural
 
 
-def _regular(word: str, rules: list[tuple[re.Pattern[str], int, str]]) -> list[str]:
-    tail = word[-5:]
-    return [word[: len(word) - cut] + ending for pattern, cut, ending in rules if pattern.search(tail)]
+def _regular(word: str, rules: list[_Rule]) -> list[str]:
+    return [
+        word.removesuffix(old) + new
+        for stems, old, new in rules
+        if word.endswith(old) and word.removesuffix(old).endswith(stems)
+    ]
 
 
 def singulars(word: str) -> list[str]:

@@ -27,6 +27,8 @@ def _weight(word: str, part: int) -> int:
 
 def _inflected(word: str, part: int, *endings: str) -> int:
     """The weight of the likeliest base form of `word`, if it has one of the endings."""
+    if not word.endswith(endings):
+        return 0
     bases = []
     for ending in endings:
         if word.endswith(ending) and len(stem := word.removesuffix(ending)) > 1:

@@ -6,7 +6,6 @@ from operator import iadd
 
 from msgspec import Struct
 
-from kgcache.text import lexicon
 from kgcache.text.glossary import Branch, Glossary
 from kgcache.text.memo import Memo
 from kgcache.text.tokens import key, split
@@ -17,6 +16,8 @@ _AFTER_HYPHEN = dict.fromkeys("nNVpAGqcw", "n") | dict.fromkeys("sZz", "s") | {"
 
 
 class Token(Struct, gc=False):
+    """A `Word` as it stands in a text."""
+
     word: str
     """Folded."""
     tag: str
@@ -24,9 +25,7 @@ class Token(Struct, gc=False):
     width: int
     """Its size with the gap after it."""
     name: str | None
-    """The name that it is by itself."""
     longer: dict[str, Branch]
-    """The names that it begins, by their next word."""
 
 
 class Reader:
@@ -43,12 +42,12 @@ def _tokenize(glossary: Glossary, chunk: str) -> list[Token]:
     hyphenated = False
     for written, gap in split(chunk + " "):
         word = key(written)
-        branch = glossary.starting[word]
-        tag = lexicon.tag(word, is_name=branch.name is not None)
+        known = glossary.words[word]
+        tag = known.tag
         if hyphenated:
             tag = _AFTER_HYPHEN.get(tag, "a")
             if tag != "#":  # "apple_1" is an apple with a label
                 tokens[-1].tag = "h"
         hyphenated = bool(gap.strip())
-        tokens.append(Token(word, tag, len(written), len(written) + len(gap), branch.name, branch.longer))
+        tokens.append(Token(word, tag, len(written), len(written) + len(gap), known.name, known.longer))
     return tokens
