@@ -125,11 +125,18 @@ class Glossary:
         return sense is not None and not kinds.isdisjoint(index.ancestors(sense))
 
     def _unlisted(self, word: str) -> str | None:
-        lemmas = wordnet().lemmas(word)
-        return lemmas[0] if lemmas and self._admits(word) else None
+        """Its base form, unless the plural has a sense of its own: "shoe", but "glasses"."""
+        index = wordnet()
+        if not (lemmas := index.lemmas(word)) or not self._admits(word):
+            return None
+        sense = index.everyday_sense(word)
+        return next(
+            (lemma for lemma in lemmas[1:] if index.everyday_sense(lemma) == sense and lemmas[0] == word),
+            lemmas[0],
+        )
 
     def _coined(self, word: str) -> str | None:
-        """The name in a word that WordNet lacks: a diminutive, or two words run together."""
+        """The name in a word that WordNet lacks: a diminutive, or words run together."""
         if len(word) > _LONGEST_RUN_TOGETHER:
             return None
         if (match := _DIMINUTIVE.fullmatch(word)) and lexicon.is_common(match[1]):
@@ -138,8 +145,17 @@ class Glossary:
         for cut in cuts:  # alarmclock
             if name := self._known(f"{word[:cut]} {word[cut:]}"):
                 return name
-        for cut in cuts:  # handsoap
-            if cut >= _SHORTEST_PART and (name := self._known(word[cut:])) and lexicon.is_common(name):
+        firsts = [
+            cut for cut in cuts if cut >= _SHORTEST_PART or (cut > 1 and wordnet().is_object(word[:cut]))
+        ]
+        seconds = [
+            cut
+            for first in firsts
+            for cut in range(first + _SHORTEST_PART, len(word) - _SHORTEST_PART + 1)
+            if lexicon.is_common(word[first:cut])
+        ]
+        for cut in firsts + seconds:  # handsoap, handtowelholder
+            if (name := self._known(word[cut:])) and lexicon.is_common(name):
                 return name
         return None
 

@@ -74,7 +74,7 @@ _VERB_RULES = [
     _rule("c", "M", after="clause", before="SYD1T"),  # can you
     _rule("c", "n"),  # the trash can
     _rule("NVpAyuqZzG", "v", after="SY R? R?"),  # you saw
-    _rule("NVAyuq", "v", after="M OB? R? | kBH t"),  # must water, want to drink
+    _rule("NVAyuq", "v", after="M OB? R? | kBH t | t R"),  # must water, want to drink
     _rule("NVpAyuq", "v", after="clause R? | t", before="1DOY"),  # water the plant
     _rule("NpA", "v", after="stop", before="uey noun"),  # heat dirty mug
     _rule("Vuq", "v", after="stop R?", unless_before="predicate | clause | #f'"),  # drop cloth
