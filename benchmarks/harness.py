@@ -64,7 +64,10 @@ class Connection:
 
 
 def medians(
-    calls: Mapping[str, Callable[[T], object]], inputs: Sequence[T], rounds: int = 3
+    calls: Mapping[str, Callable[[T], object]],
+    inputs: Sequence[T],
+    rounds: int = 3,
+    clock: Callable[[], float] = perf_counter,
 ) -> dict[str, float]:
     """Each call's median seconds. They take turns on every input, in a shuffled order, so noise hits all alike."""
     times: dict[str, list[float]] = {name: [] for name in calls}
@@ -72,7 +75,7 @@ def medians(
     for given in list(inputs) * rounds:
         shuffler.shuffle(order)
         for name in order:
-            started = perf_counter()
+            started = clock()
             calls[name](given)
-            times[name].append(perf_counter() - started)
+            times[name].append(clock() - started)
     return {name: median(seconds) for name, seconds in times.items()}
