@@ -110,7 +110,7 @@ class Abstractor:
     def find(self, text: str, only_listed: bool = False) -> list[Span]:
         """The mentions alone, with no φ."""
         (found,) = self._find([text], only_listed)
-        return [Span(start, end, object_.entry) for start, end, object_ in found]
+        return [Span(start, end, it.entry) for start, end, it in found]
 
     def abstract(self, text: str, only_listed: bool = False) -> State:
         return self.abstract_batch([text], only_listed)[0]
@@ -171,9 +171,7 @@ class Abstractor:
         for spans in self._finder.find(texts, self._listed if only_listed else self._objects):
             found.append(spans)
             if (mentions := mentions + len(spans)) > limits.MENTIONS:
-                raise TooLarge(
-                    f"The texts are past the limit of {limits.MENTIONS:,} mentions. Send fewer at once."
-                )
+                raise TooLarge(f"This is past the limit of {limits.MENTIONS:,} mentions. Send less at once.")
         return found
 
     def _whole(self, name: str) -> _Found:
@@ -182,13 +180,21 @@ class Abstractor:
         return [(len(name) - len(name.lstrip()), len(name.rstrip()), it)] if it else []
 
     def _phi(self, text: str, spans: _Found) -> list[str]:
-        depth, at = len(self.tree.layers), 0
-        columns: list[tuple[str, ...]] = []
+        pieces: list[str] = []
+        labels, at = [], 0
         for start, end, it in spans:
             if it.labels:
-                columns += (text[at:start],) * depth, it.labels
+                pieces += text[at:start], ""
+                labels.append(it.labels)
                 at = end
-        return list(map("".join, zip(*columns, (text[at:],) * depth, strict=True)))
+        if not labels:
+            return [text] * self.tree.depth
+        pieces.append(text[at:])
+        phi = []
+        for layer in zip(*labels, strict=True):
+            pieces[1::2] = layer
+            phi.append("".join(pieces))
+        return phi
 
     def _phi_size(self, text: str, spans: _Found) -> int:
         replaced = "".join(text[start:end] for start, end, it in spans if it.labels)
@@ -199,11 +205,9 @@ class Abstractor:
         sizes = [it.size + it.labels_size for spans in found for _, _, it in spans]
         frames = _ENVELOPE_BYTES + _STATE_BYTES * len(texts)
         characters = (sum(map(len, texts)) + len(texts)) * (self.tree.depth + 1)
-        if (
-            frames + _ESCAPE_BYTES * characters + sum(sizes) + _OFFSET_BYTES * len(sizes)
-            <= limits.REPLY_BYTES
-        ):
-            return  # Most replies are far below the limit, which this bound shows for less than an exact count.
+        at_most = frames + _ESCAPE_BYTES * characters + sum(sizes) + _OFFSET_BYTES * len(sizes)
+        if at_most <= limits.REPLY_BYTES:  # which spares most requests an exact count
+            return
         size = frames
         for text, spans in zip(texts, found, strict=True):
             size += self._phi_size(text, spans)

@@ -6,14 +6,13 @@ from typing import NamedTuple
 from kgcache.names import fold
 from kgcache.sources.wordnet.index import wordnet
 from kgcache.text import grammar, lexicon
-from kgcache.text.glossary import Branch
-from kgcache.text.reader import Token
+from kgcache.text.reader import Reading
 from kgcache.text.tokens import key, split_name
 from kgcache.trees.tree import Entry
 
 _LONGEST_LEMMA = 6  # in tokens
 _OPEN = grammar.NOUNS + "yaueghv"
-_AS_HEAD = {"z": "Z", "Z": "s", "s": "s", "!": "!"}  # "Z" may yet be a verb: "the dog runs"
+_AS_HEAD = {"z": b"Z", "Z": b"s", "s": b"s", "!": b"!"}  # "Z" may yet be a verb: "the dog runs"
 
 
 class Compound(NamedTuple):
@@ -25,35 +24,24 @@ class Compound(NamedTuple):
 
 
 def find_compounds(
-    tokens: list[Token], tags: str, known: Mapping[str, Compound]
+    reading: Reading, tags: str, known: Mapping[str, Compound]
 ) -> tuple[str, dict[int, tuple[int, int, str]]]:
     """Tag each longest name as nouns. By its last token, give its head's first and last token and the name."""
-    marked, found, reach = list(tags), {}, 0
-    for first in _beginnings(tokens):
+    tokens, marked = reading.tokens, bytearray(tags, "ascii")
+    found, reach = {}, 0
+    for first in reading.beginnings:
         last, longer = first + 1, tokens[first].longer
         if first > reach and tokens[first].word == tokens[last].word and tags[first] in grammar.NOUNS:
-            marked[first] = "!"  # No noun modifies itself.
+            marked[first] = ord("!")  # No noun modifies itself.
         while branch := longer.get(tokens[last].word):
             if branch.name and last > reach:
                 lexical, before, after = known[branch.name]
                 if not lexical or _reads_as_noun(tags, first, last):
-                    marked[first:last] = "n" * (last - first)
-                    marked[last] = _AS_HEAD.get(tags[last], "n")
+                    marked[first : last + 1] = b"n" * (last - first) + _AS_HEAD.get(tags[last], b"n")
                     found[last] = first + before, last - after, branch.name
                     reach = last
             last, longer = last + 1, branch.longer
-    return "".join(marked), found
-
-
-def _beginnings(tokens: list[Token]) -> list[int]:
-    """The tokens that begin a name together with the next."""
-    beginnings = []
-    longer: dict[str, Branch] = {}
-    for at, token in enumerate(tokens, -1):
-        if token.word in longer:
-            beginnings.append(at)
-        longer = token.longer
-    return beginnings
+    return marked.decode(), found
 
 
 def _reads_as_noun(tags: str, first: int, last: int) -> bool:
@@ -94,7 +82,7 @@ def _head(tokens: list[tuple[str, str]], concept: str | None) -> tuple[int, int]
             if lemmas := index.lemmas(written):
                 nouns[start, end] = [sense for lemma in lemmas for sense in index.senses(lemma)]
     for span, senses in nouns.items():
-        if concept in senses or (span == (0, len(tokens)) and not concept):
+        if concept in senses:
             return span
     if (0, len(tokens)) in nouns:
         return 0, len(tokens)

@@ -27,6 +27,9 @@ class Branch(Struct, gc=False):
     longer: "dict[str, Branch]" = {}
 
 
+_NO_NAMES: dict[str, Branch] = {}  # shared, since most words begin none
+
+
 class Word(Struct, gc=False):
     tag: str
     name: str | None
@@ -61,7 +64,7 @@ class Glossary:
         if alone := root.name or (self._coined(word) if tag == "U" else self._unlisted(word)):
             root.longer.setdefault(word, Branch())  # so that a repeated noun is noticed
             tag = lexicon.tag(word, is_name=True)
-        return Word(tag, alone, root.longer)
+        return Word(tag, alone, root.longer or _NO_NAMES)
 
     def _spellings(self, word: str) -> Iterator[tuple[list[str], str]]:
         """Names as words, best claim first: listed as written, listed in another form, then WordNet's."""
@@ -71,14 +74,8 @@ class Glossary:
         for words, name in listed:
             yield [word for word in words if word], name  # without loose dashes, which fold to nothing
             yield from ((form, name) for form in _inflect(words, singular=self._has_singular(name)))
-        lexical = [
-            name for first in firsts for name in wordnet().compounds(first) if name not in self._listed
-        ]
-        spelt = [
-            (_words(name), name)
-            for name in lexical
-            if self._admits(name) and not self._yields(name, name.rpartition(" ")[2])
-        ]
+        lexical = chain.from_iterable(map(wordnet().compounds, firsts))
+        spelt = [(_words(name), name) for name in lexical if self._takes_compound(name)]
         yield from spelt
         for words, name in spelt:
             yield from ((form, name) for form in _inflect(words, singular=False))
@@ -115,6 +112,10 @@ class Glossary:
         # "an open door" is a door, whatever else WordNet says it is.
         return is_object(noun) or (self._all_nouns and not (modifiers and is_object(head)))
 
+    def _takes_compound(self, name: str) -> bool:
+        head = name.rpartition(" ")[2]
+        return name not in self._listed and self._admits(name) and not self._yields(name, head)
+
     def _yields(self, compound: str, head: str) -> bool:
         """Is it a kind of its listed head? If so the tree's word decides: "red onion", but not "hot dog"."""
         index = wordnet()
@@ -131,8 +132,7 @@ class Glossary:
             return None
         sense = index.everyday_sense(word)
         return next(
-            (lemma for lemma in lemmas[1:] if index.everyday_sense(lemma) == sense and lemmas[0] == word),
-            lemmas[0],
+            (base for base in lemmas if base != word and index.everyday_sense(base) == sense), lemmas[0]
         )
 
     def _coined(self, word: str) -> str | None:
@@ -173,9 +173,7 @@ def _words(name: str) -> list[str]:
 def _inflect(words: list[str], singular: bool) -> Iterator[list[str]]:
     """A name in the plural, and perhaps the singular: "tea cups", "chests of drawers", "cups 2"."""
     for at, word in enumerate(words):
-        following = words[at + 1 : at + 2]
-        if word.isalpha() and (
-            not following or following[0] in ("of", "in", "with") or following[0].isdecimal()
-        ):
+        after = "".join(words[at + 1 : at + 2])
+        if word.isalpha() and (at == len(words) - 1 or after in ("of", "in", "with") or after.isdecimal()):
             for form in (*plurals(word), *(singulars(word) if singular else ())):
                 yield [*words[:at], form, *words[at + 1 :]]

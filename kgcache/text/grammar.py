@@ -29,6 +29,7 @@ _CLASSES = {
     "clause": "$.,&",
     "stop": "$.",
 }
+_Rule = tuple[re.Pattern[str], str]
 _SLOT = re.compile(r"([^\s?]+)(\??)")
 
 
@@ -50,8 +51,14 @@ def _expand(context: str) -> list[str]:
     return list(dict.fromkeys(patterns))
 
 
-def _rule(tags: str, becomes: str, after: str = "", before: str = "", unless_after: str = "",
-          unless_before: str = "") -> tuple[re.Pattern[str], str]:  # fmt: skip
+def _rule(
+    tags: str,
+    becomes: str,
+    after: str = "",
+    before: str = "",
+    unless_after: str = "",
+    unless_before: str = "",
+) -> _Rule:
     # The tag comes first and its left context is a look-behind, so that `re` can skip to the next candidate.
     pattern = f"[{tags}]"
     if before:
@@ -66,8 +73,8 @@ def _rule(tags: str, becomes: str, after: str = "", before: str = "", unless_aft
 
 
 _VERB_RULES = [
-    _rule("'", "B", after="SYTEM | stop"),  # it's
-    _rule("B", "H", after="E"),  # there is light
+    _rule("B'", "H", after="E"),  # there is light
+    _rule("'", "B", after="SYTM | stop"),  # it's
     _rule("Y", "O", after="xzB"),  # gives you water
     _rule("c", "M", after="SY R?"),  # you can
     _rule("c", "M", after="noun | TE#", before="R? vVubM | H e1D | N object"),  # the key can open
@@ -91,9 +98,7 @@ _NOUN_RULES = [
     _rule("q", "h", before="f", unless_after="nNsU"),  # a pair of
     _rule("MPY", "n", after="article", before="stop | B"),  # the inside is
     _rule("AGp", "a", after="Bb' R? R? | Bb R? Ayaue &,", unless_before="noun"),  # is orange
-    _rule(
-        "A", "a", after="article | article Ayaue ,?", before=",& Ayaue noun | , yaue"
-    ),  # a red and white cat
+    _rule("A", "a", after="article | article Ayaue ,?", before=",& Ayaue noun | , yaue"),  # a red, big cat
     _rule("yw", "n", after="$", before="$"),  # a line of one word
     _rule("y", "a", before="noun | yaueg | ,& yaueA"),  # a remote, dark cave
     _rule("y", "n", after="article adjective? | 1 modifier? noun | stop v modifier? | Pt"),  # take remote
@@ -104,17 +109,22 @@ _NOUN_RULES = [
     _rule("p", "n", after="1 modifier? noun | stop v D? modifier? noun", before="clause | Ptf"),  # a hand saw
     _rule("p", "v", after="noun R? | H R? | H SY", unless_before="predicate"),  # the sun rose
     _rule("Zz", "x", after="1 modifier? modifier? singular R?"),  # a door faces north
-    _rule(
-        "z", "x", after="singular R? | #T", unless_after=_IN_OBJECT, unless_before="BHMf"
-    ),  # the door shuts
+    _rule("z", "x", after="singular R? | #T", unless_after=_IN_OBJECT, unless_before="BHMf"),  # a bell rings
     _rule("Z", "x", after="clause D? modifier? singular", before="RrEPt"),  # the door faces north
     _rule("NV", "v", after="sZz", before="1DO"),  # the sofas face each other
     _rule("NV", "v", after="clause DT? modifier? sZz", unless_before="predicate | f$#"),  # the stairs lead up
 ]
 
-# The last noun of its phrase. Adjectives may come between nouns: "orange striped shirt".
 _HEAD = re.compile(
-    f"[{NOUNS}!](?:(?![{NOUNS}haueg])|(?<=!)|(?=[aueg])(?!(?<![sZz])a[{NOUNS}]|(?<=A)[aueg]{{1,3}}[{NOUNS}]))"
+    rf"""
+    [{NOUNS}!]
+    (?: (?![{NOUNS}haueg])                        # no noun follows
+    |   (?<=!)
+    |   (?=[aueg])                                # or an adjective does, but not one between nouns:
+        (?! (?<![sZz]) a [{NOUNS}]                # a plastic reusable bag
+        |   (?<=A) [aueg]{{1,3}} [{NOUNS}] )      # an orange striped shirt
+    )""",
+    re.VERBOSE,
 )
 _LINE_START = re.compile(r"\$(?=[^$])")
 
@@ -126,9 +136,7 @@ def as_noun_phrases(tags: str) -> str:
 
 def find_verbs(tags: str) -> str:
     """Settle the words that their left context makes verbs, before compounds are sought."""
-    for pattern, tag in _VERB_RULES:
-        tags = pattern.sub(tag, tags)
-    return tags
+    return _apply(_VERB_RULES, tags)
 
 
 def find_heads(tags: str) -> list[int]:
@@ -137,6 +145,10 @@ def find_heads(tags: str) -> list[int]:
     >>> find_heads("$1NnxDn.")  # A shoe cabinet contains the hat.
     [3, 6]
     """
-    for pattern, tag in _NOUN_RULES:
+    return [match.start() for match in _HEAD.finditer(_apply(_NOUN_RULES, tags))]
+
+
+def _apply(rules: list[_Rule], tags: str) -> str:
+    for pattern, tag in rules:
         tags = pattern.sub(tag, tags)
-    return [match.start() for match in _HEAD.finditer(tags)]
+    return tags

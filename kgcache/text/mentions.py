@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import accumulate
 from typing import Literal, TypeVar
 
 from msgspec import Struct
@@ -18,7 +17,7 @@ T = TypeVar("T")
 
 # Short texts are read together, as lines of one text, which spreads the fixed cost of the grammar's rules.
 _GROUP_CHARS = 10_000
-_JOINT = " \n \n "
+_JOINT = " \n \n "  # one line break ends a text, and another begins the next
 
 
 class Totals(Struct):
@@ -47,17 +46,17 @@ class Finder:
     def _find(
         self, texts: Sequence[str], meanings: Mapping[str, T | None], noun_phrases: bool
     ) -> list[list[tuple[int, int, T]]]:
-        tokens = self._reader.read(f"\n {_JOINT.join(texts)}{_JOINT}")
-        tags = "".join([token.tag for token in tokens])
+        reading = self._reader.read(f"\n {_JOINT.join(texts)} \n")
+        tokens, tags, offsets = reading.tokens, reading.tags, reading.offsets
         TOTALS.words += len(tags) - sum(map(tags.count, "$.,"))
         TOTALS.unknown_words += tags.count("U")
 
         tags = grammar.find_verbs(grammar.as_noun_phrases(tags) if noun_phrases else tags)
-        tags, compounds = find_compounds(tokens, tags, self._compounds)
-        offsets = list(accumulate([token.width for token in tokens], initial=-len("\n ")))
+        tags, compounds = find_compounds(reading, tags, self._compounds)
 
         found: list[list[tuple[int, int, T]]] = [[] for _ in texts]
-        number, base, limit = 0, 0, len(texts[0])
+        number, base = 0, len("\n ")
+        limit = base + len(texts[0])
         for head in grammar.find_heads(tags):
             first, last, name = compounds.get(head) or (head, head, tokens[head].name)
             if name is None or (meaning := meanings[name]) is None:
@@ -84,5 +83,6 @@ def object_names(texts: Iterable[str], nouns: Literal["objects", "all"] = "objec
     >>> object_names(["Put the dirty socks in the washing machine.", "What a day!"])
     ['sock', 'washing machine']
     """
-    found = Finder({}, nouns).find(list(texts), Memo(str, size=1))
+    themselves = Memo[str, str](str, size=1024)
+    found = Finder({}, nouns).find(list(texts), themselves)
     return sorted({name for mentions in found for _, _, name in mentions})

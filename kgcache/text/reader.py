@@ -28,16 +28,34 @@ class Token(Struct, gc=False):
     longer: dict[str, Branch]
 
 
+class Reading(Struct, gc=False):
+    tokens: list[Token]
+    tags: str
+    offsets: list[int]
+    beginnings: list[int]
+    """The tokens that begin a name together with the next."""
+
+
 class Reader:
     def __init__(self, glossary: Glossary) -> None:
         self._chunks = Memo(partial(_tokenize, glossary), size=4096)
 
-    def read(self, text: str) -> list[Token]:
+    def read(self, text: str) -> Reading:
         chunks = _LAST_SPACE.split(text) if "  " in text else text.split(" ")
-        return reduce(iadd, map(self._chunks.__getitem__, chunks), [])
+        tokens: list[Token] = reduce(iadd, map(self._chunks.__getitem__, chunks), [])
+        offsets: list[int] = []
+        beginnings, offset = [], 0
+        longer: dict[str, Branch] = {}
+        for token in tokens:
+            if token.word in longer:
+                beginnings.append(len(offsets) - 1)
+            longer = token.longer
+            offsets.append(offset)
+            offset += token.width
+        return Reading(tokens, "".join([token.tag for token in tokens]), offsets, beginnings)
 
 
-def _tokenize(glossary: Glossary, chunk: str) -> list[Token]:
+def _tokenize(glossary: Glossary, chunk: str) -> tuple[Token, ...]:
     tokens: list[Token] = []
     hyphenated = False
     for written, gap in split(chunk + " "):
@@ -50,4 +68,4 @@ def _tokenize(glossary: Glossary, chunk: str) -> list[Token]:
                 tokens[-1].tag = "h"
         hyphenated = bool(gap.strip())
         tokens.append(Token(word, tag, len(written), len(written) + len(gap), known.name, known.longer))
-    return tokens
+    return tuple(tokens)
