@@ -1,6 +1,7 @@
 """What to look a name up as, in a source that holds whole terms or titles only."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -26,8 +27,7 @@ def first_known(names: Sequence[str], link: Callable[[Sequence[str]], Mapping[st
     """
     links: dict[str, Link] = {}
     left = {name: spellings(name) for name in sorted(names)}
-    while left := {name: rest for name, rest in left.items() if rest and name not in links}:
-        tried = {name: rest.pop(0) for name, rest in left.items()}
+    while tried := {name: turn for name in left if name not in links and (turn := next(left[name], None))}:
         known = link(sorted({spelling.text for spelling in tried.values()}))
         for name, (text, how) in tried.items():
             if text in known:
@@ -40,7 +40,7 @@ def first_known(names: Sequence[str], link: Callable[[Sequence[str]], Mapping[st
     return links
 
 
-def spellings(name: str) -> list[Spelling]:
+def spellings(name: str) -> Iterator[Spelling]:
     """The likeliest first: the name, ever shorter down to its head, then guesses from that.
 
     >>> [spelling.text for spelling in spellings("Old iron frying pan")]
@@ -48,11 +48,12 @@ def spellings(name: str) -> list[Spelling]:
     >>> "dog" in [spelling.text for spelling in spellings("prairie dog")]
     False
     """
-    found = dict.fromkeys(_forms(name), Evidence("its name"))
-    for shorter, reason, guessed in _shorter(name):
-        for text in _forms(shorter):
-            found.setdefault(text, Evidence(reason, guessed, confidence=_GUESS if guessed else 1.0))
-    return [Spelling(*item) for item in found.items() if item[0]]
+    seen = {""}
+    for written, reason, guessed in chain([(name, "its name", False)], _shorter(name)):
+        for text in _forms(written):
+            if text not in seen:
+                seen.add(text)
+                yield Spelling(text, Evidence(reason, guessed, confidence=_GUESS if guessed else 1.0))
 
 
 def _shorter(name: str) -> Iterator[tuple[str, str, bool]]:

@@ -9,7 +9,6 @@ from kgcache.errors import InvalidInput, NotFound
 from kgcache.progress import Progress, silent
 from kgcache.settings import Settings
 from kgcache.sources.importing import PROVIDERS, provider_of
-from kgcache.sources.importing import import_files as import_files
 from kgcache.sources.lookup import Lookup
 from kgcache.sources.registry import open_sources
 from kgcache.sources.remote import address

@@ -12,6 +12,7 @@ from functools import lru_cache
 
 import networkx as nx
 
+from kgcache.progress import Progress
 from kgcache.sources.lookup import Lookup
 from kgcache.sources.wordnet.index import wordnet
 from kgcache.store.edges import Edge
@@ -32,7 +33,7 @@ _KIND_OF = re.compile(r"^(?:kind|type|sort|form|piece|item|article)s?_of_")
 _AFTER_HEAD = re.compile(r"_(?:of|for|in|on|to|with|that)_.*")
 
 
-def climb(terms: Iterable[str], lookup: Lookup) -> dict[Terms, tuple[Terms, list[Edge]]]:
+def climb(terms: Iterable[str], lookup: Lookup, progress: Progress) -> dict[Terms, tuple[Terms, list[Edge]]]:
     """For each set on the way up from `terms`, the set above it and the edges that lead there.
 
     A set is given its parent once, at whichever layer it is first met, which is why sets nest.
@@ -43,6 +44,7 @@ def climb(terms: Iterable[str], lookup: Lookup) -> dict[Terms, tuple[Terms, list
     for step in range(STEPS):
         members = sorted({member for terms in level for member in terms})
         lookup.load(members)
+        progress("Choosing superclasses", step, STEPS)
         followed.add_nodes_from(members)
         edges = {member: _upward(member, lookup, followed) for member in members}
         scores = _scores({terms: _offers(terms, edges) for terms in sorted(level)}, level)
@@ -58,9 +60,14 @@ def climb(terms: Iterable[str], lookup: Lookup) -> dict[Terms, tuple[Terms, list
 
 def _upward(term: str, lookup: Lookup, followed: "nx.DiGraph[str]") -> list[Edge]:
     """A term's edges that do not lead back down, with "kind of X" read as X."""
-    below = nx.ancestors(followed, term) | {term}
     edges = (edge._replace(target=_KIND_OF.sub("", edge.target)) for edge in lookup[term][:_PARENTS])
-    return [edge for edge in edges if edge.target not in below]
+    return [edge for edge in edges if not _closes_cycle(term, edge.target, followed)]
+
+
+def _closes_cycle(term: str, parent: str, followed: "nx.DiGraph[str]") -> bool:
+    if followed.has_edge(term, parent):
+        return False
+    return parent == term or (parent in followed and nx.has_path(followed, parent, term))
 
 
 def _offers(terms: Terms, edges: Mapping[str, list[Edge]]) -> Offers:
@@ -114,12 +121,11 @@ def _choose(
     for parent in sorted(scores, key=lambda parent: (-scores[parent], parent)):
         if len(chosen) == SIZE or (used and scores[parent] < share * scores[chosen[0]]):
             break
-        followed.add_node(parent)
         ways = [
             (term, edge)
             for term in terms
             for edge in edges[term]
-            if edge.target == parent and not nx.has_path(followed, parent, term)
+            if edge.target == parent and not _closes_cycle(term, parent, followed)
         ]
         if ways or (parent in terms and not edges[parent]):
             chosen.append(parent)

@@ -41,8 +41,7 @@ class ConceptNetSource:
             links = first_known([name for name in names if name not in senses], link)
             links |= {name: _given(name, senses[name], lookup) for name in names if name in senses}
             terms = sorted({link.concept.removeprefix(PREFIX) for link in links.values()})
-            progress("Choosing superclasses", 0, None)
-            return Mined(dict(sorted(links.items())), _graph(terms, lookup))
+            return Mined(dict(sorted(links.items())), _graph(terms, lookup, progress))
 
 
 def _given(name: str, concept: str, lookup: Lookup) -> Link:
@@ -55,8 +54,8 @@ def _given(name: str, concept: str, lookup: Lookup) -> Link:
     return Link(concept, Evidence("given"))
 
 
-def _graph(terms: Sequence[str], lookup: Lookup) -> "nx.DiGraph[str]":
-    above = climb(terms, lookup)
+def _graph(terms: Sequence[str], lookup: Lookup, progress: Progress) -> "nx.DiGraph[str]":
+    above = climb(terms, lookup, progress)
     graph: nx.DiGraph[str] = nx.DiGraph()
     for node in sorted({(member,) for member in terms} | {parents for parents, _ in above.values()}):
         graph.add_node(
