@@ -16,14 +16,20 @@ PATIENCE_MS = 60_000
 
 # Playwright keeps an event loop running on this thread, so it must not outlast the tests that use it.
 @pytest.fixture(scope="module")
-def chromium():
+def window(server):
+    """One window for all tests, since opening one costs more than most tests do."""
     path = shutil.which("chromium")
     if not path:
         pytest.skip("the page tests need `chromium` on PATH (apt install chromium)")
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path, args=QUIET)
-        yield browser
+        browser = playwright.chromium.launch(executable_path=path, args=[*QUIET, "--disable-gpu"])
+        context = browser.new_context(
+            base_url=server.url, viewport={"width": 1280, "height": 800}, reduced_motion="reduce"
+        )
+        context.set_default_timeout(PATIENCE_MS)
+        context.new_page()  # the window would close with its last tab
+        yield context
         browser.close()
 
 
@@ -34,16 +40,14 @@ def refusals():
 
 
 @pytest.fixture
-def page(chromium, server, refusals):
+def page(window, refusals):
     """A page that fails its test on any console message, script error or request to another host."""
-    context = chromium.new_context(base_url=server.url, viewport={"width": 1440, "height": 900})
-    context.set_default_timeout(PATIENCE_MS)
-    page, messages, addresses = context.new_page(), [], []
+    page, messages, addresses = window.new_page(), [], []
     page.on("console", lambda message: messages.append(message.text))
     page.on("pageerror", lambda error: messages.append(str(error)))
     page.on("request", lambda request: addresses.append(request.url))
     yield page
-    context.close()
+    page.close()
     assert [text for text in messages if not any(f"status of {code}" in text for code in refusals)] == []
     assert [url for url in addresses if not url.removeprefix("blob:").startswith("http://127.0.0.1:")] == []
 

@@ -298,6 +298,15 @@ def test_errors_say_what_to_do_next(page, refusals, pantry, build):
     expect(page.get_by_role("link", name="pages-taken")).to_have_count(0)
 
 
+def test_a_server_that_stops_answering_can_be_tried_again(page, refusals, pantry):
+    refusals.append(502)
+    page.route("**/layers", lambda route: route.fulfill(status=502, body="Bad Gateway"), times=1)
+    page.goto("/#/trees/pages-pantry/collapse")
+    expect(page.get_by_role("alert")).to_contain_text("Error 502. Try again in a moment.")
+    page.get_by_role("button", name="Try again").click()
+    expect(page.get_by_role("region", name="After collapse")).to_contain_text("fruit")
+
+
 def test_a_read_only_server_says_so(page, tmp_path):
     with Server(tmp_path, read_only=True) as server:
         page.goto(server.url)

@@ -27,5 +27,7 @@ export function goAfresh(link) {
   dispatchEvent(new CustomEvent("hashchange", { detail: "afresh" }));
 }
 
-/** Record a view's state in the address, without a new history entry or a redraw. */
-export const remember = (link) => history.replaceState(null, "", link);
+/** Record a view's state in the address, with no history entry or redraw, unless the user has left the view. */
+export function remember(link) {
+  if (link.split("?")[0] === location.hash.split("?")[0]) history.replaceState(null, "", link);
+}

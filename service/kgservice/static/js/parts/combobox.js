@@ -6,7 +6,7 @@ const { div, input, li, p, ul } = html;
 
 /** `suggest(text)` resolves to `{ content, choose }` options; `nothing` says what to do when there are none. */
 export function combobox({ name, placeholder, suggest, nothing }) {
-  const list = ul({ id: uniqueId(), role: "listbox", "aria-label": name });
+  const list = ul({ id: uniqueId(), role: "listbox", tabindex: -1, "aria-label": name });
   const message = p({ role: "status" });
   // A press inside must not blur the box, which would close the list before the click lands.
   const popup = div(

@@ -82,7 +82,7 @@ export function icicle(tree, branch, above, marked, room) {
     let y = top;
     cls.children.forEach((child, i) => {
       // Colours part at the first fork, and each branch keeps its own from there.
-      const own = hue === "none" && child.objects < cls.objects ? i % HUES : hue;
+      const own = hue === "none" && (child.objects < cls.objects || child.layer === 1) ? i % HUES : hue;
       const lowest = unchangedDownTo(child, last);
       classTile(child, lowest.layer, y, child.objects * scale, own, isRemainderOf(child, cls));
       contents(lowest, y, own);
@@ -109,7 +109,7 @@ export function icicle(tree, branch, above, marked, room) {
   ]);
   const name = `Icicle picture of ${branch.label}. The outline holds the same classes.`;
   return svg.svg(
-    { class: "icicle", width, height, viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": name },
+    { class: "icicle", width, height, viewBox: `0 0 ${width} ${height}`, role: "group", "aria-label": name },
     g(cuts),
     drawn,
   );

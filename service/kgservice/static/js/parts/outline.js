@@ -1,7 +1,7 @@
 // The tree as an outline that loads a class's contents when it is opened, after the WAI-ARIA tree pattern.
 
 import { read } from "../api.js";
-import { html } from "../dom.js";
+import { html, uniqueId } from "../dom.js";
 import { isRemainderOf, layerName, number } from "../format.js";
 import { classLink, go, objectLink } from "../links.js";
 import { statusDot } from "./status.js";
@@ -9,10 +9,10 @@ import { statusDot } from "./status.js";
 const { div, li, span, ul } = html;
 
 class Item {
-  constructor(parent, link, name, ...content) {
-    Object.assign(this, { parent, link, name });
-    this.row = div({ class: "row" }, span({ class: "twisty" }), content);
-    this.element = li({ role: "treeitem", tabindex: -1, "aria-label": name }, this.row);
+  constructor(parent, link, ...content) {
+    Object.assign(this, { parent, link });
+    this.row = div({ class: "row", id: uniqueId() }, span({ class: "twisty" }), content);
+    this.element = li({ role: "treeitem", tabindex: -1, "aria-labelledby": this.row.id }, this.row);
     Item.of.set(this.element, this);
   }
 
@@ -25,14 +25,14 @@ class Item {
 
 class ObjectItem extends Item {
   constructor(tree, parent, { name, status }) {
-    super(parent, objectLink(tree, name), name, span({ class: "name" }, name), statusDot(status));
+    super(parent, objectLink(tree, name), span({ class: "name" }, name), statusDot(status));
     this.element.classList.add("object");
   }
 }
 
 class MoreItem extends Item {
   constructor(parent, text) {
-    super(parent, null, text, span({ class: "name" }, text));
+    super(parent, null, span({ class: "name" }, text));
     this.element.classList.add("rest");
   }
 
@@ -48,14 +48,12 @@ class ClassItem extends Item {
   complete = false;
 
   constructor(tree, parent, cls) {
-    const name = `${cls.label}, layer ${cls.layer}, ${number(cls.objects)} objects`;
     super(
       parent,
       classLink(tree, cls),
-      name,
       span({ class: "name", title: cls.label }, cls.label),
       span({ class: "layer" }, layerName(cls.layer)),
-      span({ class: "amount" }, number(cls.objects)),
+      span({ class: "amount" }, number(cls.objects), span({ class: "unseen" }, " objects")),
     );
     Object.assign(this, { tree, cls, group: ul({ role: "group" }) });
     this.element.append(this.group);
@@ -145,7 +143,7 @@ export function outline(tree, rootClass) {
     const item = itemAt(event);
     const rows = visible();
     const at = rows.indexOf(item.element);
-    const initial = (row) => row.ariaLabel.toLowerCase().startsWith(event.key.toLowerCase());
+    const initial = (row) => row.textContent.toLowerCase().startsWith(event.key.toLowerCase());
     const action = {
       ArrowDown: () => rows[at + 1]?.focus(),
       ArrowUp: () => rows[at - 1]?.focus(),
