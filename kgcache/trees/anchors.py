@@ -12,15 +12,16 @@ from kgcache.trees.draft import Draft
 from kgcache.trees.layers import Layers
 from kgcache.trees.tree import ROOT, climb
 
-_VOTERS = 3_000
-_MAJORITY = 0.5
-_BREADTH = 8_000  # a wider concept, such as artifact, says too little about what belongs with it
+_VOTERS = 3_000  # a sample of a longer list votes for it
+_REACH = 800  # the concepts that one vote speaks for
+_HEARD = 10  # more votes than this reach no further
 
-Mark = tuple[int, str]
-"""A layer and one of a class's ids there."""
+Mark = tuple[str, int]
+"""Something that objects can have in common: a class (with 0), or a term of their set at one layer."""
 
 
 def anchors(draft: Draft, layers: Layers) -> dict[str, int]:
+    """WordNet's own classes anchor themselves; any others are anchored by the votes of their objects."""
     index = wordnet()
     # Below a class, only a node with a choice of parents can lead elsewhere than WordNet would.
     own = {
@@ -50,17 +51,17 @@ def _by_vote(draft: Draft, layers: Layers) -> dict[str, int]:
         for concept in index.ancestors(link.concept):
             votes[concept][voters[name]] += 1
 
-    marks = {leaf: _marks(layers, leaf) for leaf in {voters[name] for name in names}}
-    # A class may also be chosen for the sake of those below it.
+    marks = {leaf: _marks(draft, layers, leaf) for leaf in {voters[name] for name in names}}
+    # Voters who disagree on their own class may agree on one above it.
     wider = {
-        leaf: [layers.leaves[id] for _, id in found if id in draft.nodes and draft.nodes[id].top]
+        leaf: {leaf, *(layers.leaves[id] for id, layer in found if not layer)}
         for leaf, found in marks.items()
     }
-    marks |= {leaf: _marks(layers, leaf) for leaves in wider.values() for leaf in leaves}
+    marks |= {leaf: _marks(draft, layers, leaf) for leaf in set().union(*wider.values())}
     winners = {
-        concept: _winner(ballot, {*ballot, *(other for leaf in ballot for other in wider[leaf])}, marks)
+        concept: _winner(ballot, {other for leaf in ballot for other in wider[leaf]}, marks)
         for concept, ballot in votes.items()
-        if index.breadth(concept) <= _BREADTH
+        if _reaches(ballot.total(), concept)
     }
     return {
         concept: leaf
@@ -69,14 +70,29 @@ def _by_vote(draft: Draft, layers: Layers) -> dict[str, int]:
     }
 
 
-def _marks(layers: Layers, leaf: int) -> list[Mark]:
-    return [(layer, id) for layer, found in enumerate(climb(layers.classes, leaf)[:-1]) for id in found.ids]
+def _reaches(votes: int, concept: str) -> bool:
+    """Can so many votes speak for all of a concept? One apple does for food, but no number for artifacts."""
+    index = wordnet()
+    narrow = index.is_category(concept) and any(map(index.is_category, index.ancestors(concept)[1:]))
+    return narrow or index.breadth(concept) <= _REACH * min(votes, _HEARD)
 
 
-def _winner(ballot: Counter[int], candidates: set[int], marks: Mapping[int, list[Mark]]) -> int:
-    """The class whose marks most voters share: the narrowest that holds a majority, or else the most typical."""
-    shared: Counter[Mark] = Counter()
+def _marks(draft: Draft, layers: Layers, leaf: int) -> set[Mark]:
+    return {
+        (id, 0 if id in draft.nodes and draft.nodes[id].top else layer)
+        for layer, found in enumerate(climb(layers.classes, leaf), 1)
+        for id in found.ids
+    }
+
+
+def _winner(ballot: Counter[int], candidates: set[int], marks: Mapping[int, set[Mark]]) -> int:
+    """The narrowest class that holds a majority; among sets, the one whose terms are most widely shared."""
+    holders: Counter[Mark] = Counter()
     for leaf, votes in ballot.items():
-        shared.update(dict.fromkeys(marks[leaf], votes))
-    needed = _MAJORITY * ballot.total()
-    return max(sorted(candidates), key=lambda leaf: sum(shared[mark] - needed for mark in marks[leaf]))
+        holders.update(dict.fromkeys(marks[leaf], votes))
+    voters = ballot.total()
+
+    def support(leaf: int) -> tuple[int, int, int]:
+        return sum(2 * holders[mark] - voters for mark in marks[leaf]), -len(marks[leaf]), -leaf
+
+    return max(candidates, key=support)

@@ -8,12 +8,13 @@ from kgcache import limits
 from kgcache.errors import InvalidInput
 from kgcache.names import fold
 from kgcache.progress import Progress, silent
-from kgcache.sources.source import Source
+from kgcache.sources.source import Evidence, Source
 from kgcache.sources.wordnet import index
 from kgcache.sources.wordnet.source import WordNetSource
 from kgcache.text.mentions import object_names
 from kgcache.trees.anchors import anchors
 from kgcache.trees.collapse import collapse, extend, folded, steps
+from kgcache.trees.document import dumps
 from kgcache.trees.draft import Draft
 from kgcache.trees.edges import USER, from_edges, parent_of
 from kgcache.trees.layers import lay_out
@@ -75,14 +76,16 @@ def build_tree(
 
     progress("anchoring unlisted objects", 0, None)
     tree = _freeze(draft, options)
-    return _with_strays(tree, draft, strays) if strays else tree
+    return _exportable(_with_strays(tree, draft, strays) if strays else tree)
 
 
 def _options(spec: TreeSpec, base: Tree | None) -> Options:
     """What `spec` says, and for the rest what the base did."""
     before = base.options if base else Options(sources=(USER,) if spec.edges else ("wordnet",))
-    order = tuple(dict.fromkeys([spec.source] if isinstance(spec.source, str) else spec.source or ()))
+    named = [spec.source] if isinstance(spec.source, str) else spec.source or []
+    order: tuple[str, ...] = tuple(dict.fromkeys(named))
     if USER in before.sources and order:
+        # WordNet places further objects among the user's classes; another source brings classes of its own.
         order = (USER, *order) if (spec.objects or spec.texts) and order != ("wordnet",) else before.sources
     folds = tuple(sorted(set(spec.collapse))) if isinstance(spec.collapse, list) else spec.collapse
     return Options(
@@ -135,3 +138,11 @@ def _freeze(draft: Draft, options: Options) -> Tree:
         folded=folded(draft, options),
         licences=tuple(sorted(draft.licences)),
     )
+
+
+def _exportable(tree: Tree) -> Tree:
+    """Evidence is most of a tree's bytes, so a very long list does without it, to stay within the size limit."""
+    if len(dumps(tree)) <= limits.TREE_BYTES:
+        return tree
+    bare = (replace(entry, evidence=Evidence(guessed=entry.evidence.guessed)) for entry in tree.objects)
+    return replace(tree, objects=tuple(bare))

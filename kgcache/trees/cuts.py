@@ -36,8 +36,10 @@ def informative_cuts(draft: Draft, homes: Mapping[str, int], most: int) -> dict[
     targets = [step * layer for layer in range(1, most) if layer <= 2 or step * (layer + 0.5) < detail]
     growth = _Growth(draft, homes)
     ends = growth.grow(until=step * (len(targets) + 0.5))
-    # Of ranks that divide the list alike the second wins: "clothing" says more than "artifact", and
-    # holds more than "shirt".
+    # The second rank (food, clothing, vehicle) is the one that people sort by. It takes the nearest layer,
+    # and wins among ranks that divide the list alike.
+    if targets and len(ends) > 1 and (kinds := growth.entropies[ends[1]]) >= _STEP:
+        targets = sorted([kinds, *sorted(targets, key=lambda target: abs(target - kinds))[1:]])
     cuts = _choose(targets, ends[1:2] + (ends[growth.swallowed :] or ends), growth.entropies)
     tops = {id: len(cuts) - bisect_left(cuts, number) for number, id in enumerate(growth.order, 1)}
     return {id: top for id, top in tops.items() if top} | {draft.root: len(cuts) + 1}
@@ -82,6 +84,10 @@ class _Growth:
         for rank in range(len(categories) + 1):
             for id in sorted(categories.get(rank, ()), key=lambda id: (-self._free[id], id)):
                 self._add(id)
+            if rank == 0:  # only unknown names should stay at the root
+                for id in sorted(concepts[0]):
+                    if self._draft.parent(id) == self._draft.root and self._free[id]:
+                        self._add(id)
             others |= concepts.get(rank, {})
             typical = self._total / 2 ** self.entropies[-1]
             self._split(others, least=typical / 2, until=until)
@@ -116,7 +122,7 @@ class _Growth:
             if index.is_category(id) if id in index else id in inner:
                 categories[rank].append(id)
                 below[id] += 1
-            elif self._free[id] > 1:
+            elif id in inner or self._free[id] > 1:
                 concepts[rank][id] = (1 if index.is_labelled(word) else _JARGON), depth
         return categories, concepts
 

@@ -20,10 +20,10 @@ _SHOWN = 10
 def user_id(name: str) -> str:
     """The id of a user's class.
 
-    >>> user_id("Kitchen utensils"), user_id("user:kitchen_utensils")
-    ('user:kitchen_utensils', 'user:kitchen_utensils')
+    >>> user_id("Kitchen utensils")
+    'user:kitchen_utensils'
     """
-    return "user:" + fold(name.removeprefix("user:")).replace(" ", "_")
+    return "user:" + fold(name).replace(" ", "_")
 
 
 def from_edges(edges: Sequence[tuple[str, str]]) -> Draft:

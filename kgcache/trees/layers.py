@@ -23,22 +23,20 @@ def lay_out(draft: Draft, steps: Sequence[int]) -> Layers:
     ConceptNet's sets climb instead: layer i is `steps[i - 1]` edges above the object's concept.
     """
     nodes, depth = draft.nodes, draft.depth
-    nearest = {draft.root: draft.root}
-    for id in draft.downward()[1:]:
-        nearest[id] = id if draft.is_class(id) else nearest[draft.parent(id)]
+    order = draft.downward()
+    nearest = _nearest(draft, order, 1)
+    at = [nearest, *(_nearest(draft, order, layer) for layer in range(2, depth))]
     strides = [after - before for before, after in pairwise([0, *steps])]
 
     def rise(id: str, layer: int) -> str:
-        if layer == depth:
+        """The class at `layer` of a class of the layer below."""
+        if layer >= depth:
             return draft.root
-        if nodes[id].members:
-            for _ in range(strides[layer - 1]):
-                above = nearest[draft.parent(id)]
-                if nodes[id].members and above != draft.root:  # a set with no parent carries upward
-                    id = above
-        while not nodes[id].members and nodes[id].top < layer:
-            id = nearest[draft.parent(id)]
-        return id
+        for _ in range(strides[layer - 1]):
+            above = nearest[draft.parent(id)]
+            if nodes[id].members and above != draft.root:  # a set with no parent carries upward
+                id = above
+        return at[layer - 1][id]
 
     def first(entry: Entry) -> str:
         id = nearest[draft.home(entry)]
@@ -50,7 +48,7 @@ def lay_out(draft: Draft, steps: Sequence[int]) -> Layers:
     rows, ups = [], []
     for layer in range(1, depth + 1):
         rows.append([draft.root, *sorted(present - {draft.root})])
-        ups.append({id: rise(id, min(layer + 1, depth)) for id in present})
+        ups.append({id: rise(id, layer + 1) for id in present})
         present = set(ups[-1].values())
 
     labels = _labels(draft, list(dict.fromkeys(id for row in reversed(rows) for id in row)))
@@ -64,6 +62,15 @@ def lay_out(draft: Draft, steps: Sequence[int]) -> Layers:
         leaves={id: indices[0][found] for id, found in nearest.items() if found in indices[0]},
         objects={key: indices[0][id] for key, id in firsts.items()},
     )
+
+
+def _nearest(draft: Draft, downward: Sequence[str], layer: int) -> dict[str, str]:
+    """For each node, the nearest at or above it that can be a class at `layer`."""
+    nearest: dict[str, str] = {}
+    for id in downward:
+        node = draft.nodes[id]
+        nearest[id] = id if node.top >= layer or node.members else nearest[node.parents[0]]
+    return nearest
 
 
 def _labels(draft: Draft, ids: Sequence[str]) -> dict[str, str]:

@@ -51,8 +51,10 @@ def mine(
             _graft(draft, mined, concepts)
             draft.licences.add(sources[source].licence)
     for name in names:
-        link = best[name][1] if name in best else None
-        draft.objects[fold(name)] = Entry(name, link.concept, evidence=link.evidence) if link else Entry(name)
+        draft.objects[fold(name)] = Entry(name)
+        if name in best:
+            link = best[name][1]
+            draft.objects[fold(name)] = Entry(name, link.concept, evidence=link.evidence)
 
 
 def is_id(name: str) -> bool:

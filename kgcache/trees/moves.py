@@ -80,8 +80,8 @@ class Moves:
             return concept
         label = name.removeprefix("user:").replace("_", " ").strip()
         if fold(label) and (name.startswith("user:") or concept or (key in self._own and not is_id(name))):
-            draft.nodes.setdefault(user_id(name), Node(label, (draft.root,), (USER,)))
-            return user_id(name)
+            draft.nodes.setdefault(user_id(label), Node(label, (draft.root,), (USER,)))
+            return user_id(label)
         known = draft.nodes if is_id(name) else labels
         near = (word for word in known if draft.is_class(labels.get(word, word)))
         raise InvalidInput(f"{NotFound.among('class', name, near)} For a new class, write user:NAME.")

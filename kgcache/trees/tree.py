@@ -112,6 +112,11 @@ class Tree(Struct, frozen=True, dict=True):
         return {fold(entry.name): entry for entry in self.objects}
 
     @cached_property
+    def occupied(self) -> frozenset[int]:
+        """The first-layer classes, the root aside, that hold a listed object."""
+        return frozenset(entry.leaf for entry in self.objects) - {ROOT}
+
+    @cached_property
     def coverage(self) -> Coverage:
         entries = [entry for entry in self.objects if not entry.kept]
         return Coverage(

@@ -1,0 +1,56 @@
+import pytest
+
+from kgcache import limits
+from kgcache.sources.wordnet.index import wordnet
+from kgcache.trees.default import build_default_tree, default_tree
+from kgcache.trees.diff import diff
+from kgcache.trees.document import dumps
+from tests.trees.lists import build, labels
+
+
+@pytest.fixture(scope="module")
+def default():
+    return default_tree()
+
+
+def test_the_shipped_tree_is_not_stale(default):
+    fresh = build_default_tree() == default
+    assert fresh, "Run: python scripts/build_default_tree.py"
+
+
+def test_it_lists_every_object_name_and_can_be_exported(default):
+    assert default.listed.keys() == set(wordnet().object_names())
+    assert {"money", "postcard", "milkshake"} <= default.listed.keys()
+    assert default.depth == 6 and all(entry.leaf for entry in default.objects)
+    assert len(dumps(default)) < 0.75 * limits.TREE_BYTES
+
+
+@pytest.mark.parametrize(
+    ("name", "kind"),
+    [
+        ("plate", "tableware"),
+        ("mug", "tableware"),
+        ("peeler", "kitchen utensil"),
+        ("tuna", "food"),
+        ("table", "furniture"),
+        ("hamper", "container"),
+        ("washer", "appliance"),
+        ("monitor", "electronics"),
+        ("speakers", "electronics"),
+        ("apple", "produce"),
+        ("sock", "footwear"),
+        ("cow", "mammal"),
+    ],
+)
+def test_household_things_have_classes_that_a_person_would_name(default, name, kind):
+    assert kind in labels(default, name) and name not in labels(default, name)[2:]
+
+
+def test_a_tree_derived_from_it_changes_only_what_was_asked(default):
+    tree = build(
+        default, objects=["blue hoodie"], senses={"tuna": "wn:tuna.n.03"}, parents={"tomato": "produce"}
+    )
+    found = diff(default, tree)
+    assert [change.name for change in found.changed] == ["tomato", "tuna"]
+    assert (found.added, found.removed, found.classes_removed) == (["blue hoodie"], [], [])
+    assert "clothing" in labels(tree, "blue hoodie")
