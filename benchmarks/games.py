@@ -1,17 +1,12 @@
 """Random play through the step cache against stock TextWorld, from an empty cache. Fails if any turn differs."""
 
-import os
 import sys
 import tempfile
-from collections.abc import Callable
 from pathlib import Path
 from random import Random
 from time import process_time
 
-import textworld
-
 from benchmarks.harness import arguments
-from kgcache.games.compiler import compile_game
 from kgcache.games.textworld import Game, Turn
 
 TEXTS = {
@@ -39,20 +34,6 @@ def play(games: list[Game], seeds: range) -> tuple[list[Turn], float]:
     return [turn._replace(observation=" ".join(turn.observation.split())) for turn in turns], cost
 
 
-def cpu_seconds(work: Callable[[], object]) -> float:
-    started = sum(os.times()[:4])
-    work()
-    return sum(os.times()[:4]) - started
-
-
-def compare_compilers(path: Path, home: Path) -> None:
-    game, options = textworld.Game.load(str(path)), textworld.GameOptions()
-    options.path = str(home / "stock.z8")
-    stock = cpu_seconds(lambda: textworld.generator.compile_game(game, options))
-    ours = cpu_seconds(lambda: compile_game(path, home))
-    print(f"compiling: TextWorld {stock:.2f} s, kgcache {ours:.2f} s ({stock / ours:.1f}×)")
-
-
 def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("--games", type=int, default=4, help="how many of the paper's training games")
@@ -60,7 +41,6 @@ def main() -> None:
     paths = sorted((args.data / "games/twc-classes/train").glob("*.json"))[: args.games]
     timed, warming = range(3), range(3, 3 + WARMING_WALKS)
     with tempfile.TemporaryDirectory() as folder:
-        compare_compilers(paths[0], Path(folder))
         print(
             "CPU µs a step: TextWorld, then the cache when empty, after other walks, and on walks it has seen"
         )

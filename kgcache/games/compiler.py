@@ -70,26 +70,33 @@ def _translate(path: Path, definition: bytes) -> tuple[Any, str]:
 
 
 def _inform(path: Path, source: str, story: Path) -> None:
-    """Run Inform as TextWorld does, less its index (two thirds of the time) and its run-time checks."""
+    """Run Inform as TextWorld does, less its index and the run-time checks, which slow every step."""
     from textworld.generator.inform7.world2inform7 import I7_DEFAULT_PATH
 
     inform = Path(os.environ.get("INFORM_HOME", I7_DEFAULT_PATH), "share", "inform7")
+    compilers = inform / "Compilers"
     with tempfile.TemporaryDirectory(dir=story.parent) as scratch:
-        project = Path(scratch)
+        project = Path(scratch).resolve()
         (project / "Source").mkdir()
         (project / "Source" / "story.ni").write_text(source, encoding="utf-8")
         (project / "uuid.txt").touch()
-        internal = str(inform / "Internal")
-        for program, *arguments in (
-            ("ni", "--internal", internal, "--format=.z8", "--noindex", "--project", str(project.resolve())),
-            ("inform6", "-E2w~Sv8F0", "Build/auto.inf", story.name),
-        ):
-            run = subprocess.run(
-                [inform / "Compilers" / program, *arguments], cwd=project, capture_output=True
-            )
+        environment = os.environ | {"HOME": str(project)}  # Inform writes there, and stops if it cannot
+        commands: list[list[str | Path]] = [
+            [
+                compilers / "ni",
+                "--internal",
+                inform / "Internal",
+                "--format=.z8",
+                "--noindex",
+                "--project",
+                project,
+            ],
+            [compilers / "inform6", "-E2w~Sv8F0", "Build/auto.inf", story.name],
+        ]
+        for command in commands:
+            run = subprocess.run(command, cwd=project, env=environment, capture_output=True)
             if run.returncode:
                 report = " ".join((run.stdout + run.stderr).decode(errors="replace").split())
-                raise InvalidInput(
-                    f"Inform cannot compile {path}: {report[max(report.find('>-->'), 0) :][:400]}"
-                )
+                problem = report.partition(">-->")[2] or report
+                raise InvalidInput(f"Inform cannot compile {path}: {problem.strip()[:400]}")
         (project / story.name).replace(story)  # last, so that a story that exists is whole

@@ -158,6 +158,11 @@ def test_stories_are_kept_by_content(small_games, tmp_path):
     assert compile_game(copy) == compile_game(first) != compile_game(second)
 
 
+def test_compiling_needs_no_home_folder(small_games, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path / "no" / "such"))
+    assert compile_game(load_games(small_games / "train")[0].path, tmp_path).is_file()
+
+
 def test_a_damaged_cache_says_what_to_delete(small_games, tmp_path):
     path = load_games(small_games / "train")[0].path
     story = compile_game(path)
