@@ -12,6 +12,7 @@ from kgcache.sources.wordnet.index import INDEX, default_label
 from scripts.wordnet.everyday import Everyday
 from scripts.wordnet.hierarchy import Hierarchy
 from scripts.wordnet.lexicon import Lexicon, read
+from scripts.wordnet.modifiers import cues
 
 Row = tuple[str, ...]
 
@@ -21,9 +22,11 @@ def tables(lexicon: Lexicon) -> dict[str, bytes]:
     hierarchy = Hierarchy(lexicon)
     everyday = Everyday(lexicon, hierarchy)
     rows: dict[str, Iterable[Row]] = {
-        "concepts": _concepts(lexicon, hierarchy, everyday),
+        "concepts": _concepts(hierarchy, everyday),
         "lemmas": (_lemma(lemma, lexicon, everyday) for lemma in lexicon.senses),
         "plurals": ((plural, *bases) for plural, bases in lexicon.irregular.items()),
+        "adjectives": ((word, "") for word in lexicon.adjectives),
+        "cues": cues(hierarchy).items(),
         "glosses": hierarchy.glosses.items(),
         "offsets": ((str(synset.offset), concept) for concept, synset in lexicon.synsets.items()),
         "unmended": (
@@ -35,14 +38,19 @@ def tables(lexicon: Lexicon) -> dict[str, bytes]:
     return {f"{name}.tsv": "\n".join(sorted(map("\t".join, table))).encode() for name, table in rows.items()}
 
 
-def _concepts(lexicon: Lexicon, hierarchy: Hierarchy, everyday: Everyday) -> Iterator[Row]:
-    named = {concept for concept, synset in lexicon.synsets.items() if synset.named}
-    breadth = Counter(above for concept, path in hierarchy.paths.items() if concept not in named for above in path)
+def _concepts(hierarchy: Hierarchy, everyday: Everyday) -> Iterator[Row]:
     familiar = Counter(above for concept in everyday.familiar() for above in hierarchy.paths[concept])
     for concept, parents in hierarchy.parents.items():
         flags = "t" * bool(hierarchy.kind(concept)) + "c" * (concept in hierarchy.categories)
         label = "" if hierarchy.labels[concept] == default_label(concept) else hierarchy.labels[concept]
-        yield concept, flags, label, " ".join(parents), str(breadth[concept]), str(familiar[concept])
+        yield (
+            concept,
+            flags,
+            label,
+            " ".join(parents),
+            str(hierarchy.breadth[concept]),
+            str(familiar[concept]),
+        )
 
 
 def _lemma(lemma: str, lexicon: Lexicon, everyday: Everyday) -> Row:
@@ -54,7 +62,9 @@ def _lemma(lemma: str, lexicon: Lexicon, everyday: Everyday) -> Row:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--wordnet", type=Path, default=Path("/usr/share/wordnet"), help="WordNet 3.0's files")
+    parser.add_argument(
+        "--wordnet", type=Path, default=Path("/usr/share/wordnet"), help="WordNet 3.0's files"
+    )
     parser.add_argument("--check", action="store_true", help="write nothing; fail if the index is stale")
     args = parser.parse_args()
     try:

@@ -1,6 +1,7 @@
 """WordNet's hierarchy with the mends of `mends.toml` applied."""
 
 import tomllib
+from collections import Counter
 from pathlib import Path
 
 import networkx as nx
@@ -28,6 +29,10 @@ class Hierarchy:
             parents = self.parents[concept]
             parents.sort(key=self._preference)
             self.paths[concept] = [concept, *(self.paths[parents[0]] if parents else [])]
+        named = {concept for concept, synset in lexicon.synsets.items() if synset.named}
+        self.breadth = Counter(
+            up for concept, path in self.paths.items() if concept not in named for up in path
+        )
 
     def kind(self, concept: str) -> str | None:
         """The kind of tangible thing that `concept` is, if any."""
@@ -46,7 +51,9 @@ class Hierarchy:
                 self.glosses[ids[name]] = mend["gloss"]
             for held in mend["holds"].split():
                 self.parents[ids.get(held, f"wn:{held}")] = [ids[name]]
-        if unknown := (set(self.parents) ^ set(self.glosses)) | ({*ids.values(), *(f"wn:{name}" for name in also)} - set(self.parents)):
+        if unknown := (set(self.parents) ^ set(self.glosses)) | (
+            {*ids.values(), *(f"wn:{name}" for name in also)} - set(self.parents)
+        ):
             raise ValueError(f"mends.toml names concepts that do not exist or have no parent: {unknown}")
         categories = {ids[name] for name, mend in mends.items() if mend.get("category", True)}
         return categories | {f"wn:{name}" for name in also}

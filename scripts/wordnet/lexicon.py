@@ -36,6 +36,8 @@ class Lexicon:
     """How often SemCor uses a lemma in a sense."""
     irregular: dict[str, list[str]]
     """Plural → singulars."""
+    adjectives: set[str]
+    """Words that are no noun, or that SemCor uses more often as adjectives."""
 
 
 class _Reader(WordNetCorpusReader):  # type: ignore[misc]
@@ -58,7 +60,7 @@ def _nouns(reader: _Reader, folder: Path) -> Lexicon:
     if reader.get_version() != "3.0":
         raise InvalidInput(f"{folder} holds WordNet {reader.get_version()}; the ids need 3.0.")
     tagged = {key: int(count) for key, _, count in _rows(folder / "cntlist.rev")}
-    lexicon = Lexicon({}, {}, Counter(), {})
+    lexicon = Lexicon({}, {}, Counter(), {}, set())
     for synset in reader.all_synsets("n"):
         concept = f"wn:{synset.name()}"
         lexicon.synsets[concept] = Synset(
@@ -78,6 +80,13 @@ def _nouns(reader: _Reader, folder: Path) -> Lexicon:
         senses += [concept for concept in found if concept not in senses]
     for plural, *singulars in _rows(folder / "noun.exc"):
         lexicon.irregular.setdefault(fold(plural), []).extend(map(fold, singulars))
+    uses: Counter[str] = Counter()
+    for key, count in tagged.items():
+        word, _, sense = key.partition("%")
+        uses[word] += count * {"1": -1, "3": 1, "5": 1}.get(sense[0], 0)  # noun, adjective, satellite
+    for word in filter(str.isalpha, reader.all_lemma_names("a")):
+        if uses[word] > 0 or word not in lexicon.senses:
+            lexicon.adjectives.add(word)
     return lexicon
 
 

@@ -1,0 +1,67 @@
+"""What a name's own words, and the glosses of its senses, say about its sense. Scores are log odds."""
+
+import re
+from collections.abc import Sequence
+
+from kgcache.sources.wordnet.index import wordnet
+from kgcache.sources.wordnet.reading import Reading
+
+MODIFIER = 4.0
+"""Enough to overturn an everyday sense: "plant pot"."""
+ASIDE = 8.0
+NARROWER = 1.0
+
+_WORD = re.compile(r"[a-z]{3,}")
+Scores = dict[str, float]
+
+
+def with_own_words(odds: Scores, reading: Reading) -> Scores:
+    """`odds` moved by the name's modifiers and its words in brackets."""
+    if len(odds) > 1 and reading.modifiers:
+        odds = {sense: score + MODIFIER * _clue(reading.modifiers, sense) for sense, score in odds.items()}
+    if len(odds) > 1 and reading.aside:
+        odds = {sense: score + ASIDE * _aside(reading.aside, sense) for sense, score in odds.items()}
+    return odds | _narrower(odds, reading) if reading.modifiers else odds
+
+
+def gloss_words(sense: str) -> set[str]:
+    words = _WORD.findall(wordnet().gloss(sense).lower())
+    return {*words, *(word.removesuffix("s") for word in words)}
+
+
+def _clue(words: Sequence[str], sense: str) -> float:
+    """How well the best of `words` points at `sense`, from 0 to 1."""
+    index, best = wordnet(), 0.0
+    ancestors = index.ancestors(sense)
+    for word in words:
+        if not index.is_object(word) and index.cue(word) in ancestors:  # "fried" is said of food
+            return 1.0
+        meaning = index.everyday_sense(word)
+        if not meaning or index.is_adjective(word) or meaning in ancestors:  # a dog toy is no dog
+            continue
+        if meaning in map(index.everyday_sense, gloss_words(sense)):
+            return 1.0
+        if next(filter(index.is_category, index.ancestors(meaning)), None) in ancestors:
+            best = 0.5
+    return best
+
+
+def _aside(words: Sequence[str], sense: str) -> float:
+    """Unlike a modifier, a word in brackets may say what the thing is."""
+    index = wordnet()
+    kinds = {kind for word in words for kind in index.odds(word)}
+    return _clue(words, sense) if kinds.isdisjoint(index.ancestors(sense)) else 1.0
+
+
+def _narrower(odds: Scores, reading: Reading) -> Scores:
+    """Senses of the last modifier that are kinds of the head: one sense of "cotton" is a thread."""
+    index, modifier, best = wordnet(), reading.modifiers[-1], max(odds.values())
+    if index.is_adjective(modifier) and not index.is_object(modifier):
+        return {}
+    head = index.lemmas(reading.head)[-1]
+    return {
+        sense: best + NARROWER
+        for sense in filter(index.is_tangible, index.odds(modifier))
+        if any(odds.get(parent) == best for parent in index.parents(sense))
+        or head in index.lemmas(index.gloss(sense).partition(" ")[0])  # "coins made of gold"
+    }

@@ -1,0 +1,87 @@
+"""What a list of names is about, and so which senses and parents suit it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from math import log
+
+from kgcache.sources.wordnet.index import ROOT, wordnet
+
+PRIOR_NAMES = 1.0
+"""The weight, in names, of the usual mix of categories against the list's own."""
+STRAYS = 0.3
+"""The share of any list that is taken to be unrelated to the rest."""
+MOST_LIFT = 20.0
+"""Or a single sausage, which is a rare thing, would turn the dog beside it into a frankfurter."""
+PREFERRED_PARENT = 1.0
+"""The log odds that the list must overcome to change a concept's parent."""
+
+Ballot = Mapping[str, float]
+
+
+class Company:
+    """Names vote for categories; a concept fits as far as its categories win more votes than is usual."""
+
+    def __init__(self) -> None:
+        self._votes: Ballot = {}
+        self._lineages: dict[str, tuple[tuple[str, float], ...]] = {ROOT: ((ROOT, 1.0),)}
+
+    def ballot(self, shares: Mapping[str, float]) -> Ballot:
+        """Votes for concepts, passed up to their categories."""
+        ballot: dict[str, float] = defaultdict(float)
+        for concept, share in shares.items():
+            for category, _ in self._lineage(concept):
+                ballot[category] += share
+        return ballot
+
+    def count(self, ballots: Iterable[Ballot]) -> None:
+        """Replace the tally."""
+        self._votes = votes = defaultdict(float)
+        for ballot in ballots:
+            for category, share in ballot.items():
+                votes[category] += share
+
+    def fit(self, concept: str, own: Ballot) -> float:
+        """The log of how much likelier the list, less the votes `own`, makes `concept`.
+
+        Each step down from the root compares a category's share of the list with its usual share. The
+        smoothing lets a category whose parent has no votes keep the parent's fit.
+        """
+        lift, above = 1.0, None
+        for category, usual in self._lineage(concept):
+            votes = max(self._votes.get(category, 0) - own.get(category, 0), 0)
+            if above is not None:
+                lift *= (votes / usual + PRIOR_NAMES) / (above + PRIOR_NAMES)
+            above = votes
+        return log(STRAYS + (1 - STRAYS) * min(lift, MOST_LIFT))
+
+    def category(self, concept: str) -> str:
+        return self._lineage(concept)[-1][0]
+
+    def _lineage(self, concept: str) -> tuple[tuple[str, float], ...]:
+        """The root and the categories down to `concept`, each with its usual share of the one before."""
+        if concept not in self._lineages:
+            index = wordnet()
+            lineage = self._lineage(index.parents(concept)[0])
+            if index.is_category(concept):
+                share = (index.familiarity(concept) + 1) / (index.familiarity(lineage[-1][0]) + 1)
+                lineage = (*lineage, (concept, share))
+            self._lineages[concept] = lineage
+        return self._lineages[concept]
+
+
+def suit_parents(concepts: Iterable[str], parents: Mapping[str, list[str]]) -> dict[str, list[str]]:
+    """Reorder the `parents` of `concepts` and of all above them, so that the one that suits them is first."""
+    index, company, listed = wordnet(), Company(), Counter(concepts)
+    company.count([company.ballot(listed)])
+    below: Counter[str] = Counter()
+    for concept, count in listed.items():
+        while parents[concept]:
+            below[concept] += count
+            concept = parents[concept][0]
+
+    def ordered(concept: str, several: list[str]) -> list[str]:
+        own = company.ballot({concept: below[concept]})
+        fits = {up: company.fit(up, own) + PREFERRED_PARENT * (up == several[0]) for up in several}
+        return sorted(several, key=lambda up: (not index.is_tangible(up), -fits[up]))
+
+    return {concept: ordered(concept, ups) if len(ups) > 1 else ups for concept, ups in parents.items()}

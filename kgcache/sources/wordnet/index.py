@@ -1,0 +1,210 @@
+"""WordNet's nouns, read from the index that `scripts/build_wordnet.py` makes.
+
+Concepts are ids such as `wn:apple.n.01` or `kg:kitchenware`; names are folded (`kgcache.names.fold`).
+The index is a zip of sorted tables:
+
+    concepts    id, flags (tangible, category), label if unusual, parents, breadth, familiarity
+    lemmas      lemma, flags (object, labelled), how many senses are its own, senses, their odds in tenths
+    plurals     irregular plural, singulars
+    adjectives  word
+    cues        word, the category that it is mostly said of
+    glosses     id, gloss
+    offsets     offset in `data.noun`, id
+    unmended    id, WordNet's own parents, where they differ from the mended ones
+"""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from functools import cache, cached_property
+from pathlib import Path
+from zipfile import ZipFile
+
+INDEX = Path(__file__).parent / "data" / "nouns.zip"
+ROOT = "wn:entity.n.01"
+
+_ENDINGS = [("s", ""), ("ies", "y"), ("ses", "s"), ("xes", "x"), ("zes", "z"), ("ches", "ch")]
+_ENDINGS += [("shes", "sh"), ("oes", "o"), ("ves", "f"), ("ves", "fe"), ("men", "man")]
+
+
+def singulars(written: str) -> list[str]:
+    """What `written` would be the regular plural of. Words as short as "us" and "was" are no plurals."""
+    if len(written) < 4 or written.endswith("ss"):
+        return []
+    return [written.removesuffix(end) + base for end, base in _ENDINGS if written.endswith(end)]
+
+
+def default_label(concept: str) -> str:
+    return concept[3:].rsplit(".", 2)[0].replace("_", " ")
+
+
+class Table:
+    """Sorted, tab-separated lines, searched in place: nothing is parsed until it is asked for."""
+
+    def __init__(self, name: str) -> None:
+        with ZipFile(INDEX) as archive:
+            self._lines = archive.read(f"{name}.tsv").decode().splitlines()
+
+    def get(self, key: str) -> list[str] | None:
+        """The fields that follow `key`."""
+        prefix = key + "\t"
+        at = bisect_left(self._lines, prefix)
+        if at < len(self._lines) and self._lines[at].startswith(prefix) and "\t" not in key:
+            return self._lines[at].split("\t")[1:]
+        return None
+
+    def between(self, low: str, high: str) -> Iterator[list[str]]:
+        """The rows from `low` up to `high`."""
+        lines = self._lines[bisect_left(self._lines, low) : bisect_left(self._lines, high)]
+        return (line.split("\t") for line in lines)
+
+    def __getitem__(self, key: str) -> list[str]:
+        if (fields := self.get(key)) is None:
+            raise KeyError(key)
+        return fields
+
+    def __iter__(self) -> Iterator[list[str]]:
+        return (line.split("\t") for line in self._lines)
+
+
+class WordNet:
+    """Methods that take a concept raise `KeyError` for one that is not `in` the index."""
+
+    def __init__(self) -> None:
+        self._concepts = Table("concepts")
+        self._lemmas = Table("lemmas")
+        self._plurals = Table("plurals")
+        self._unmended = Table("unmended")
+
+    # Finding mentions needs none of these.
+    @cached_property
+    def _adjectives(self) -> Table:
+        return Table("adjectives")
+
+    @cached_property
+    def _cues(self) -> Table:
+        return Table("cues")
+
+    @cached_property
+    def _glosses(self) -> Table:
+        return Table("glosses")
+
+    @cached_property
+    def _offsets(self) -> Table:
+        return Table("offsets")
+
+    # Names
+
+    def nouns(self) -> list[str]:
+        return [row[0] for row in self._lemmas]
+
+    def object_names(self, prefix: str = "") -> list[str]:
+        """The lemmas whose everyday use is a tangible thing."""
+        return [row[0] for row in self._lemmas.between(prefix, prefix + "~") if "o" in row[1]]
+
+    def compounds(self, word: str) -> list[str]:
+        """The lemmas that go on from `word` with something other than a letter: "can opener", "chef's knife"."""
+        return [row[0] for row in self._lemmas.between(word + " ", word + "a")]
+
+    def lemmas(self, written: str) -> list[str]:
+        """The lemmas that `written` may be a form of: itself, then its singulars, objects first."""
+        bases = dict.fromkeys([*(self._plurals.get(written) or ()), *singulars(written)])
+        rows = {form: row for form in (written, *bases) if (row := self._lemmas.get(form))}
+        return sorted(rows, key=lambda form: (form != written, "o" not in rows[form][0]))
+
+    def senses(self, lemma: str) -> list[str]:
+        """In WordNet's order; empty if it is no lemma."""
+        row = self._lemmas.get(lemma)
+        return row[2].split()[: int(row[1])] if row else []
+
+    def odds(self, name: str) -> dict[str, float]:
+        """What `name` may mean, with each sense's log odds against the everyday one."""
+        if not (row := self._row(name)):
+            return {}
+        return {
+            sense: -int(tenths) / 10 for sense, tenths in zip(row[2].split(), row[3].split(), strict=True)
+        }
+
+    def everyday_sense(self, name: str) -> str | None:
+        """The sense that `name` takes with no context."""
+        odds = self.odds(name)
+        return max(odds, key=odds.__getitem__, default=None)
+
+    def is_object(self, name: str) -> bool:
+        """Is its everyday use a tangible thing? That of "day", "kind" and "thing" is not."""
+        row = self._row(name)
+        return row is not None and "o" in row[0]
+
+    def is_labelled(self, name: str) -> bool:
+        """Does its everyday sense come from the model-labelled table?"""
+        row = self._row(name)
+        return row is not None and "l" in row[0]
+
+    def is_adjective(self, word: str) -> bool:
+        """Is it more often an adjective than a noun?"""
+        return self._adjectives.get(word) is not None
+
+    def cue(self, word: str) -> str | None:
+        """The category that a modifier is mostly said of: food, for "fried"."""
+        row = self._cues.get(word)
+        return row[0] if row else None
+
+    def _row(self, name: str) -> list[str] | None:
+        if row := self._lemmas.get(name):
+            return row
+        lemmas = self.lemmas(name)
+        return self._lemmas[lemmas[0]] if lemmas else None
+
+    # Concepts
+
+    def __contains__(self, concept: str) -> bool:
+        return self._concepts.get(concept) is not None
+
+    def by_offset(self, offset: int) -> str | None:
+        """The synset at an offset in WordNet 3.0's `data.noun`."""
+        row = self._offsets.get(str(offset))
+        return row[0] if row else None
+
+    def is_tangible(self, concept: str) -> bool:
+        return "t" in self._concepts[concept][0]
+
+    def is_category(self, concept: str) -> bool:
+        """Would a person sort things into it? True of fruit and tool, not of chordate or instrumentality."""
+        return "c" in self._concepts[concept][0]
+
+    def label(self, concept: str) -> str:
+        return self._concepts[concept][1] or default_label(concept)
+
+    def gloss(self, concept: str) -> str:
+        return self._glosses[concept][0]
+
+    def parents(self, concept: str) -> list[str]:
+        """The mended parents, the preferred one first."""
+        return self._concepts[concept][2].split()
+
+    def hypernyms(self, concept: str) -> list[str]:
+        """WordNet's own parents, in alphabetical order. A `kg:` class has none."""
+        if concept.startswith("kg:"):
+            return []
+        row = self._unmended.get(concept)
+        return row[0].split() if row else self.parents(concept)
+
+    def ancestors(self, concept: str) -> list[str]:
+        """The concept itself and all above it, nearest first."""
+        found = [concept]
+        for below in found:
+            found += [parent for parent in self.parents(below) if parent not in found]
+        return found
+
+    def breadth(self, concept: str) -> int:
+        """How many concepts, named things aside, are at or below it by preferred parents."""
+        return int(self._concepts[concept][3])
+
+    def familiarity(self, concept: str) -> int:
+        """How many of those are the everyday sense of a word in common use."""
+        return int(self._concepts[concept][4])
+
+
+@cache
+def wordnet() -> WordNet:
+    """The shared index. It never changes, so threads need no lock."""
+    return WordNet()
