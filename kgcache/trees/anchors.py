@@ -80,13 +80,13 @@ def _reaches(votes: int, concept: str) -> bool:
 def _marks(draft: Draft, layers: Layers, leaf: int) -> set[Mark]:
     return {
         (id, 0 if id in draft.nodes and draft.nodes[id].top else layer)
-        for layer, found in enumerate(climb(layers.classes, leaf), 1)
+        for layer, found in enumerate(climb(layers.classes, leaf)[:-1], 1)
         for id in found.ids
     }
 
 
 def _winner(ballot: Counter[int], candidates: set[int], marks: Mapping[int, set[Mark]]) -> int:
-    """The narrowest class that holds a majority; among sets, the one whose terms are most widely shared."""
+    """The narrowest class that holds a majority, or else the one whose marks are most widely shared."""
     holders: Counter[Mark] = Counter()
     for leaf, votes in ballot.items():
         holders.update(dict.fromkeys(marks[leaf], votes))

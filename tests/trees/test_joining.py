@@ -98,3 +98,13 @@ def test_a_sense_may_come_from_another_source(sources):
     tree = build(objects=LISTED, source="conceptnet", sources=sources, senses={"pear": "wn:pear.n.01"})
     check_rules(tree)
     assert tree.coverage.linked == {"cn": 4, "wn": 1}
+
+
+def test_with_no_majority_an_unlisted_object_takes_the_most_typical_set():
+    edges = [("pear", "fruit|snack"), ("plum", "fruit|tree"), ("lime", "acid|color"), ("fig", "leaf|seed")]
+    tree = build(
+        objects=["pear", "plum", "lime", "fig"],
+        source="conceptnet",
+        sources={"conceptnet": Given("cn", edges)},
+    )
+    assert "cn:fruit" in path(tree, "mango")[0].ids
