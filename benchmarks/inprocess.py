@@ -7,7 +7,7 @@ import random
 from collections.abc import Callable, Sequence
 from functools import partial
 from importlib.util import find_spec
-from time import perf_counter
+from time import thread_time
 
 import psutil
 
@@ -18,6 +18,9 @@ from kgcache.text.abstractor import Abstractor
 from kgcache.trees.build import build_tree
 from kgcache.trees.default import default_tree
 from kgcache.trees.spec import TreeSpec
+
+# On a busy machine, long calls wait for the processor more often than short ones, which would bend ratios.
+cpu_medians = partial(medians, clock=thread_time)
 
 
 def spacy_and_nltk(depth: int) -> Callable[[Sequence[str]], list[list[str]]]:
@@ -47,18 +50,18 @@ def compare(abstractor: Abstractor, inputs: dict[str, list[list[str]]]) -> None:
     if find_spec("en_core_web_sm"):
         calls["spaCy + NLTK"] = spacy_and_nltk(abstractor.tree.depth)
     for title, batches in inputs.items():
-        medians(calls, batches, rounds=1)  # Both sides have now met every word.
-        alone = medians({"kgcache": abstractor.encode}, batches)["kgcache"]
+        cpu_medians(calls, batches, rounds=1)  # Both sides have now met every word.
+        alone = cpu_medians({"kgcache": abstractor.encode}, batches)["kgcache"]
         print(f"{title}: {alone * 1e6:.0f} µs")
         if len(calls) > 1:
-            ours, theirs = medians(calls, batches, rounds=1).values()
+            ours, theirs = cpu_medians(calls, batches, rounds=1).values()
             print(
                 f"  in turn with spaCy + NLTK: {ours * 1e6:.0f} µs and {theirs * 1e6:,.0f} µs, {theirs / ours:.0f}×"
             )
 
 
 def growth(title: str, small: Callable[[], object], large: Callable[[], object]) -> None:
-    once, tenfold = medians(
+    once, tenfold = cpu_medians(
         {"small": lambda _: small(), "large": lambda _: large()}, range(7), rounds=1
     ).values()
     print(f"  {title:28} {once * 1e3:8.2f} ms {tenfold * 1e3:8.2f} ms {tenfold / once:5.1f}×")
@@ -94,20 +97,20 @@ def memory(abstractor: Abstractor, step: list[str], words: int) -> None:
     def megabytes() -> str:
         return f"{psutil.Process().memory_info().rss / 1e6:.0f}"
 
-    readings, started = [], perf_counter()
+    readings, started = [], thread_time()
     for start in range(0, words, 1000):
         if start % (words // 5) == 0:
             readings.append(megabytes())
         abstractor.encode([" ".join(map(made_up_word, range(start, start + 1000)))])
-    each = (perf_counter() - started) / words
+    each = (thread_time() - started) / words
     print(f"MB over {words:,} new words ({each * 1e6:.0f} µs each): {', '.join(readings)}, {megabytes()}")
 
-    readings, started = [], perf_counter()
+    readings, started = [], thread_time()
     for number in range(1000):
         if number % 200 == 0:
             readings.append(megabytes())
         Abstractor(abstractor.tree).encode(step[-3:])
-    each = (perf_counter() - started) / 1000
+    each = (thread_time() - started) / 1000
     print(f"MB over 1,000 new abstractors ({each * 1e3:.1f} ms each): {', '.join(readings)}, {megabytes()}")
 
 

@@ -12,7 +12,6 @@ from kgcache.trees.tree import Entry
 
 _LONGEST_LEMMA = 6  # in tokens
 _OPEN = grammar.NOUNS + "yaueghv"
-_AS_HEAD = {"z": b"Z", "Z": b"s", "s": b"s", "!": b"!"}  # "Z" may yet be a verb: "the dog runs"
 
 
 class Compound(NamedTuple):
@@ -37,11 +36,18 @@ def find_compounds(
             if branch.name and last > reach:
                 lexical, before, after = known[branch.name]
                 if not lexical or _reads_as_noun(tags, first, last):
-                    marked[first : last + 1] = b"n" * (last - first) + _AS_HEAD.get(tags[last], b"n")
+                    marked[first : last + 1] = _as_nouns(last - first, tags[last])
                     found[last] = first + before, last - after, branch.name
                     reach = last
             last, longer = last + 1, branch.longer
     return marked.decode(), found
+
+
+def _as_nouns(modifiers: int, head: str) -> bytes:
+    if head == "!":
+        return b"h" * modifiers + b"!"
+    # A word in -s may yet prove a verb, and then the word before it is the head: "a dog runs".
+    return b"n" * modifiers + {"z": b"Z", "Z": b"s", "s": b"s"}.get(head, b"n")
 
 
 def _reads_as_noun(tags: str, first: int, last: int) -> bool:

@@ -84,8 +84,7 @@ class Glossary:
         """Names of one word that two nouns spell: "pork chop" for "porkchop". But a blue bottle is no fly."""
         if len(first) < _SHORTEST_PART:
             return
-        names = self._sorted
-        listed = names[bisect_left(names, first + "a") : bisect_left(names, first + "{")]
+        listed = self._between(first + "a", first + "{")
         for name in dict.fromkeys([*listed, *wordnet().object_names(first)]):
             last = name[len(first) :]
             is_noun = len(last) >= _SHORTEST_PART and lexicon.is_common(last) and wordnet().senses(last)
@@ -93,11 +92,15 @@ class Glossary:
                 yield from (([first, form], name) for form in (last, *plurals(last)))
 
     def _from(self, word: str) -> list[str]:
-        """The listed names that start with `word` and then no letter."""
-        names = self._sorted
-        before_letters = names[bisect_left(names, word) : bisect_left(names, word + "a")]
-        after_letters = names[bisect_left(names, word + "{") : bisect_left(names, word + "\x80")]
-        return [*before_letters, *after_letters, *self._by_first_word.get(word, ())]
+        """The listed names whose first token may be `word`."""
+        if word[-1].isalpha():  # then no letter comes next
+            names = self._between(word, word + "a") + self._between(word + "{", word + "\x80")
+        else:
+            names = self._between(word, word + "\x80")
+        return names + self._by_first_word.get(word, [])
+
+    def _between(self, low: str, high: str) -> list[str]:
+        return self._sorted[bisect_left(self._sorted, low) : bisect_left(self._sorted, high)]
 
     def _has_singular(self, name: str) -> bool:
         """A listed "socks" also covers a sock, but "glasses" for the eyes does not cover a glass."""

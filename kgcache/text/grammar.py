@@ -109,7 +109,7 @@ _NOUN_RULES = [
     _rule("p", "n", after="1 modifier? noun | stop v D? modifier? noun", before="clause | Ptf"),  # a hand saw
     _rule("p", "v", after="noun R? | H R? | H SY", unless_before="predicate"),  # the sun rose
     _rule("Zz", "x", after="1 modifier? modifier? singular R?"),  # a door faces north
-    _rule("z", "x", after="singular R? | #T", unless_after=_IN_OBJECT, unless_before="BHMf"),  # a bell rings
+    _rule("z", "x", after="singular R? | #T", unless_after=_IN_OBJECT, unless_before="BHMf$"),  # a bell rings
     _rule("Z", "x", after="clause D? modifier? singular", before="RrEPt"),  # the door faces north
     _rule("NV", "v", after="sZz", before="1DO"),  # the sofas face each other
     _rule("NV", "v", after="clause DT? modifier? sZz", unless_before="predicate | f$#"),  # the stairs lead up

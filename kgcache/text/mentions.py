@@ -18,6 +18,7 @@ T = TypeVar("T")
 # Short texts are read together, as lines of one text, which spreads the fixed cost of the grammar's rules.
 _GROUP_CHARS = 10_000
 _JOINT = " \n \n "  # one line break ends a text, and another begins the next
+_OPENING = _JOINT.lstrip(" ")
 
 
 class Totals(Struct):
@@ -46,7 +47,7 @@ class Finder:
     def _find(
         self, texts: Sequence[str], meanings: Mapping[str, T | None], noun_phrases: bool
     ) -> list[list[tuple[int, int, T]]]:
-        reading = self._reader.read(f"\n {_JOINT.join(texts)} \n")
+        reading = self._reader.read(f"{_OPENING}{_JOINT.join(texts)} \n")
         tokens, tags, offsets = reading.tokens, reading.tags, reading.offsets
         TOTALS.words += len(tags) - sum(map(tags.count, "$.,"))
         TOTALS.unknown_words += tags.count("U")
@@ -55,7 +56,7 @@ class Finder:
         tags, compounds = find_compounds(reading, tags, self._compounds)
 
         found: list[list[tuple[int, int, T]]] = [[] for _ in texts]
-        number, base = 0, len("\n ")
+        number, base = 0, len(_OPENING)
         limit = base + len(texts[0])
         for head in grammar.find_heads(tags):
             first, last, name = compounds.get(head) or (head, head, tokens[head].name)

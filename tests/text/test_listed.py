@@ -33,6 +33,8 @@ from tests.text.trees import listing, marked, names, plain
         ("zib & zab", "some [zib & zab]"),
         ("Zorb™", "a [Zorb™]"),
         ("zip - zap", "a [zip - zap] and a [zip zap]"),
+        ("#zorb", "take [#zorb]"),
+        ("3zorb", "take [3zorb]"),
         ("42", "take [42] from 420"),
         ("яблоко", "возьми [Яблоко] со стола"),
         ("苹果", "我吃[苹果]了"),
@@ -82,6 +84,10 @@ def test_the_longest_listed_name_decides():
     state = abstractor.abstract("put dirty socks, clean socks and wet socks away")
     assert state["phi"][0] == "put dirty class 2, clean class 3 and wet class 1 away"
     assert names(abstractor, "clean socks") == ["clean socks"]
+
+
+def test_a_name_within_another_is_no_mention_of_its_own():
+    assert marked(listing("果", "zorb 果", "zorb"), "take zorb 果") == "take [zorb 果]"
 
 
 def test_a_written_form_keeps_its_own_sense():

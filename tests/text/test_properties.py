@@ -7,7 +7,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from kgcache.names import fold
@@ -62,6 +62,13 @@ def test_any_name_can_be_listed(listed, rng):
 @given(st.lists(texts, max_size=6))
 def test_texts_in_a_batch_do_not_affect_each_other(default, batch):
     assert default.encode(batch) == [default.encode([text])[0] for text in batch]
+
+
+@given(st.lists(texts.map(lambda text: text[:200]), max_size=6))
+@example(["door faces north"] * 2 + ["lamp lights up"])
+def test_entities_do_not_affect_each_other(default, entities):
+    alone = [default.entities([name])["entities"][0] for name in entities]
+    assert default.entities(entities)["entities"] == alone
 
 
 def test_a_long_batch_equals_its_texts(default):
