@@ -18,7 +18,7 @@ from kgcache.sources.wordnet.source import WordNetSource
 from kgcache.trees.build import build_tree
 from kgcache.trees.spec import TreeSpec
 
-TARGETS = {"THINGS": 0.88, "LVIS": 0.91, "B1K": 0.86}
+TARGETS = {"THINGS": 0.88, "LVIS": 0.91, "B1K": 0.86}  # B1K is BEHAVIOR-1K
 Gold = list[tuple[str, str]]
 
 

@@ -22,7 +22,7 @@ class Company:
     """Names vote for categories; a concept fits as far as its categories win more votes than is usual."""
 
     def __init__(self) -> None:
-        self._votes: Ballot = {}
+        self._votes: dict[str, float] = {}
         self._lineages: dict[str, tuple[tuple[str, float], ...]] = {ROOT: ((ROOT, 1.0),)}
 
     def ballot(self, shares: Mapping[str, float]) -> Ballot:
@@ -35,10 +35,10 @@ class Company:
 
     def count(self, ballots: Iterable[Ballot]) -> None:
         """Replace the tally."""
-        self._votes = votes = defaultdict(float)
+        self._votes = defaultdict(float)
         for ballot in ballots:
             for category, share in ballot.items():
-                votes[category] += share
+                self._votes[category] += share
 
     def fit(self, concept: str, own: Ballot) -> float:
         """The log of how much likelier the list, less the votes `own`, makes `concept`.
