@@ -51,13 +51,16 @@ def compare(abstractor: Abstractor, inputs: dict[str, list[list[str]]]) -> None:
         calls["spaCy + NLTK"] = spacy_and_nltk(abstractor.tree.depth)
     for title, batches in inputs.items():
         cpu_medians(calls, batches, rounds=1)  # Both sides have now met every word.
-        alone = cpu_medians({"kgcache": abstractor.encode}, batches)["kgcache"]
-        print(f"{title}: {alone * 1e6:.0f} µs")
-        if len(calls) > 1:
-            ours, theirs = cpu_medians(calls, batches, rounds=1).values()
-            print(
-                f"  in turn with spaCy + NLTK: {ours * 1e6:.0f} µs and {theirs * 1e6:,.0f} µs, {theirs / ours:.0f}×"
-            )
+        apart = {name: cpu_medians({name: call}, batches, rounds=1)[name] for name, call in calls.items()}
+        report(f"{title}, each in its own loop", apart)
+        if len(calls) > 1:  # Each call now starts with the processor's caches full of the other's data.
+            report(f"{title}, taking turns", cpu_medians(calls, batches, rounds=1))
+
+
+def report(title: str, seconds: dict[str, float]) -> None:
+    figures = [f"{name} {median * 1e6:,.0f} µs" for name, median in seconds.items()]
+    ratios = [f"{median / seconds['kgcache']:.0f}×" for name, median in seconds.items() if name != "kgcache"]
+    print(f"{title}: {', '.join(figures + ratios)}")
 
 
 def growth(title: str, small: Callable[[], object], large: Callable[[], object]) -> None:
