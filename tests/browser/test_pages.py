@@ -26,6 +26,7 @@ PANTRY = [
     ("food", "goods"),
     ("clothing", "goods"),
 ]
+PHONE = {"width": 360, "height": 740}
 TABS = ["Explore", "Playground", "Review", "Collapse", "Compare", "Analysis", "Export"]
 
 
@@ -257,7 +258,7 @@ def test_markup_in_names_shows_as_text_everywhere(page, build, pantry):
     details(page).locator(".meaning a").click()
     shows_as_text(details(page).filter(has_text="Path before collapse"))
 
-    assert rewrite(page, f"apple {MARKUP}")[0].startswith(box)
+    assert rewrite(page, "an apple")[0] == f"an {box}"
     shows_as_text(page.locator(".abstraction"))
     open_tab(page, "Collapse")
     shows_as_text(page.get_by_role("region", name="After collapse"))
@@ -308,6 +309,7 @@ def test_a_server_that_stops_answering_can_be_tried_again(page, refusals, pantry
 
 
 def test_a_read_only_server_says_so(page, tmp_path):
+    page.set_viewport_size(PHONE)
     with Server(tmp_path, read_only=True) as server:
         page.goto(server.url)
         expect(page.get_by_text("This server is read-only")).to_be_visible()
@@ -316,6 +318,7 @@ def test_a_read_only_server_says_so(page, tmp_path):
         page.get_by_role("button", name="Keep as is").click()
         expect(page.get_by_role("form", name="Unsaved corrections")).to_contain_text("read-only")
         settle(page)
+        assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
 
 
 def test_a_server_with_a_token_asks_for_it(page, refusals, tmp_path):
@@ -346,9 +349,9 @@ def test_the_reference_lists_every_route_and_can_try_one(page, server):
 
 def test_no_page_is_wider_than_a_phone(page, build):
     build("pages-" + "long" * 40, objects=["apple", "pear", "zzyxqv" * 30])
-    page.set_viewport_size({"width": 360, "height": 740})
+    page.set_viewport_size(PHONE)
     addresses = ["/docs", "/#/new", "/#/", *(f"/#/trees/pages-{'long' * 40}/{tab.lower()}" for tab in TABS)]
     for address in addresses:
         page.goto(address)
         settle(page)
-        assert page.evaluate("document.documentElement.scrollWidth") == 360, address
+        assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"], address
