@@ -34,13 +34,13 @@ def embed(pairs: Sequence[tuple[int, int]], size: int, epochs: int) -> Tensor:
     for epoch in range(epochs):
         # A slow first epoch settles the angles before points move outward and stiffen.
         step = RATE if epoch else RATE / 10
-        for batch in closure[torch.randperm(len(closure), generator=generator)].split(BATCH):
+        for batch in torch.split(closure[torch.randperm(len(closure), generator=generator)], BATCH):
             nodes = torch.cat([batch, torch.randint(count, (len(batch), NEGATIVES), generator=generator)], 1)
             x = points[nodes].requires_grad_()
             loss = -(-distance(x[:, :1], x[:, 1:])).log_softmax(-1)[:, 0].sum()
             (gradient,) = torch.autograd.grad(loss, x)
 
-            touched, places, uses = nodes.flatten().unique(return_inverse=True, return_counts=True)
+            touched, places, uses = torch.unique(nodes.flatten(), return_inverse=True, return_counts=True)
             total = torch.zeros(len(touched), size).index_add_(0, places, gradient.flatten(0, 1))
             old = points[touched]
             inverse_metric = (1 - old.square().sum(-1, keepdim=True)).square() / 4

@@ -6,7 +6,7 @@ import signal
 import socket
 from collections.abc import Callable, Generator, Sequence
 from contextlib import suppress
-from typing import TypeVar
+from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
 from kgcache.errors import InvalidInput
@@ -47,7 +47,7 @@ def on_ray(work: Callable[[T], R], items: Sequence[T], address: str) -> Generato
         ) from error
     try:
         # `work` may be any callable, and Ray takes only plain functions.
-        task = ray.remote(lambda item: work(item))
+        task: Any = ray.remote(lambda item: work(item))
         pending = [task.remote(item) for item in items]
         while pending:
             finished, pending = ray.wait(pending)
