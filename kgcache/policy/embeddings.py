@@ -2,6 +2,7 @@
 
 import gzip
 import hashlib
+import zlib
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -36,11 +37,14 @@ class Embeddings:
         noise = hashlib.shake_128(f"{self.seed} {word}".encode(errors="replace")).digest(self.size)
         return _scaled(np.frombuffer(noise, np.uint8).astype(np.float32) - 127.5)
 
+    def knows(self, words: str) -> bool:
+        """Is there a pretrained vector for the name, or for each of its words?"""
+        return words in self.table or all(part in self.table for part in words.split(" "))
+
     def phrase(self, words: str) -> Vector:
-        """A name or label: its own pretrained vector, or the mean of its words' if all have one, or a random one."""
-        parts = words.split()
-        if words not in self.table and parts and all(part in self.table for part in parts):
-            return self.mean(parts)
+        """A name's pretrained vector, or the mean of its words' if all have one, or else a random one."""
+        if words not in self.table and self.knows(words):
+            return self.mean(words.split(" "))
         return self.vector(words)
 
     def mean(self, members: Iterable[str]) -> Vector:
@@ -59,15 +63,16 @@ def read(path: Path, wanted: Collection[str] | None = None, seed: int = 0) -> Em
                 fields = line.split()
                 if not fields or (not size and len(fields) == 2 and "".join(fields).isdigit()):
                     continue  # blank, or word2vec's "count size" header
-                size = size or len(fields) - 1
-                if not size or len(fields) < size:
-                    raise ValueError(f"line {number} is not a word and {size or 'its'} numbers")
+                if not size:
+                    size = len(_parse(fields[1:], number))
+                if len(fields) != size + 1 and (len(fields) <= size or _is_number(fields[-size - 1])):
+                    raise ValueError(f"line {number} is not a word and {size} numbers")
                 # Some GloVe words hold spaces, and multilingual Numberbatch writes /c/en/word.
                 written = " ".join(fields[:-size]).removeprefix("/c/en/")
                 word = fold(written)
                 if (wanted is None or word in wanted) and (word not in table or written.islower()):
                     table[word] = _parse(fields[-size:], number)
-    except (OSError, EOFError, ValueError) as error:
+    except (OSError, EOFError, ValueError, zlib.error) as error:
         raise InvalidInput(
             f"Cannot read vectors from {path}: {error}. Give a UTF-8 word2vec or GloVe text file."
         ) from error
@@ -78,12 +83,16 @@ def read(path: Path, wanted: Collection[str] | None = None, seed: int = 0) -> Em
 
 def _parse(fields: list[str], line: int) -> Vector:
     try:
-        vector = np.array(fields, np.float32)
+        vector = np.array(fields or [""], np.float32)
     except ValueError:
-        raise ValueError(f"line {line} is not a word and {len(fields)} numbers") from None
+        raise ValueError(f"line {line} is not a word and its numbers, with spaces between") from None
     if not np.isfinite(vector).all():
         raise ValueError(f"line {line} holds a number that is not finite")
     return _scaled(vector)
+
+
+def _is_number(field: str) -> bool:
+    return field.lstrip("-").replace(".", "", 1).isdigit()
 
 
 def _scaled(vector: Vector) -> Vector:

@@ -5,7 +5,6 @@ Outputs are stacked along the first axis, from the state itself (k = 0) up to th
 
 from typing import Literal
 
-import torch
 from torch import Tensor
 
 Method = Literal["residual", "sum", "base"]

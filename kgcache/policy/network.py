@@ -7,6 +7,22 @@ import torch
 from torch import Tensor, nn
 
 
+class LayeredLinear(nn.Module):
+    """`layers` affine maps that share no weight: [layers, rows, inputs] → [layers, rows, outputs]."""
+
+    def __init__(
+        self, layers: int, inputs: int, outputs: int, generator: torch.Generator | None, gain: float = 1.0
+    ) -> None:
+        super().__init__()
+        self.weight = nn.Parameter(
+            torch.randn(layers, inputs, outputs, generator=generator) * inputs**-0.5 * gain
+        )
+        self.bias = nn.Parameter(torch.zeros(layers, 1, outputs))
+
+    def forward(self, x: Tensor) -> Tensor:
+        return torch.baddbmm(self.bias, x, self.weight)
+
+
 class LayeredMLP(nn.Module):
     """`layers` ReLU networks of the same `sizes` that share no weight: NNₖ maps `x[k]` to `output[k]`.
 
@@ -19,14 +35,14 @@ class LayeredMLP(nn.Module):
     ) -> None:
         """A small `gain` on the last weights starts the policy near uniform, however many layers add up."""
         super().__init__()
-        weights = [torch.randn(layers, m, n, generator=generator) * m**-0.5 for m, n in pairwise(sizes)]
-        weights[-1] *= gain
-        self.weights = nn.ParameterList(weights)
-        self.biases = nn.ParameterList(torch.zeros(layers, 1, n) for n in sizes[1:])
+        self.maps = nn.ModuleList(
+            LayeredLinear(layers, m, n, generator, gain if i == len(sizes) - 2 else 1.0)
+            for i, (m, n) in enumerate(pairwise(sizes))
+        )
 
     def forward(self, x: Tensor) -> Tensor:
         """[layers, …, sizes[0]] → [layers, …, sizes[-1]]."""
         h = x.reshape(len(x), -1, x.shape[-1])
-        for i, (weight, bias) in enumerate(zip(self.weights, self.biases, strict=True)):
-            h = torch.baddbmm(bias, h.relu() if i else h, weight)
+        for i, affine in enumerate(self.maps):
+            h = affine(h.relu() if i else h)
         return h.reshape(*x.shape[:-1], -1)

@@ -49,6 +49,4 @@ class Decision(BaseModel):
         None,
         description="With `explain`: each layer's logit for each command, from the text itself to the root.",
     )
-    warning: str | None = Field(
-        None, description="Set when the policy was trained with another `linker` version."
-    )
+    warning: str | None = Field(None, description="Set when the policy was trained with another `linker`.")

@@ -1,0 +1,209 @@
+"""A policy as one portable safetensors file: weights, vectors, settings, its tree and how it was trained.
+
+The file is a header and flat arrays, so it holds no path and no code, and is checked without torch.
+"""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated, Any
+
+import msgspec
+import numpy as np
+from msgspec import Meta, Struct
+from numpy.typing import NDArray
+from safetensors import SafetensorError, safe_open
+from safetensors.numpy import save
+
+from kgcache import limits
+from kgcache.errors import InvalidInput
+from kgcache.policy.features import FEATURES
+from kgcache.policy.hyperparameters import MAX_WIDTH
+from kgcache.text.abstractor import LINKER
+from kgcache.trees import document
+from kgcache.trees.tree import Tree
+
+TIDY = Path(__file__).with_name("tidy.safetensors")
+VERSION = 1
+"""Raise it when the arrays or the features change meaning, and go on reading the older ones."""
+
+_HEADER_BYTES = 64 * 1024
+_DOCUMENT_BYTES = {"settings": 64 * 1024, "words": 16 * limits.MIB, "tree": limits.TREE_BYTES}
+_LARGEST = 1e4
+"""No trained number comes near it, and under it no logit can overflow."""
+
+Arrays = dict[str, NDArray[Any]]
+
+
+class Training(Struct, frozen=True):
+    games: int
+    """How many different games it played."""
+    steps: int
+    reward: float
+    """The mean share of a game's score, over the last tenth of its episodes."""
+    vectors: str | None = None
+    """The name of the file of pretrained vectors."""
+
+
+class Settings(Struct, frozen=True):
+    hyperparameters: dict[str, str | bool | int | float]
+    training: Training
+    layers: Annotated[int, Meta(ge=1, le=limits.LAYERS + 1)]
+    hidden: Annotated[int, Meta(ge=1, le=MAX_WIDTH)]
+    embedding_size: Annotated[int, Meta(ge=1, le=MAX_WIDTH)]
+    embedding_seed: int
+    linker: int = LINKER
+    text: bool = False
+
+    def shapes(self) -> dict[str, tuple[int, ...]]:
+        """The weights of a `Scorer` with these settings."""
+        sizes = {
+            "words": (6 * self.embedding_size, self.hidden),
+            "history": (FEATURES, self.hidden),
+            "head": (self.hidden, 2),
+        }
+        weights = {f"{name}.weight": (self.layers, m, n) for name, (m, n) in sizes.items()}
+        return weights | {f"{name}.bias": (self.layers, 1, n) for name, (_, n) in sizes.items()}
+
+
+class Words(Struct, frozen=True):
+    met: list[str]
+    """Those that it was trained on. Their vectors follow from the seed, unless they are pretrained."""
+    pretrained: list[str]
+    """The rows of the array `vectors`."""
+
+
+class _Stamp(Struct):
+    version: Annotated[int, Meta(ge=1)]
+    checksum: str = ""
+
+
+@dataclass(frozen=True)
+class Manifest:
+    id: str
+    tree: Tree
+    settings: Settings
+
+    @property
+    def warning(self) -> str | None:
+        if self.settings.linker == LINKER:
+            return None
+        return (
+            f"This policy was trained with linker {self.settings.linker} and runs with linker {LINKER}, "
+            "which may find other mentions. Evaluate it again, or retrain it."
+        )
+
+    def summary(self) -> dict[str, Any]:
+        """As JSON, for listings."""
+        warning = {"warning": self.warning} if self.warning else {}
+        return {"id": self.id, "tree": self.tree.id, **msgspec.to_builtins(self.settings), **warning}
+
+
+@dataclass(frozen=True)
+class Bundle:
+    tree: Tree
+    settings: Settings
+    words: Words
+    arrays: Arrays
+    """The weights, and `vectors`."""
+
+    @cached_property
+    def manifest(self) -> Manifest:
+        """The id hashes what decides the policy's answers, not the record of its training."""
+        content = (
+            self.tree.id,
+            self.words,
+            self.settings.embedding_seed,
+            self.settings.linker,
+            self.settings.text,
+        )
+        return Manifest(_digest(self.arrays | {"": _bytes(content)})[:32], self.tree, self.settings)
+
+    def dumps(self) -> bytes:
+        tree = np.frombuffer(document.dumps(self.tree), np.uint8)
+        arrays = self.arrays | {"settings": _bytes(self.settings), "words": _bytes(self.words), "tree": tree}
+        data = save(
+            arrays, {"kgcache-policy": msgspec.json.encode(_Stamp(VERSION, _digest(arrays))).decode()}
+        )
+        limits.check(len(data), limits.BUNDLE_BYTES, "bytes in a bundle")
+        return data
+
+
+def check(path: Path) -> Manifest:
+    """Refuse, with `InvalidInput`, any file that an agent could not act from."""
+    return load(path).manifest
+
+
+def load(path: Path) -> Bundle:
+    try:
+        limits.check(path.stat().st_size, limits.BUNDLE_BYTES, "bytes in a bundle")
+        with path.open("rb") as raw:
+            if int.from_bytes(raw.read(8), "little") > _HEADER_BYTES:
+                raise ValueError("it does not begin as a safetensors file does")
+        with safe_open(path, "numpy") as file:
+            return _read(file)
+    except InvalidInput:
+        raise
+    except OSError as error:
+        raise InvalidInput(f"Cannot read the policy {path}: {error.strerror or error}.") from error
+    except (SafetensorError, msgspec.DecodeError, ValueError, RecursionError) as error:
+        raise InvalidInput(
+            f"This is not a sound policy bundle: {str(error)[:300]}. Use the file that `kgcache train` wrote."
+        ) from error
+
+
+def _read(file: Any) -> Bundle:
+    stamped = (file.metadata() or {}).get("kgcache-policy")
+    if stamped is None:
+        raise ValueError("it holds some other model")
+    stamp = msgspec.json.decode(stamped, type=_Stamp)
+    if stamp.version > VERSION:
+        raise InvalidInput(f"This bundle has format {stamp.version}, from a newer release. Upgrade kgcache.")
+
+    documents = {name: _document(file, name) for name in _DOCUMENT_BYTES}
+    settings = msgspec.json.decode(documents["settings"].data, type=Settings)
+    words = msgspec.json.decode(documents["words"].data, type=Words)
+    shapes = settings.shapes() | {"vectors": (len(words.pretrained), settings.embedding_size)}
+    if strangers := set(file.keys()) ^ {*documents, *shapes}:
+        raise ValueError(f"the array {min(strangers)!r} is missing or out of place")
+    arrays = {name: _array(file, name, shape) for name, shape in shapes.items()}
+    if _digest(arrays | documents) != stamp.checksum:
+        raise ValueError("its checksum is wrong")
+
+    tree = document.loads(documents["tree"].tobytes())
+    if settings.layers not in (1, tree.depth + 1):
+        raise ValueError(f"it has {settings.layers} networks for a tree of {tree.depth} layers")
+    return Bundle(tree, settings, words, arrays)
+
+
+def _document(file: Any, name: str) -> NDArray[np.uint8]:
+    described = file.get_slice(name)
+    shape = described.get_shape()
+    if described.get_dtype() != "U8" or len(shape) != 1:
+        raise ValueError(f"its {name} is not text")
+    limits.check(shape[0], _DOCUMENT_BYTES[name], f"bytes in a bundle's {name}")
+    return np.asarray(file.get_tensor(name))
+
+
+def _array(file: Any, name: str, shape: tuple[int, ...]) -> NDArray[np.float32]:
+    described = file.get_slice(name)
+    if described.get_dtype() != "F32" or tuple(described.get_shape()) != shape:
+        raise ValueError(f"{name} is not float32 of shape {shape}")
+    array = np.asarray(file.get_tensor(name))
+    if not -_LARGEST <= array.min(initial=0) <= array.max(initial=0) <= _LARGEST:
+        raise ValueError(f"{name} holds a number that is not finite, or is past {_LARGEST:g}")
+    return array
+
+
+def _bytes(value: object) -> NDArray[np.uint8]:
+    return np.frombuffer(msgspec.json.encode(value), np.uint8)
+
+
+def _digest(arrays: Mapping[str, NDArray[Any]]) -> str:
+    digest = hashlib.sha256()
+    for name, array in sorted(arrays.items()):
+        digest.update(f"{name} {array.shape}".encode())
+        digest.update(np.ascontiguousarray(array).data)
+    return digest.hexdigest()

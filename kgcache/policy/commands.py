@@ -1,0 +1,103 @@
+"""Read a text command as a verb and up to two noun phrases, each with its class at every layer."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from kgcache.names import fold
+from kgcache.text.abstractor import Abstractor
+from kgcache.trees.tree import ROOT, Entry, Tree
+
+Words = tuple[str, ...]
+
+READ_CHARS = 200
+"""A longer command is read no further, which bounds the work and the memory that one can take."""
+PHRASE_BYTES = 8_192
+"""At most what a phrase, or a whole command, holds in memory."""
+
+_WORD = re.compile(r"\w+(?:['’]\w+)?|[^\w\s.,;:!]")
+# English function words, which carry a command's grammar. "of" is left out: it joins one phrase.
+_ARTICLES = frozenset({"a", "an", "the"})
+_LINKS = frozenset(
+    "about across against and around at behind beside between by down for from in inside into near off on "  # noqa: SIM905
+    "onto out over through to toward towards under up upon using with".split()
+)
+
+
+class Phrase(NamedTuple):
+    text: str = ""
+    modifiers: Words = ()
+    classes: tuple[Words, ...] = ()
+    """What stands for the head at layers 0, 1, …: itself, then each class's members. The root has none."""
+
+
+class Command(NamedTuple):
+    """For "put the wet sock on the rack": the verb "put on", the thing "wet sock" and the place "rack"."""
+
+    verb: Phrase
+    """Its words are modifiers of no head."""
+    thing: Phrase
+    place: Phrase
+
+
+class _Token(NamedTuple):
+    text: str
+    entry: Entry | None = None
+
+
+def parse(text: str, abstractor: Abstractor) -> Command:
+    """Any text is a command: what is no mention stays itself at every layer, as it does under φ."""
+    verb: list[str] = []
+    thing: list[_Token] = []
+    place: list[_Token] = []
+    linked = False
+    for i, token in enumerate(_tokens(text[:READ_CHARS], abstractor)):
+        if token.entry is None and (i == 0 or token.text in _LINKS):
+            verb.append(token.text)
+            linked = bool(thing)
+        elif token.entry or token.text not in _ARTICLES:
+            # Two mentions in a row are two phrases: "give troll apple".
+            second = linked or place or (thing and thing[-1].entry and token.entry)
+            (place if second else thing).append(token)
+    tree = abstractor.tree
+    return Command(Phrase(" ".join(verb), tuple(verb)), _phrase(thing, tree), _phrase(place, tree))
+
+
+def words(text: str) -> list[str]:
+    return _WORD.findall(fold(text))
+
+
+def _tokens(text: str, abstractor: Abstractor) -> list[_Token]:
+    tokens: list[_Token] = []
+    done = 0
+    for start, end, entry in abstractor.find(text):
+        tokens += map(_Token, words(text[done:start]))
+        tokens.append(_Token(" ".join(words(text[start:end])), entry))
+        done = end
+    return [*tokens, *map(_Token, words(text[done:]))]
+
+
+def _phrase(tokens: Sequence[_Token], tree: Tree) -> Phrase:
+    if not tokens:
+        return Phrase()
+    head = next((token for token in reversed(tokens) if token.entry), tokens[-1])
+    modifiers = tuple(token.text for token in tokens if token is not head)
+    return Phrase(" ".join(token.text for token in tokens), modifiers, ((head.text,), *_classes(head, tree)))
+
+
+def _classes(head: _Token, tree: Tree) -> list[Words]:
+    if head.entry is None or head.entry.kept:
+        return [(head.text,)] * tree.depth
+    return [
+        () if node is layer[ROOT] else members(node.label, len(node.ids))
+        for layer, node in zip(tree.layers, tree.classes(head.entry.leaf), strict=True)
+    ]
+
+
+def members(label: str, count: int) -> Words:
+    """The folded terms of a class of `count` ids.
+
+    >>> members("Fruit or snack food", 2), members("flora or fauna", 1)
+    (('fruit', 'snack food'), ('flora or fauna',))
+    """
+    return tuple(map(fold, label.split(" or ", count - 1)))

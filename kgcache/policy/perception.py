@@ -1,0 +1,43 @@
+"""From what a player sees to what the networks see: the same in training and in service."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from kgcache.limits import MIB
+from kgcache.policy.commands import PHRASE_BYTES, READ_CHARS, Command, parse
+from kgcache.policy.features import ON_SCREEN, Screen, View, history, keys, on_screen, state_key
+from kgcache.policy.memory import Keys, Memory
+from kgcache.text.abstractor import Abstractor
+from kgcache.trees.tree import Tree
+
+_CACHE_BYTES = 32 * MIB
+
+
+class Reading(NamedTuple):
+    command: Command
+    keys: Keys
+
+
+class Perception:
+    def __init__(self, tree: Tree, text: bool) -> None:
+        """Without `text`, it reads commands and rewards alone."""
+        self._text = text
+        self._abstractor = Abstractor(tree)
+        self._cached = lru_cache(_CACHE_BYTES // PHRASE_BYTES)(self._read)
+
+    def read(self, text: str) -> Reading:
+        return self._cached(text) if len(text) <= READ_CHARS else self._read(text)
+
+    def _read(self, text: str) -> Reading:
+        command = parse(text, self._abstractor)
+        return Reading(command, keys(text, command))
+
+    def view(self, memory: Memory, commands: Sequence[str], screen: Screen) -> View:
+        """Look at a step, and note in `memory` which state it is."""
+        parsed, parts = zip(*map(self.read, commands), strict=True)
+        memory.state = state_key(parts)
+        features = history(parts, memory)
+        if self._text:
+            features[:, ON_SCREEN] = on_screen(parsed, screen)
+        return View(parsed, features)

@@ -1,0 +1,75 @@
+"""The networks that give every command of a step its logit and value at each layer."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from kgcache.policy.commands import Command, Phrase
+from kgcache.policy.features import FEATURES, View
+from kgcache.policy.lexicon import Lexicon
+from kgcache.policy.network import LayeredLinear
+
+
+class Batch(NamedTuple):
+    """Steps with different numbers of commands, one row for each command of each step."""
+
+    phrases: list[Phrase]
+    """Each once, as are the commands: most recur from step to step."""
+    commands: Tensor
+    """[commands × 3] into `phrases`: the verb, thing and place of each."""
+    index: Tensor
+    """[rows] into `commands`."""
+    features: Tensor
+    """[rows, FEATURES]."""
+    admissible: Tensor
+    """[steps, most commands], true where there is a row."""
+
+
+class Scorer(nn.Module):
+    """NNₖ for every layer k. Override `embed` to give the networks more to see."""
+
+    def __init__(self, lexicon: Lexicon, hidden: int, generator: torch.Generator | None = None) -> None:
+        super().__init__()
+        self.lexicon = lexicon
+        # One hidden layer, split by input so that a command's words are multiplied once in a batch.
+        self.words = LayeredLinear(lexicon.layers, 6 * lexicon.embeddings.size, hidden, generator)
+        self.history = LayeredLinear(lexicon.layers, FEATURES, hidden, generator)
+        self.head = LayeredLinear(lexicon.layers, hidden, 2, generator, gain=0.1)
+
+    @property
+    def device(self) -> torch.device:
+        return self.head.bias.device
+
+    def batch(self, views: Sequence[View]) -> Batch:
+        commands: dict[Command, int] = {}
+        phrases: dict[Phrase, int] = {}
+        index = [commands.setdefault(command, len(commands)) for view in views for command in view.commands]
+        parts = [phrases.setdefault(phrase, len(phrases)) for command in commands for phrase in command]
+        counts = np.array([len(view.commands) for view in views])
+        admissible = np.arange(counts.max()) < counts[:, None]
+        arrays = np.array(parts), np.array(index), np.concatenate([v.features for v in views]), admissible
+        device = self.device
+        return Batch(list(phrases), *(torch.from_numpy(array).to(device) for array in arrays))
+
+    def embed(self, phrases: Sequence[Phrase]) -> Tensor:
+        """[layers, phrases, 2, size]: each one's head and modifiers."""
+        return torch.from_numpy(self.lexicon.vectors(phrases)).to(self.device).transpose(0, 1)
+
+    def rows(self, batch: Batch) -> Tensor:
+        """[layers, rows, 2]: each layer's logit and Q-value."""
+        layers = self.lexicon.layers
+        vectors = (self.embed(batch.phrases) / 2).index_select(1, batch.commands)
+        words = self.words(vectors.reshape(layers, len(batch.commands) // 3, -1))
+        hidden = self.history(batch.features.expand(layers, -1, -1)).add_(words.index_select(1, batch.index))
+        outputs: Tensor = self.head(hidden.relu_())
+        return outputs
+
+    def forward(self, batch: Batch) -> tuple[Tensor, Tensor]:
+        """Logits and Q-values, each [layers, steps, most commands] and 0 where nothing is admissible."""
+        rows = self.rows(batch)
+        padded = rows.new_zeros(len(rows), *batch.admissible.shape, 2)
+        logits, values = padded.masked_scatter(batch.admissible[..., None], rows).unbind(-1)
+        return logits, values

@@ -1,0 +1,103 @@
+import numpy as np
+import pytest
+
+from kgcache.errors import InvalidInput
+from kgcache.games.turn import Turn
+from kgcache.policy.agent import Agent
+from kgcache.policy.embeddings import Embeddings
+from kgcache.policy.evaluation import evaluate, means
+from kgcache.policy.hyperparameters import Hyperparameters
+from kgcache.policy.runs import Run
+from kgcache.policy.step import Step
+from kgcache.policy.training import Trainer
+from tests.policy.house import SEEN, UNSEEN, houses
+
+
+def test_it_learns_and_generalises_to_objects_that_it_never_saw(trainer, agent, tree):
+    assert not set().union(*UNSEEN.values()) & set(tree.listed)
+    assert means(trainer.curve[:10])[0] < 0.6
+    for objects in SEEN, UNSEEN:
+        reward, steps = means(evaluate(agent.act, houses(objects, 20, seed=1), plays=2))
+        assert reward >= 0.95
+        assert steps <= 9
+
+
+def test_classes_and_not_trial_and_error_place_an_unseen_object(agent, games, tree):
+    def first_try(agent):
+        chances = []
+        for home, things in UNSEEN.items():
+            for thing in things:
+                commands = [f"put {thing} in {place}" for place in UNSEEN]
+                decision = agent.act(Step(observation="", commands=commands))
+                chances.append(decision.probabilities[list(UNSEEN).index(home)])
+        return np.mean(chances)
+
+    base = Trainer(games, tree, Hyperparameters(method="base", episodes=20)).train()
+    assert first_try(base) == pytest.approx(0.5, abs=1e-4)
+    assert first_try(agent) > 0.85
+
+
+class Errand:
+    """One step, in which only the observation says which command is right."""
+
+    def __init__(self, thing):
+        self.name = thing
+
+    def reset(self):
+        commands = tuple(f"take {thing}" for thing in SEEN["fridge"])
+        return Turn(f"Fetch the {self.name.title()}!", "", "", commands, 0, 0, 1, False)
+
+    def step(self, command):
+        won = int(command == f"take {self.name}")
+        return Turn("", "", "", (), won, won, 1, True)
+
+
+@pytest.mark.parametrize("method", ["residual", "sum", "base"])
+def test_with_text_it_learns_to_read_the_observation(tree, method, tmp_path):
+    errands = [Errand(thing) for thing in SEEN["fridge"]]
+    trainer = Trainer(errands, tree, Hyperparameters(method=method, episodes=400, text=True))
+    Run(tmp_path / "errand").train(trainer)
+    assert means(evaluate(Agent.load(tmp_path / "errand").act, errands))[0] >= 0.9
+
+
+def test_an_interrupted_run_resumes_to_the_same_policy(games, tree, tmp_path):
+    def interrupt(stage, done, total):
+        if done == 10:
+            raise KeyboardInterrupt
+
+    def trainer(**changes):
+        return Trainer(games, tree, Hyperparameters(episodes=18, max_steps=10, **changes))
+
+    whole, broken = Run(tmp_path / "whole.safetensors"), Run(tmp_path / "broken.safetensors")
+    whole.train(trainer())
+    with pytest.raises(KeyboardInterrupt):
+        broken.train(trainer(), progress=interrupt)
+    with pytest.raises(InvalidInput, match="differs in: seed, gamma"):
+        broken.train(trainer(seed=1, gamma=0.5))
+    seen = []
+    broken.train(trainer(), progress=lambda stage, done, total: seen.append(done))
+    assert 5 not in seen
+    assert broken.bundle.read_bytes() == whole.bundle.read_bytes()
+    assert broken.curve.read_bytes() == whole.curve.read_bytes()
+    assert len(whole.curve.read_text().splitlines()) == 1 + 18
+
+    broken.checkpoint.write_bytes(broken.checkpoint.read_bytes()[:-9])
+    with pytest.raises(InvalidInput, match="damaged"):
+        broken.train(trainer())
+
+
+def test_pretrained_vectors_travel_in_the_bundle(games, tree, tmp_path):
+    table = {word: Embeddings(6, 9).vector(word) for word in ("apple", "peach")}
+    trainer = Trainer(games, tree, Hyperparameters(method="base", episodes=5), Embeddings(6, table=table))
+    Run(tmp_path / "policy").train(trainer)
+    step = Step(observation="", commands=["take peach", "take plum", "take jacket"], seed=0)
+    decision = Agent.load(tmp_path / "policy").act(step)
+    peach, plum, jacket = decision.probabilities
+    assert decision == trainer.train().act(step)
+    assert peach != pytest.approx(plum) == jacket
+
+
+@pytest.mark.parametrize("device", ["cuda:99", "toaster", "meta"])
+def test_a_device_that_is_not_there_is_refused(games, tree, device):
+    with pytest.raises(InvalidInput, match=f"Cannot train on the device '{device}'"):
+        Trainer(games, tree, device=device)
