@@ -13,7 +13,7 @@ Words = tuple[str, ...]
 READ_CHARS = 200
 """A longer command is read no further, which bounds the work and the memory that one can take."""
 PHRASE_BYTES = 8_192
-"""At most what a phrase, or a whole command, holds in memory."""
+"""A generous estimate of what a phrase, or a whole command, holds in memory."""
 
 _WORD = re.compile(r"\w+(?:['’]\w+)?|[^\w\s.,;:!]")
 # English function words, which carry a command's grammar. "of" is left out: it joins one phrase.

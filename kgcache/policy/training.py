@@ -7,12 +7,13 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from kgcache import limits
 from kgcache.errors import InvalidInput
 from kgcache.policy.agent import Agent
 from kgcache.policy.bundle import Bundle, Settings, Training, Words
 from kgcache.policy.embeddings import Embeddings
 from kgcache.policy.evaluation import Episode, Playable, means
-from kgcache.policy.hyperparameters import Hyperparameters
+from kgcache.policy.hyperparameters import MAX_WIDTH, Hyperparameters
 from kgcache.policy.lexicon import Lexicon
 from kgcache.policy.methods import log_policies, policy_loss, value_loss
 from kgcache.policy.perception import Perception
@@ -43,6 +44,7 @@ class Trainer:
         self.games, self.tree = games, tree
         self.hyper = hyper = hyper or Hyperparameters()
         embeddings = embeddings or Embeddings(hyper.embedding_size, hyper.seed)
+        limits.check(embeddings.size, MAX_WIDTH, "numbers in a word vector")
         lexicon = Lexicon(embeddings, 1 if hyper.method == "base" else tree.depth + 1)
         self.scorer = scorer(lexicon, hyper.hidden, torch.Generator().manual_seed(hyper.seed)).to(
             find_device(device)
