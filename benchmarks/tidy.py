@@ -70,8 +70,10 @@ def main() -> None:
         short = False
         for title, folder in {
             "the paper's test games, some of whose objects it saw": test,
-            "the same, with those objects misplaced instead": renamed(test, things, Path(scratch, "renamed")),
-            "30 generated games of those objects": generated(things, Path(scratch, "generated")),
+            "the same, with never-seen objects misplaced instead": renamed(
+                test, things, Path(scratch, "renamed")
+            ),
+            "30 generated games of never-seen objects": generated(things, Path(scratch, "generated")),
         }.items():
             reward, steps = means(evaluate(act, load_games(folder)))
             print(f"{title}: reward {reward:.3f} in {steps:.2f} steps")

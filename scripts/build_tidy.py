@@ -20,7 +20,7 @@ HYPERPARAMETERS = Hyperparameters(episodes=4_000, batch=10, hidden=64, embedding
 
 
 def make_games(folder: Path) -> list[Game]:
-    """Half are like the paper's. The rest add other rooms and kinds of object, closed doors and full hands."""
+    """Games like the paper's, then other rooms and kinds of object, closed doors and full hands."""
     house = household()
     kinds = tuple(sorted({thing.kind for thing in house.things}))
     # Every fourth food and garment stays out, so that there are some to test it on.
@@ -29,7 +29,17 @@ def make_games(folder: Path) -> list[Game]:
     styles = [
         style(train=120, room_names=("kitchen", "bedroom"), seed=1),
         style(train=30, closed=0.2, carried=0.15, scatter=True, seed=2),
-        style(train=90, kinds=kinds, objects=3, distractors=2, closed=0.1, carried=0.15, seed=3),
+        style(train=60, kinds=kinds, objects=3, distractors=2, closed=0.1, carried=0.15, seed=3),
+        # Where "dirty", "wet" and "rotten" decide.
+        style(
+            train=60,
+            kinds=("laundry", "dishes", "rubbish"),
+            room_names=("laundry room", "bedroom", "kitchen"),
+            distractors=2,
+            carried=0.5,
+            scatter=True,
+            seed=4,
+        ),
     ]
     paths = [path for style in styles for path in generate(folder / str(style.seed), style, house)["train"]]
     return [Game(path, observe=False, describe=False) for path in paths]

@@ -46,9 +46,8 @@ class Trainer:
         embeddings = embeddings or Embeddings(hyper.embedding_size, hyper.seed)
         limits.check(embeddings.size, MAX_WIDTH, "numbers in a word vector")
         lexicon = Lexicon(embeddings, 1 if hyper.method == "base" else tree.depth + 1)
-        self.scorer = scorer(lexicon, hyper.hidden, torch.Generator().manual_seed(hyper.seed)).to(
-            find_device(device)
-        )
+        generator = torch.Generator().manual_seed(hyper.seed)
+        self.scorer = scorer(lexicon, hyper.hidden, generator).to(find_device(device))
         # Little momentum: the layers' steps add up, and each must follow those above it closely.
         self.optimizer = torch.optim.AdamW(
             self.scorer.parameters(), betas=(0.5, 0.99), weight_decay=hyper.weight_decay, fused=True
@@ -94,6 +93,7 @@ class Trainer:
             [a for r in rollouts for a in r.advantages(hyper.gamma, hyper.gae)], device=device
         )
         returns = advantages + torch.tensor([v for r in rollouts for v in r.values[:-1]], device=device)
+        # The floor keeps a batch with nothing to learn from being blown up into noise.
         advantages = (advantages - advantages.mean()) / (advantages.std(correction=0) + 0.05)
 
         for epoch in range(hyper.epochs):

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+import torch
 
 from kgcache.errors import InvalidInput
 from kgcache.games.turn import Turn
@@ -9,7 +10,7 @@ from kgcache.policy.evaluation import evaluate, means
 from kgcache.policy.hyperparameters import Hyperparameters
 from kgcache.policy.runs import Run
 from kgcache.policy.step import Step
-from kgcache.policy.training import Trainer
+from kgcache.policy.training import Trainer, step_weights
 from tests.policy.house import SEEN, UNSEEN, houses
 
 
@@ -35,6 +36,12 @@ def test_classes_and_not_trial_and_error_place_an_unseen_object(agent, games, tr
     base = Trainer(games, tree, Hyperparameters(method="base", episodes=20)).train()
     assert first_try(base) == pytest.approx(0.5, abs=1e-4)
     assert first_try(agent) > 0.85
+
+
+def test_a_layer_takes_all_the_credit_but_only_its_share_of_the_blame():
+    log_old = torch.tensor([[0.4, 0.4], [0.1, 0.1], [0.8, 0.8]]).log()
+    weights = step_weights(torch.tensor([2.0, -2.0]), log_old, log_old)
+    torch.testing.assert_close(weights, torch.tensor([[2, -2], [2, -0.5], [2, -2]]))
 
 
 class Errand:
