@@ -52,7 +52,7 @@ def renamed(games: Path, things: Sequence[Thing], folder: Path) -> Path:
             places = {infos[place["name"]]["name"] for _, place in goals}
             thing = rng.choice([thing for thing in free if not places.isdisjoint(thing.places)])
             free.remove(thing)
-            infos[goals[0][0]["name"]].update(name=thing.name, noun=None, adj=None, desc=None)
+            infos[goals[0][0]["name"]].update(name=thing.name, noun=None, adj=None, desc="")
         (folder / path.name).write_text(json.dumps(game))
     return folder
 

@@ -7,16 +7,20 @@ from pathlib import Path
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 
 from kgcache.errors import Conflict
 from kgcache.policy import bundle
 from kgcache.policy.embeddings import Embeddings
-from kgcache.policy.features import Screen
+from kgcache.policy.features import Screen, View
 from kgcache.policy.lexicon import Lexicon
 from kgcache.policy.memory import Memory
 from kgcache.policy.perception import Perception
 from kgcache.policy.scorer import Scorer
 from kgcache.policy.step import Decision, Step
+
+_CHUNK = 128
+"""Commands scored at once, which bounds the memory that the largest step takes."""
 
 
 class Agent:
@@ -44,9 +48,7 @@ class Agent:
         memory = self._recall(step)
         screen = Screen(step.observation, step.description or "", step.inventory or "")
         view = self._perception.view(memory, step.commands, screen)
-        with torch.inference_mode():
-            outputs = self._scorer.rows(self._scorer.batch([view]))
-        logits, values = outputs.cpu().numpy().astype(np.float64).transpose(2, 0, 1)
+        logits, values = self._score(view)
         total = logits.sum(0)
         weights = np.exp(total - total.max())
         pi = weights / weights.sum()
@@ -72,6 +74,14 @@ class Agent:
     def act_batch(self, steps: Sequence[Step]) -> list[Decision]:
         """One at a time, so that an answer never depends on its neighbours, even in the last bit."""
         return [self.act(step) for step in steps]
+
+    @torch.inference_mode()
+    def _score(self, view: View) -> NDArray[np.float64]:
+        """[2, layers, commands]: logits and Q-values."""
+        chunks = (slice(start, start + _CHUNK) for start in range(0, len(view.commands), _CHUNK))
+        batches = (self._scorer.batch([View(view.commands[some], view.features[some])]) for some in chunks)
+        outputs = np.concatenate([self._scorer.rows(batch).cpu().numpy() for batch in batches], axis=1)
+        return outputs.astype(np.float64).transpose(2, 0, 1)
 
     def _recall(self, step: Step) -> Memory:
         """The episode's history, brought up to this step."""

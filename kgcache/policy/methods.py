@@ -16,7 +16,8 @@ def combine(outputs: Tensor, method: Method) -> Tensor:
 
     `residual` gives Σ_{k=i..n} NNₖ for every i, the layers above i held constant. The others give the total.
 
-    >>> combine(torch.tensor([1.0, 10.0, 100.0]), "residual"), combine(torch.tensor([1.0, 10.0, 100.0]), "sum")
+    >>> outputs = Tensor([1, 10, 100])
+    >>> combine(outputs, "residual"), combine(outputs, "sum")
     (tensor([111., 110., 100.]), tensor([111.]))
     """
     if method != "residual":

@@ -20,7 +20,7 @@ class Batch(NamedTuple):
     """Each once, as are the commands: most recur from step to step."""
     commands: Tensor
     """[commands × 3] into `phrases`: the verb, thing and place of each."""
-    index: Tensor
+    rows: Tensor
     """[rows] into `commands`."""
     features: Tensor
     """[rows, FEATURES]."""
@@ -46,11 +46,11 @@ class Scorer(nn.Module):
     def batch(self, views: Sequence[View]) -> Batch:
         commands: dict[Command, int] = {}
         phrases: dict[Phrase, int] = {}
-        index = [commands.setdefault(command, len(commands)) for view in views for command in view.commands]
+        rows = [commands.setdefault(command, len(commands)) for view in views for command in view.commands]
         parts = [phrases.setdefault(phrase, len(phrases)) for command in commands for phrase in command]
         counts = np.array([len(view.commands) for view in views])
         admissible = np.arange(counts.max()) < counts[:, None]
-        arrays = np.array(parts), np.array(index), np.concatenate([v.features for v in views]), admissible
+        arrays = np.array(parts), np.array(rows), np.concatenate([v.features for v in views]), admissible
         device = self.device
         return Batch(list(phrases), *(torch.from_numpy(array).to(device) for array in arrays))
 
@@ -63,7 +63,7 @@ class Scorer(nn.Module):
         layers = self.lexicon.layers
         vectors = (self.embed(batch.phrases) / 2).index_select(1, batch.commands)
         words = self.words(vectors.reshape(layers, len(batch.commands) // 3, -1))
-        hidden = self.history(batch.features.expand(layers, -1, -1)).add_(words.index_select(1, batch.index))
+        hidden = self.history(batch.features.expand(layers, -1, -1)).add_(words.index_select(1, batch.rows))
         outputs: Tensor = self.head(hidden.relu_())
         return outputs
 

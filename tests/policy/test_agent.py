@@ -104,7 +104,12 @@ def test_any_commands_and_any_finite_reward_are_scored(agent, commands, reward):
 
 def test_the_most_and_the_longest_commands_are_scored(agent):
     commands = ["ox " * (limits.TEXT_CHARS // 3), *(f"take coat {n}" for n in range(limits.COMMANDS - 1))]
-    assert sum(agent.act(step(commands=commands)).probabilities) == pytest.approx(1)
+    commands[-2] = "put peach in fridge"
+    decision = agent.act(step(commands=commands, greedy=True))
+    assert len(decision.probabilities) == limits.COMMANDS
+    assert agent.act(step(commands=commands[::-1])).probabilities[::-1] == pytest.approx(
+        decision.probabilities, rel=1e-4
+    )
 
 
 @pytest.mark.parametrize(

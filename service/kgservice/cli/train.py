@@ -82,7 +82,7 @@ def train(
         classes = cache.tree(tree) if tree else None
         commands = survey.survey(loaded, progress)
         classes = classes or survey.tree_of(commands)
-        vectors = embeddings and read(embeddings, survey.words_of(commands, classes))
+        vectors = read(embeddings, survey.words_of(commands, classes)) if embeddings else None
         for hyper, run, suffix in zip(hypers, planned, suffixes, strict=True):
             seeded = vectors and Embeddings(vectors.size, hyper.seed, vectors.table)
             trainer = Trainer(loaded, classes, hyper, seeded, device=device)
