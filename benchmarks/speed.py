@@ -1,4 +1,4 @@
-"""The service beside a bare FastAPI route, and kgclient beside a raw connection. The service caches no results."""
+"""The service beside a bare FastAPI route, kgclient beside a raw connection, and the library beside spaCy."""
 
 import json
 import re
@@ -14,8 +14,11 @@ from typing import Any
 
 import requests
 
+from benchmarks import inprocess
 from benchmarks.harness import Connection, arguments, medians, recorded_steps, whole_step
 from benchmarks.server import Server
+from kgcache.text.abstractor import Abstractor
+from kgcache.trees.default import default_tree
 from kgclient import Client
 
 Case = tuple[str, str, list[tuple[str, bytes]]]
@@ -95,6 +98,8 @@ def main() -> None:
                 rates = [throughput(side.url + path, typical, folder) for side in (floor, server)]
                 print(f"wrk, {title}: bare {rates[0]:,.0f}/s, kgcache {rates[1]:,.0f}/s")
         compare_clients(server, [step["description"] for step in steps])
+    states = {"a description": [[step["description"]] for step in steps], "a whole step": list(map(whole_step, steps))}
+    inprocess.compare(Abstractor(default_tree()), states)
 
 
 if __name__ == "__main__":

@@ -20,6 +20,7 @@ def draw_curves(results: Mapping[str, Sequence[Result]], x_label: str, path: Pat
         axes = figure.add_subplot(rows, columns, panel, xlabel=x_label, ylabel=measure)
         axes.spines[["top", "right"]].set_visible(False)
         axes.grid(alpha=0.2)
+        axes.locator_params("x", nbins=5)
         for index, (method, seeds) in enumerate(results.items()):
             curves = [seed.curves[measure] for seed in seeds if measure in seed.curves]
             if not curves:

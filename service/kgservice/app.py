@@ -41,7 +41,6 @@ def create_app() -> FastAPI:
         redoc_url=None,
         lifespan=_lifespan,
         exception_handlers={HTTPException: problems.answer},
-        generate_unique_id_function=lambda route: route.name,
     )
     # Routes are tried in order, so those of every game step come first.
     for module in (abstract, policies, trees, study, browse, jobs, health, pages):

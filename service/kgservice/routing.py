@@ -85,7 +85,7 @@ class Route(APIRoute):
 
 
 def new_router(tag: str) -> APIRouter:
-    return APIRouter(route_class=Route, tags=[tag])
+    return APIRouter(route_class=Route, tags=[tag], generate_unique_id_function=lambda route: route.name)
 
 
 @contextmanager
