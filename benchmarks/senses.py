@@ -13,7 +13,9 @@ from statistics import fmean
 
 from kgcache.names import fold
 from kgcache.progress import silent
+from kgcache.sources.wordnet.choice import choose
 from kgcache.sources.wordnet.index import wordnet
+from kgcache.sources.wordnet.reading import FOOD, Reading
 from kgcache.sources.wordnet.source import WordNetSource
 from kgcache.trees.build import build_tree
 from kgcache.trees.spec import TreeSpec
@@ -39,6 +41,24 @@ def hits(gold: Gold, source: WordNetSource) -> list[bool]:
     """Whether each name takes its gold sense in one tree of them all."""
     tree = build_tree(TreeSpec(objects=[name for name, _ in gold]), {"wordnet": source})
     return [tree.listed[fold(name)].concept == concept for name, concept in gold]
+
+
+def compound_hits() -> list[tuple[bool, bool]]:
+    """WordNet's two-word foods and artifacts, read as if it lacked them.
+
+    A hit is the sense of the head that the compound is a kind of: first by the head alone, then by both words.
+    """
+    index, found = wordnet(), []
+    for name in index.object_names():
+        modifier, _, head = name.partition(" ")
+        if " " in head or index.is_supplied(name) or not index.is_object(head) or len(index.odds(head)) < 2:
+            continue
+        above = index.ancestors(index.everyday_sense(name) or "")
+        sense = next(filter(index.odds(head).__contains__, above), None)
+        if sense and (FOOD in above or "wn:artifact.n.01" in above):
+            link = choose({name: Reading(head, "", modifiers=(modifier,))}, ())[name]
+            found.append((index.everyday_sense(head) == sense, link.concept == sense))
+    return found
 
 
 def linking_seconds(size: int) -> float:
@@ -69,6 +89,10 @@ def main() -> None:
         )
         if fmean(ours) < TARGETS[title]:
             short.append(title)
+
+    compounds = compound_hits()
+    alone, modified = map(fmean, zip(*compounds, strict=True))
+    print(f"\n{len(compounds)} compounds: {alone:.3f} by the head alone, {modified:.3f} with the modifier")
 
     print("\n names  CPU seconds  µs a name")
     for size in (1_000, 10_000, 30_000):

@@ -13,6 +13,7 @@ from scripts.wordnet.everyday import Everyday
 from scripts.wordnet.hierarchy import Hierarchy
 from scripts.wordnet.lexicon import Lexicon, read
 from scripts.wordnet.modifiers import cues
+from scripts.wordnet.supplement import supplement
 
 Row = tuple[str, ...]
 
@@ -23,7 +24,7 @@ def tables(lexicon: Lexicon) -> dict[str, bytes]:
     everyday = Everyday(lexicon, hierarchy)
     rows: dict[str, Iterable[Row]] = {
         "concepts": _concepts(hierarchy, everyday),
-        "lemmas": (_lemma(lemma, lexicon, everyday) for lemma in lexicon.senses),
+        "lemmas": _lemmas(lexicon, hierarchy, everyday),
         "plurals": ((plural, *bases) for plural, bases in lexicon.irregular.items()),
         "adjectives": ((word, "") for word in lexicon.adjectives),
         "cues": cues(hierarchy).items(),
@@ -53,11 +54,14 @@ def _concepts(hierarchy: Hierarchy, everyday: Everyday) -> Iterator[Row]:
         )
 
 
-def _lemma(lemma: str, lexicon: Lexicon, everyday: Everyday) -> Row:
-    odds = everyday.odds(lemma)
-    flags = "o" * everyday.is_object(lemma) + "l" * (lemma in everyday.labelled)
-    tenths = " ".join(str(round(-10 * score)) for score in odds.values())
-    return lemma, flags, str(len(lexicon.senses[lemma])), " ".join(odds), tenths
+def _lemmas(lexicon: Lexicon, hierarchy: Hierarchy, everyday: Everyday) -> Iterator[Row]:
+    for lemma, senses in lexicon.senses.items():
+        odds = everyday.odds(lemma)
+        flags = "o" * everyday.is_object(lemma) + "l" * (lemma in everyday.labelled)
+        tenths = " ".join(str(round(-10 * score)) for score in odds.values())
+        yield lemma, flags, str(len(senses)), " ".join(odds), tenths
+    for name, concept, approximate in supplement(lexicon, hierarchy):
+        yield name, "os" + "a" * approximate, "1", concept, "0"
 
 
 def main() -> None:
@@ -76,15 +80,15 @@ def main() -> None:
             if files != {name: archive.read(name) for name in archive.namelist()}:
                 sys.exit(f"{INDEX} is stale. Run this without --check.")
     else:
-        write(files)
+        write(INDEX, files)
 
 
-def write(files: dict[str, bytes]) -> None:
-    draft = INDEX.with_suffix(".tmp")
+def write(path: Path, files: dict[str, bytes]) -> None:
+    draft = path.with_suffix(".tmp")
     with ZipFile(draft, "w") as archive:
         for name, content in files.items():
             archive.writestr(ZipInfo(name), content, ZIP_DEFLATED, 9)  # a bare ZipInfo has a fixed date
-    draft.replace(INDEX)
+    draft.replace(path)
 
 
 if __name__ == "__main__":

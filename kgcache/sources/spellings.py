@@ -69,7 +69,8 @@ def _shorter(name: str) -> Iterator[tuple[str, str, bool]]:
     yield head, reading.reason, reading.guessed
     if sense := index.everyday_sense(head):
         if (synonym := index.label(sense)).islower() and index.everyday_sense(fold(synonym)) == sense:
-            yield synonym, f"its synonym {synonym!r}", True
+            relation = "nearest class" if index.is_approximate(head) else "synonym"
+            yield synonym, f"its {relation} {synonym!r}", True
         last = head.rpartition(" ")[2]
         # A frying pan is a pan, but a prairie dog is no dog.
         if any(

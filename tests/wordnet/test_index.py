@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from kgcache.sources.wordnet.index import INDEX, ROOT, WordNet, wordnet
+from kgcache.sources.wordnet.index import AFFINITIES, INDEX, ROOT, Table, WordNet, wordnet
 
 DEBIAN = Path("/usr/share/wordnet")
 
@@ -34,13 +34,14 @@ def test_the_script_says_what_a_folder_lacks(tmp_path):
 
 
 def test_it_is_small_and_carries_its_licence():
-    assert INDEX.stat().st_size < 6.5e6
+    assert INDEX.stat().st_size + AFFINITIES.stat().st_size < 6.5e6
     assert "Princeton" in INDEX.with_name("LICENSE").read_text()
 
 
 def test_every_synset_is_there_and_reaches_the_root():
     index = wordnet()
     concepts = {sense for lemma in index.nouns() for sense in index.senses(lemma)}
+    concepts = {concept for concept in concepts if concept.startswith("wn:")}
     assert len(concepts) == 82_115
     assert all(ROOT in index.ancestors(concept) for concept in sorted(concepts)[::20])
     assert [concept for concept in concepts if not index.parents(concept)] == [ROOT]
@@ -77,6 +78,23 @@ def test_short_words_are_no_plurals():
     assert "u" not in wordnet().lemmas("us")
 
 
+def test_the_supplement_tells_synonyms_from_nearest_classes():
+    index = wordnet()
+    flags = [(index.is_supplied(name), index.is_approximate(name)) for name in ("sofa", "bbq", "nightstands")]
+    assert flags == [(False, False), (True, False), (True, True)]
+    assert "duvet cover" in index.compounds("duvet")
+
+
+def test_the_affinities_name_only_rivals_of_todays_everyday_senses():
+    index = wordnet()
+    rows = list(Table("affinities", AFFINITIES))
+    stale = [
+        row[:2] for row in rows if row[1] not in set(index.odds(row[0])) - {index.everyday_sense(row[0])}
+    ]
+    assert rows
+    assert stale == [], "run python -m scripts.build_affinities"
+
+
 def test_compounds():
     assert "can opener" in wordnet().compounds("can")
     assert "candle" not in wordnet().compounds("can")
@@ -96,6 +114,7 @@ def test_compounds():
         ("speakers", "loudspeaker.n.01"),
         ("glasses", "spectacles.n.01"),
         ("shoes", "shoe.n.01"),
+        ("nun", "nun.n.01"),
         ("numbers", "number.n.01"),
     ],
 )
@@ -108,7 +127,7 @@ def test_objects_are_tangible_wherever_wordnet_files_them():
     names = ["money", "postcard", "milkshake", "coin", "ticket", "trophy", "table", "pants", "socks"]
     assert [name for name in names if not index.is_object(name)] == []
     misfiled = {name for name in index.object_names() if not index.is_tangible(index.everyday_sense(name))}
-    assert misfiled <= {"buoy"}  # still under WordNet's "indicator"
+    assert misfiled == set()
 
 
 def test_vague_and_abstract_nouns_are_no_objects():

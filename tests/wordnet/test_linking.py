@@ -48,8 +48,30 @@ def link(name, *company):
         ("shelf b", "shelf.n.01", True),
         ("tomatoe", "tomato.n.01", True),
         ("brocolli", "broccoli.n.02", True),
-        ("smartphone", "telephone.n.01", True),
-        ("hoodie", "hood.n.08", True),
+        ("spacephone", "telephone.n.01", True),
+        ("froggy", "frog.n.01", True),
+        # Portions
+        ("lemon wedge", "lemon.n.01", True),
+        ("peach halves", "peach.n.03", True),
+        ("head of lettuce", "lettuce.n.03", True),
+        ("roll of tape", "tape.n.01", True),
+        ("bread roll", "bun.n.01", False),
+        # Prepared food
+        ("half chicken", "chicken.n.01", False),
+        ("canned crab", "crab.n.05", False),
+        ("chicken pieces", "chicken.n.01", True),
+        ("frozen plate", "plate.n.04", False),
+        # The encoder's affinities
+        ("table legs", "leg.n.03", True),
+        ("hunting bow", "bow.n.04", True),
+        ("car key", "key.n.01", True),
+        ("golf shoes", "shoe.n.01", True),
+        # The supplement
+        ("BBQ", "barbecue.n.03", False),
+        ("old coffee machines", "coffee_maker.n.01", False),
+        ("hoodie", "sweatshirt.n.01", True),
+        ("power bank", "battery.n.02", True),
+        ("smartphnoe", "cellular_telephone.n.01", True),
     ],
 )
 def test_a_name_alone(name, concept, guessed):
@@ -90,6 +112,8 @@ def test_a_choice_says_why_and_what_else_it_might_be():
     assert 1 >= evidence.confidence > evidence.runners_up[0][1]
     assert "model-labelled" in link("plate").evidence.reason
     assert "nearest spelling 'tomato'" in link("tomatoe").evidence.reason
+    assert "nearest class (model-labelled)" in link("nightstand").evidence.reason
+    assert "synonym (model-labelled)" in link("bbq").evidence.reason
 
 
 def test_given_senses_are_obeyed_and_vote():
@@ -122,6 +146,10 @@ def test_the_papers_rule_makes_the_papers_mistakes():
     concepts = [mined.links[name].concept for name in ("peeler", "plate", "tuna", "cutting board")]
     assert concepts == ["wn:stripper.n.03", "wn:home_plate.n.01", "wn:tuna.n.01", "wn:board.n.01"]
     assert {origin for *_, origin in mined.graph.edges(data="origin")} == {"wordnet"}
+
+
+def test_the_papers_rule_knows_only_wordnets_own_words():
+    assert list(mine("smartphone", "phone", rule="paper").links) == ["phone"]
 
 
 def test_order_changes_nothing():

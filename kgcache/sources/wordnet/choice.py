@@ -55,10 +55,15 @@ class _Choice:
         (concept, confidence), *others = self.shares().items()
         reason = f"{self.reading.reason}, in {self._why(concept, company)}"
         runners_up = tuple((sense, round(share, 2)) for sense, share in others[:RUNNERS_UP])
-        return Link(concept, Evidence(reason, self.reading.guessed, round(confidence, 2), runners_up))
+        guessed = self.reading.guessed or wordnet().is_approximate(self.reading.head)
+        return Link(concept, Evidence(reason, guessed, round(confidence, 2), runners_up))
 
     def _why(self, concept: str, company: Company) -> str:
         """The first kind of evidence that was enough."""
+        if len(self.worded) == 1 and wordnet().is_approximate(self.reading.head):
+            return "its nearest class (model-labelled)"
+        if len(self.worded) == 1 and wordnet().is_supplied(self.reading.head):
+            return "the sense of its synonym (model-labelled)"
         if len(self.worded) == 1:
             return "its only sense"
         if concept == _best(self.everyday):

@@ -4,21 +4,30 @@ import re
 from collections.abc import Sequence
 
 from kgcache.sources.wordnet.index import wordnet
-from kgcache.sources.wordnet.reading import Reading
+from kgcache.sources.wordnet.reading import CUTS, FOOD, Reading
 
 MODIFIER = 4.0
 """Enough to overturn an everyday sense: "plant pot"."""
 ASIDE = 8.0
 NARROWER = 1.0
+SUITED = 1.0
+"""The lead of the sense that the encoder chose. It is small, so that a gloss or the list can overrule it."""
 
 _WORD = re.compile(r"[a-z]{3,}")
+_ORGANISM = "wn:organism.n.01"
+_STATES = """baked barbecued boiled boneless braised breaded canned chopped cooked cubed cured diced dried
+    filleted fried frozen grilled leftover marinated minced peeled pickled poached raw roast roasted
+    salted sauteed shredded sliced smoked steamed stewed thawed tinned uncooked"""
+_PREPARED = {*_STATES.split(), *CUTS}
 Scores = dict[str, float]
 
 
 def with_own_words(odds: Scores, reading: Reading) -> Scores:
     """`odds` moved by the name's modifiers and its words in brackets."""
     if len(odds) > 1 and reading.modifiers:
-        odds = {sense: score + MODIFIER * _clue(reading.modifiers, sense) for sense, score in odds.items()}
+        odds = odds | (_as_food(odds) if any(map(_prepares, reading.modifiers)) else _suited(odds, reading))
+        words = [word for word in reading.modifiers if CUTS.isdisjoint(wordnet().lemmas(word))]
+        odds = {sense: score + MODIFIER * _clue(words, sense) for sense, score in odds.items()}
     if len(odds) > 1 and reading.aside:
         odds = {sense: score + ASIDE * _aside(reading.aside, sense) for sense, score in odds.items()}
     return odds | _narrower(odds, reading) if reading.modifiers else odds
@@ -27,6 +36,24 @@ def with_own_words(odds: Scores, reading: Reading) -> Scores:
 def gloss_words(sense: str) -> set[str]:
     words = _WORD.findall(wordnet().gloss(sense).lower())
     return {*words, *(word.removesuffix("s") for word in words)}
+
+
+def _suited(odds: Scores, reading: Reading) -> Scores:
+    """The sense to which the last telling modifier turns the head."""
+    senses = (wordnet().suited_sense(word, reading.head) for word in reversed(reading.modifiers))
+    return next(({sense: SUITED} for sense in senses if sense and sense in odds), {})
+
+
+def _prepares(word: str) -> bool:
+    return not _PREPARED.isdisjoint([word, *wordnet().lemmas(word)])
+
+
+def _as_food(odds: Scores) -> Scores:
+    """A living thing that has been cut, cooked or preserved is food: "half chicken", "canned crab"."""
+    index = wordnet()
+    if _ORGANISM not in index.ancestors(max(odds, key=odds.__getitem__)):
+        return {}
+    return {sense: score + MODIFIER for sense, score in odds.items() if FOOD in index.ancestors(sense)}
 
 
 def _clue(words: Sequence[str], sense: str) -> float:

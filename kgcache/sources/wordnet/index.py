@@ -4,13 +4,18 @@ Concepts are ids such as `wn:apple.n.01` or `kg:kitchenware`; names are folded (
 The index is a zip of sorted tables:
 
     concepts    id, flags (tangible, category), label if unusual, parents, breadth, familiarity
-    lemmas      lemma, flags (object, labelled), how many senses are its own, senses, their odds in tenths
+    lemmas      lemma, flags (object, labelled, supplied, approximate), how many senses are its own,
+                senses, their odds in tenths
     plurals     irregular plural, singulars
     adjectives  word
     cues        word, the category that it is mostly said of
     glosses     id, gloss
     offsets     offset in `data.noun`, id
     unmended    id, WordNet's own parents, where they differ from the mended ones
+
+A second zip, from `scripts/build_affinities.py`, holds one more:
+
+    affinities  lemma, a sense other than its everyday one, the modifiers that point at it
 """
 
 from bisect import bisect_left
@@ -20,6 +25,7 @@ from pathlib import Path
 from zipfile import ZipFile
 
 INDEX = Path(__file__).parent / "data" / "nouns.zip"
+AFFINITIES = INDEX.with_name("affinities.zip")
 ROOT = "wn:entity.n.01"
 
 _ENDINGS = [("s", ""), ("ies", "y"), ("ses", "s"), ("xes", "x"), ("zes", "z"), ("ches", "ch")]
@@ -40,8 +46,8 @@ def default_label(concept: str) -> str:
 class Table:
     """Sorted, tab-separated lines, searched in place: nothing is parsed until it is asked for."""
 
-    def __init__(self, name: str) -> None:
-        with ZipFile(INDEX) as archive:
+    def __init__(self, name: str, path: Path = INDEX) -> None:
+        with ZipFile(path) as archive:
             self._lines = archive.read(f"{name}.tsv").decode().splitlines()
 
     def get(self, key: str) -> list[str] | None:
@@ -79,6 +85,10 @@ class WordNet:
     @cached_property
     def _adjectives(self) -> Table:
         return Table("adjectives")
+
+    @cached_property
+    def _affinities(self) -> Table:
+        return Table("affinities", AFFINITIES)
 
     @cached_property
     def _cues(self) -> Table:
@@ -131,13 +141,19 @@ class WordNet:
 
     def is_object(self, name: str) -> bool:
         """Is its everyday use a tangible thing? That of "day", "kind" and "thing" is not."""
-        row = self._row(name)
-        return row is not None and "o" in row[0]
+        return "o" in self._flags(name)
 
     def is_labelled(self, name: str) -> bool:
         """Does its everyday sense come from the model-labelled table?"""
-        row = self._row(name)
-        return row is not None and "l" in row[0]
+        return "l" in self._flags(name)
+
+    def is_supplied(self, name: str) -> bool:
+        """Does it come from the model-labelled supplement of names that WordNet lacks?"""
+        return "s" in self._flags(name)
+
+    def is_approximate(self, name: str) -> bool:
+        """Is its sense only the nearest class that WordNet has, as a table is for a nightstand?"""
+        return "a" in self._flags(name)
 
     def is_adjective(self, word: str) -> bool:
         """Is it more often an adjective than a noun?"""
@@ -147,6 +163,17 @@ class WordNet:
         """The category that a modifier is mostly said of: food, for "fried"."""
         row = self._cues.get(word)
         return row[0] if row else None
+
+    def suited_sense(self, modifier: str, head: str) -> str | None:
+        """The sense that `modifier` gives `head`, unless it is the everyday one: a support, for a table leg."""
+        lemma = next(filter(self.is_labelled, self.lemmas(head)), head)
+        forms = {modifier, *self.lemmas(modifier)}
+        rows = self._affinities.between(lemma + "\t", lemma + "\n")
+        return next((sense for _, sense, words in rows if not forms.isdisjoint(words.split())), None)
+
+    def _flags(self, name: str) -> str:
+        row = self._row(name)
+        return row[0] if row else ""
 
     def _row(self, name: str) -> list[str] | None:
         if row := self._lemmas.get(name):

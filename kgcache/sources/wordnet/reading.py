@@ -8,11 +8,19 @@ from kgcache.names import fold
 from kgcache.sources.wordnet.index import wordnet
 from kgcache.sources.wordnet.spelling import guess, respaced
 
+FOOD = "wn:food.n.01"
+CUTS = {"chunk", "clove", "cube", "floret", "half", "piece", "quarter", "segment", "slice", "sprig", "square"}
+CUTS |= {"stalk", "stick", "strip", "wedge"}
+"""After a food, these are portions of it, whatever else they may be: a lemon wedge is no sandwich."""
+
+_SHAPES = {"ball", "bar", "bouquet", "coil", "head", "loaf", "reel", "roll", "sheet", "spool", "tube"}
+"""These are portions only before "of": a roll of tape is tape, but a bread roll is a roll."""
 _ASIDE = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
 _WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)*")
 _ARTICLES = {"a", "an", "the", "some"}
 _PREPOSITIONS = {"of", "with", "without", "for", "in", "on", "from", "to", "at", "under"}
 _LONGEST_COMPOUND = 4
+_FAR_FETCHED = -3.0  # log odds
 _PERSON, _ARTIFACT = "wn:person.n.01", "wn:artifact.n.01"
 _COLOURS = {"wn:color.n.01"}
 _MEASURES = {"wn:container.n.01", "wn:indefinite_quantity.n.01", "wn:helping.n.01", "wn:block.n.01"}
@@ -62,9 +70,7 @@ def _phrase(words: list[str]) -> Reading | None:
     if before and after and words[at] == "of":
         if head := _known([after.head, before.head]):  # a bottle of wine is a wine bottle
             return Reading(head, f"the compound {head!r}", modifiers=before.modifiers + after.modifiers)
-        if _is_thing(after.head) and (
-            not wordnet().is_object(before.head) or _may_be(before.head, _MEASURES)
-        ):
+        if _is_thing(after.head) and _measures(before.head):
             before = None
     if not (reading := before or after):
         return None
@@ -76,9 +82,12 @@ def _head_noun(words: list[str]) -> Reading | None:
     """The last noun, unless it is a mere portion or group of the one before: "apple slices", "swing set"."""
     nouns = filter(None, (_ending(words, end) for end in range(len(words), 0, -1)))
     last = next(nouns, None)
-    if last and not wordnet().is_object(last.head) and _may_be(last.head, _GROUPS):
+    if last is None:
+        return None
+    group = not wordnet().is_object(last.head) and _may_be(last.head, _GROUPS)
+    if group or _is_among(last.head, CUTS):
         earlier = next(nouns, None)
-        if earlier and _is_thing(earlier.head):
+        if earlier and _is_thing(earlier.head) and (group or _is_food(earlier.head)):
             return replace(earlier, guessed=True)
     return last
 
@@ -117,6 +126,22 @@ def _describes(word: str) -> bool:
     """Does it leave the noun the same kind of thing? Adjectives, participles and colours do."""
     participle = word.endswith("ed") and not wordnet().lemmas(word)
     return participle or wordnet().is_adjective(word) or _may_be(word, _COLOURS)
+
+
+def _measures(noun: str) -> bool:
+    """Before "of", does it only say how much there is?"""
+    return not wordnet().is_object(noun) or _may_be(noun, _MEASURES) or _is_among(noun, CUTS | _SHAPES)
+
+
+def _is_among(noun: str, lemmas: set[str]) -> bool:
+    return not lemmas.isdisjoint(wordnet().lemmas(noun))
+
+
+def _is_food(noun: str) -> bool:
+    """Is it an object that may be eaten, in a sense that is not far-fetched?"""
+    index = wordnet()
+    likely = (sense for sense, odds in index.odds(noun).items() if odds > _FAR_FETCHED)
+    return index.is_object(noun) and any(FOOD in index.ancestors(sense) for sense in likely)
 
 
 def _may_be(noun: str, classes: set[str]) -> bool:

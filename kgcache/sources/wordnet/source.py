@@ -59,7 +59,7 @@ def _checked(name: str, concept: str) -> str:
 
 def _first_sense(name: str) -> Link | None:
     index = wordnet()
-    lemmas = index.lemmas(fold(name).rpartition(" ")[2])
+    lemmas = [lemma for lemma in index.lemmas(fold(name).rpartition(" ")[2]) if not index.is_supplied(lemma)]
     return Link(index.senses(lemmas[0])[0], Evidence("the first sense of its last word")) if lemmas else None
 
 

@@ -62,7 +62,7 @@ def _nearest(word: str, slips: int) -> str | None:
 
 
 def _last_part(word: str) -> str | None:
-    """The object that ends two words run together: "stand" in "nightstand"."""
+    """The object that ends two words run together: "box" in "sandwichbox"."""
     index = wordnet()
     for cut in range(_SHORTEST_PART, len(word) - _SHORTEST_PART + 1):
         first, last = word[:cut], word[cut:]
@@ -72,7 +72,7 @@ def _last_part(word: str) -> str | None:
 
 
 def _stem(word: str) -> str | None:
-    """The object that a diminutive comes from: "hood" in "hoodie"."""
+    """The object that a diminutive comes from: "frog" in "froggy"."""
     if match := _DIMINUTIVE.fullmatch(word):
         stem = match[1]
         stems = [stem, stem + "e", stem[:-1]] if stem[-1] == stem[-2] else [stem, stem + "e"]
