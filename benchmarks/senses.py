@@ -43,6 +43,11 @@ def hits(gold: Gold, source: WordNetSource) -> list[bool]:
     return [tree.listed[fold(name)].concept == concept for name, concept in gold]
 
 
+def sense_above(concept: str, head: str) -> str | None:
+    """The sense of `head` that `concept` is, or is a kind of."""
+    return next(filter(wordnet().odds(head).__contains__, wordnet().ancestors(concept)), None)
+
+
 def compound_hits() -> list[tuple[bool, bool]]:
     """WordNet's two-word foods and artifacts, read as if it lacked them.
 
@@ -53,11 +58,11 @@ def compound_hits() -> list[tuple[bool, bool]]:
         modifier, _, head = name.partition(" ")
         if " " in head or index.is_supplied(name) or not index.is_object(head) or len(index.odds(head)) < 2:
             continue
-        above = index.ancestors(index.everyday_sense(name) or "")
-        sense = next(filter(index.odds(head).__contains__, above), None)
-        if sense and (FOOD in above or "wn:artifact.n.01" in above):
+        meant = index.everyday_sense(name) or ""
+        sense = sense_above(meant, head)
+        if sense and {FOOD, "wn:artifact.n.01"}.intersection(index.ancestors(meant)):
             link = choose({name: Reading(head, "", modifiers=(modifier,))}, ())[name]
-            found.append((index.everyday_sense(head) == sense, link.concept == sense))
+            found.append((index.everyday_sense(head) == sense, sense_above(link.concept, head) == sense))
     return found
 
 

@@ -55,9 +55,9 @@ def link(name, *company):
         ("peach halves", "peach.n.03", True),
         ("head of lettuce", "lettuce.n.03", True),
         ("roll of tape", "tape.n.01", True),
-        ("bread roll", "bun.n.01", False),
+        ("bread roll", "bun.n.01", True),
         # Prepared food
-        ("half chicken", "chicken.n.01", False),
+        ("half chicken", "chicken.n.01", True),
         ("canned crab", "crab.n.05", False),
         ("chicken pieces", "chicken.n.01", True),
         ("frozen plate", "plate.n.04", False),
@@ -192,7 +192,7 @@ def test_any_names_give_a_rooted_graph(rule, names):
     assert all(nx.has_path(mined.graph, found.concept, ROOT) for found in mined.links.values())
 
 
-@pytest.mark.parametrize(("title", "floor"), [("THINGS", 0.93), ("LVIS", 0.92), ("B1K", 0.84)])
+@pytest.mark.parametrize(("title", "floor"), [("THINGS", 0.93), ("LVIS", 0.92), ("B1K", 0.85)])
 def test_accuracy_does_not_fall(data, title, floor):
     right = hits(read_gold(data)[title], WordNetSource())
     assert sum(right) / len(right) >= floor
