@@ -98,9 +98,10 @@ def write_csv(rows: Iterable[Iterable[str]]) -> bytes:
     b'\\'=1+1,"a,b"\\r\\n'
     """
     out = io.StringIO()
-    csv.writer(out).writerows(
-        [f"'{cell}" if re.match(_FORMULA, cell) else cell for cell in row] for row in rows
-    )
+    plain, quoted = csv.writer(out), csv.writer(out, quoting=csv.QUOTE_ALL)
+    for row in rows:
+        cells = [f"'{cell}" if re.match(_FORMULA, cell) else cell for cell in row]
+        (quoted if _REMARKS.match(cells[0]) else plain).writerow(cells)
     return out.getvalue().encode()
 
 
@@ -109,7 +110,12 @@ def _table_rows(text: str, columns: Sequence[Column], headed: bool) -> list[Row]
     rows = _split(text, separator)
     for index, row in enumerate(rows[:_TITLE_ROWS]):
         places = _places(row.cells, columns)
-        if places and _is_header(rows, index):
+        if places and not _is_data(rows, index, columns) and _is_header(rows, index):
+            if len(rows) == len(columns) == 1 < len(row.cells):
+                raise InvalidInput(
+                    f"The file may hold only headings, as {row.cells[places[0]]!r} is one. "
+                    "If these are names, put each on a line of its own."
+                )
             for line, cells in rows[index + 1 :]:
                 if len(cells) > len(row.cells) == len(columns):
                     raise _too_wide(line, cells, columns, separator)
@@ -131,6 +137,19 @@ def _too_wide(line: int, cells: list[str], columns: Sequence[Column], separator:
         f"Line {line} has {len(cells)} cells ({separator.join(cells)[:60]!r}) where {len(columns)} should be. "
         f"Give every column a heading, with {headings} among them, or quote text that holds {separator!r}."
     )
+
+
+def _is_data(rows: list[Row], index: int, columns: Sequence[Column]) -> bool:
+    """A pair such as "fruit,object" is no header if pairs lead up to it or, with one heading, its words recur."""
+    line, cells = rows[index]
+    if not len(cells) == len(columns) > 1:
+        return False
+    leading = sum(len(row.cells) == len(cells) and row.line >= line - 2 for row in rows[:index])
+    if _places([*cells, ""], columns):  # both are headings, so one pair above is a title with a comma
+        return leading > 1
+    others = {fold(cell) for row in rows if row.cells != cells for cell in row.cells}
+    follows = index > 0 and len(rows[index - 1].cells) == len(cells) and rows[index - 1].line == line - 1
+    return follows or not others or not others.isdisjoint(map(fold, cells))
 
 
 def _is_header(rows: list[Row], index: int) -> bool:
@@ -181,19 +200,24 @@ def _separator(text: str) -> str:
 
 
 def _split(text: str, separator: str) -> list[Row]:
-    reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
-    rows = []
+    # More line ends leave an empty last row, unless an open quote swallows them.
+    lines = io.StringIO(f"{text}\n\n\n", newline=None)
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    rows: list[Row] = []
+    raw: list[str] = []
+    start = end = 0
     try:
         for raw in reader:
+            start, end = end + 1, reader.line_num
             cells = [re.sub(f"^'(?={_FORMULA})", "", cell.strip()) for cell in raw]
             while cells and not cells[-1]:
                 cells.pop()
             if cells:
-                rows.append(Row(reader.line_num, cells))
+                rows.append(Row(start, cells))
     except csv.Error as error:
-        raise InvalidInput(
-            f"Line {reader.line_num} cannot be read: {error}. Is a quote left open?"
-        ) from error
+        raise InvalidInput(f"Line {end + 1} cannot be read: {error}. Is a quote left open?") from error
+    if raw:
+        raise InvalidInput(f"Line {start} opens a quote that is never closed.")
     margin = min((next(i for i, cell in enumerate(row.cells) if cell) for row in rows), default=0)
     return [Row(line, cells[margin:]) for line, cells in rows]
 
@@ -206,6 +230,7 @@ def _json_rows(text: str, columns: Sequence[Column]) -> list[Row]:
             if error.msg != "Extra data":
                 raise
             value = [json.loads(line) for line in text.split("\n") if line.strip()]  # JSON Lines
+        json.dumps(value, ensure_ascii=False).encode()  # an escape may spell a lone surrogate
     except (ValueError, RecursionError) as error:
         raise InvalidInput(f"The file is not valid JSON: {error}.") from error
     return [Row(n, _json_cells(n, item, columns)) for n, item in enumerate(_json_items(value, columns), 1)]

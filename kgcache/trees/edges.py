@@ -1,5 +1,6 @@
 """A user's own tree, from [child, parent] pairs."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 import networkx as nx
@@ -15,6 +16,7 @@ USER = "user"
 """The source of a user's own classes, and the origin of their edges."""
 
 _SHOWN = 10
+_LAYER_NOTE = re.compile(r"(?<=\S) \(layer \d+\)$")  # how an export tells namesakes apart
 
 
 def user_id(name: str) -> str:
@@ -37,9 +39,10 @@ def from_edges(edges: Sequence[tuple[str, str]]) -> Draft:
             f"The edges have {len(roots):,} roots: {_some(written[root] for root in roots)}. "
             "A tree has one, so give them a common parent, or check their spelling."
         )
+    labels = {key: _LAYER_NOTE.sub("", name) for key, name in written.items()}
     nodes = {
-        user_id(key): Node(name, (user_id(parents[key]),), (USER,)) if key in parents else Node(name)
-        for key, name in written.items()
+        user_id(key): Node(label, (user_id(parents[key]),), (USER,)) if key in parents else Node(label)
+        for key, label in labels.items()
     }
     given = Evidence("a leaf of your edges")
     leaves = (key for key, children in graph.in_degree if not children)

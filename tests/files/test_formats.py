@@ -40,6 +40,14 @@ def test_csv_imports_again_with_the_same_groups(tree):
     assert groups(again) == groups(tree)
 
 
+def test_a_class_named_like_an_object_keeps_its_label_through_csv():
+    tree = build_tree(TreeSpec(objects=["apple", "pear", "fruit", "shirt", "clothing"], depth=2))
+    exported = FORMATS["csv"].write(tree)
+    again = build_tree(TreeSpec(edges=read_edges(exported)))
+    assert b"clothing (layer 1)" in exported
+    assert again.classes(again.listed["shirt"].leaf)[0].label == "clothing"
+
+
 def test_the_table_lists_every_object_as_text(tree):
     data = FORMATS["table"].write(tree)
     assert sorted(read_names(data)) == sorted(NAMES)

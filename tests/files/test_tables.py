@@ -66,6 +66,25 @@ def test_edges_read_alike_however_saved(text):
     assert read_edges(text.encode()) == EDGES
 
 
+@pytest.mark.parametrize(
+    "pairs",
+    [
+        [("apple", "fruit"), ("fruit", "object"), ("object", "entity")],
+        [("object", "entity"), ("fruit", "object")],
+        [("apple", "item"), ("pear", "item")],
+        [("apple", "fridge"), ("item", "shelf"), ("coat", "hook")],
+        [("apple", "fruit"), ("pear", "fruit"), ("word", "category")],
+        [("apple", "object")],
+    ],
+)
+def test_pairs_with_no_header_keep_words_that_could_be_headings(pairs):
+    assert read_edges(write_csv(pairs)) == read_samples(write_csv(pairs)) == pairs
+
+
+def test_a_title_may_hold_the_separator():
+    assert read_edges(b"Fruit, revised\nchild,parent\napple,fruit\n") == [("apple", "fruit")]
+
+
 def test_samples_take_any_heading_for_their_one_label_column():
     assert read_samples(b"object\troom\napple\tkitchen\n") == [("apple", "kitchen")]
 
@@ -75,6 +94,10 @@ def test_samples_take_any_heading_for_their_one_label_column():
     [
         (read_names, b"", "lists nothing"),
         (read_names, b"id,name,room\n", "only headings"),
+        (read_names, b"apple, item, pear\n", "as 'item' is one"),
+        (read_names, b'apple\n"pear\nfig\n', "Line 2 opens a quote"),
+        (read_edges, b'apple,fruit\r"pear,fruit\r', "Line 2 opens a quote"),
+        (read_names, rb'["\ud800"]', "not valid JSON"),
         (read_names, b"Pantry\nname\napple\n", "could be a heading or a name"),
         (read_edges, b"food\nclothing\n", "No row has a parent"),
         (read_names, "apple\n".encode("utf-16"), "Save it as UTF-8"),
@@ -106,6 +129,11 @@ def test_long_game_text_is_cut_at_line_ends():
     assert all(len(part) <= limits.TEXT_CHARS and part.endswith("\n") for part in texts)
 
 
+def test_names_that_look_like_remarks_are_read_back():
+    names = ["# tag", "// path", "```", "sep=;"]
+    assert read_names(write_csv([["name"], *([name] for name in names)])) == names
+
+
 def test_formulas_are_written_as_text_and_read_back():
     names = ["=1+1", "+a", "-b", "@c", "'=d"]
     data = write_csv([["name"], *([name] for name in names)])
@@ -123,4 +151,6 @@ PIECES = st.sampled_from(
 def test_any_bytes_give_rows_or_a_clear_error(data):
     for reader in READERS.values():
         with suppress(InvalidInput):
-            assert all(reader(data))
+            rows = reader(data)
+            assert all(rows)
+            json.dumps(rows, ensure_ascii=False).encode()
