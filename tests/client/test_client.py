@@ -1,3 +1,6 @@
+import multiprocessing
+import os
+import pickle
 import socket
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -89,3 +92,21 @@ def test_a_silent_or_absent_server_is_reported():
             client.health()
     with pytest.raises(ServiceError, match="kgcache serve"):
         client.health()
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="this system does not fork")
+def test_a_forked_worker_has_a_connection_of_its_own(scripted):
+    url, replies, seen = scripted
+    replies += [(200, b"{}")] * 3
+    client = Client(url)
+    client.abstract("parent")
+    worker = multiprocessing.get_context("fork").Process(target=client.abstract, args=("child",))
+    worker.start()
+    worker.join()
+    client.abstract("parent")
+    before, child, after = (address for address, *_ in seen)
+    assert before == after != child
+
+
+def test_a_client_can_be_copied_to_another_process(server):
+    assert pickle.loads(pickle.dumps(Client(server.url))).abstract("apple")["phi"][-1] == "entity"

@@ -30,6 +30,7 @@ class Transport:
     """
 
     def __init__(self, url: str, token: str | None, timeout: float, retries: int) -> None:
+        self._arguments = (url, token, timeout, retries)
         self._url = (url if "://" in url else f"http://{url}").rstrip("/")
         self._timeout = urllib3.Timeout(connect=min(_CONNECT_SECONDS, timeout), read=timeout)
         # Every route is safe to repeat: reads have no state, and writes are named by their content.
@@ -40,6 +41,13 @@ class Transport:
             backoff_factor=0.2,
             raise_on_status=False,
         )
+        self._token = token
+        self._connect()
+
+    def __reduce__(self) -> tuple[type["Transport"], tuple[object, ...]]:
+        return type(self), self._arguments
+
+    def _connect(self) -> None:
         self._adapter = HTTPAdapter(pool_maxsize=_CONNECTIONS)
         try:
             with requests.Session() as session:
@@ -49,10 +57,11 @@ class Transport:
             self._pool: Any = self._adapter.get_connection_with_tls_context(probe, verify, proxies)
             self._adapter.cert_verify(self._pool, probe.url, verify, None)  # type: ignore[no-untyped-call]
         except (requests.RequestException, urllib3.exceptions.HTTPError) as error:
-            raise ServiceError(f"{url!r} is not a service's address: {error}") from error
+            raise ServiceError(f"{self._url!r} is not a service's address: {error}") from error
         self._prefix = self._adapter.request_url(probe, proxies).rstrip("/")
-        credentials = f"Bearer {token}" if token else probe.headers.get("Authorization")
+        credentials = f"Bearer {self._token}" if self._token else probe.headers.get("Authorization")
         self._headers = {"Authorization": credentials} if credentials else {}
+        self._process = os.getpid()
 
     def call(self, method: str, path: str, body: object = None) -> Any:
         """Send JSON and return JSON."""
@@ -64,6 +73,8 @@ class Transport:
 
     def send(self, method: str, path: str, body: bytes | IO[bytes] | None = None) -> bytes:
         """Send JSON that is encoded already, or stream a file."""
+        if self._process != os.getpid():  # a forked worker on its parent's sockets would get others' answers
+            self._connect()
         headers = {"Content-Type": "application/json", **self._headers}
         if body is not None and not isinstance(body, bytes):
             size = os.fstat(body.fileno()).st_size
