@@ -65,6 +65,11 @@ def test_a_users_own_tree_is_imported_and_analysed(run, tmp_path):
         (["trees", "show", "defualt"], {}, "Nearest: default"),
         (["trees", "build", "x", "--objects", "absent.txt"], {}, "absent.txt: No such file"),
         (["trees", "build", "x", "apple", "--depth", "99"], {}, "depth"),
+        (["trees", "build", "x", "--depht", "3"], {}, "See `kgcache trees build --help`"),
+        (["trees", "show"], {}, "Missing argument"),
+        (["trees", "build", "x", "apple", "--collapse", "9-3"], {}, "--collapse takes"),
+        (["trees", "build", "x", "objects.csv"], {}, "--objects"),
+        (["trees", "edit", "default", "--keep", "apple"], {}, "--name"),
         ([b"abstract", b"\xff"], {}, "UTF-8"),
         (["serve"], {"KGCACHE_PORT": "many"}, "KGCACHE_PORT"),
     ],
@@ -73,6 +78,6 @@ def test_a_mistake_is_one_line(arguments, variables, message):
     result = subprocess.run(
         [*KGCACHE, *arguments], capture_output=True, text=True, env=os.environ | variables
     )
-    assert result.returncode == 1
+    assert result.returncode in (1, 2)
     (line,) = result.stderr.splitlines()
     assert message in line

@@ -5,7 +5,7 @@ import os
 import sys
 from importlib.metadata import version
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -58,7 +58,9 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # φ and users' names print whatever the locale
     try:
-        app()
+        sys.exit(app(standalone_mode=False))
+    except typer.TyperException as error:
+        _misused(error)
     except KGCacheError as error:
         _fail(error)
     except ModuleNotFoundError as error:
@@ -67,6 +69,16 @@ def main() -> None:
         _fail(MissingExtra.named(_EXTRAS[error.name]))
     except OSError as error:
         _fail(f"{error.filename}: {error.strerror}." if error.filename else error)
+
+
+def _misused(error: Any) -> None:
+    """One line for a wrong flag or argument. A group called with no command has its help as the message."""
+    message = error.format_message()
+    if not message.startswith("Usage:"):
+        command = error.ctx.command_path if getattr(error, "ctx", None) else "kgcache"
+        message = f"Error: {' '.join(message.splitlines()).removesuffix('.')}. See `{command} --help`."
+    typer.echo(message, err=True)
+    sys.exit(2)
 
 
 def _fail(message: object) -> None:

@@ -23,6 +23,7 @@ def serve(
     preload: Annotated[
         Path | None, typer.Option(help="A folder of exported trees and bundles to store first, by file name.")
     ] = None,
+    home: Annotated[Path | None, typer.Option(help="The data folder.")] = None,
     access_log: Annotated[bool, typer.Option("--access-log", help="Log every request.")] = False,
 ) -> None:
     """Serve the API and the tree browser. Each flag is also a KGCACHE_* variable."""
@@ -35,7 +36,7 @@ def serve(
     from kgservice.settings import ServerSettings
 
     # Workers are new processes, so flags reach them through the environment.
-    flags = {"HOST": host, "PORT": port, "WORKERS": workers, "PRELOAD": preload}
+    flags = {"HOST": host, "PORT": port, "WORKERS": workers, "PRELOAD": preload, "HOME": home}
     switches = {"READ_ONLY": read_only or None, "ACCESS_LOG": access_log or None}
     os.environ.update(
         {f"KGCACHE_{key}": str(value) for key, value in (flags | switches).items() if value is not None}
@@ -72,6 +73,8 @@ def _prepare_store(preload: Path | None) -> None:
 
     cache = open_cache()
     for file in sorted(preload.iterdir()) if preload else ():
+        if file.name.startswith("."):  # such as the ._ files that macOS adds to an archive
+            continue
         if file.suffix.lower() == ".json":
             cache.trees.put(file.stem, read_file(file, document.loads), replace=True)
         elif file.suffix.lower() == ".safetensors":

@@ -15,6 +15,7 @@ app = typer.Typer(
     help="Build, inspect, correct and move class trees.", no_args_is_help=True, rich_markup_mode=None
 )
 
+_LIST_SUFFIXES = (".txt", ".csv", ".tsv", ".json", ".jsonl")
 
 Names = Annotated[list[str] | None, typer.Argument(help="Object names.", show_default=False)]
 Objects = Annotated[
@@ -54,6 +55,9 @@ def build(
     """Build the tree NAME from object names, files of them, or game texts."""
     from kgcache import tables
 
+    for given in names or ():
+        if Path(given).suffix.lower() in _LIST_SUFFIXES:
+            raise InvalidInput(f"{given!r} looks like a file. Give a file of names with --objects.")
     listed = [
         found
         for file in objects or ()
@@ -87,6 +91,10 @@ def edit(
     as_json: Json = False,
 ) -> None:
     """Correct or extend a tree. The result is a new tree; the old one stays under its id."""
+    if name is None and not replace and tree == "default":
+        raise InvalidInput("Name the corrected tree with --name, or change `default` itself with --replace.")
+    if name is None and open_cache().trees.resolve(tree) == tree:
+        raise InvalidInput("The corrected tree will have another id. Name it with --name.")
     build(
         name or tree,
         add,
@@ -218,6 +226,6 @@ def _depths(collapse: str) -> str | list[int]:
     if collapse.lower() in ("auto", "none"):
         return collapse.lower()
     spans = [re.fullmatch(r"\s*(\d{1,2})(?:-(\d{1,2}))?\s*", span) for span in collapse.split(",")]
-    if not all(spans):
+    if not all(span and int(span[1]) <= int(span[2] or span[1]) for span in spans):
         raise InvalidInput(f"--collapse takes auto, none or depths such as 2,3,9-15, not {collapse!r}.")
     return [depth for span in spans if span for depth in range(int(span[1]), int(span[2] or span[1]) + 1)]
