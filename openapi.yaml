@@ -9,7 +9,7 @@ paths:
       tags:
       - abstract
       summary: Abstract a text
-      operationId: abstract_abstract_post
+      operationId: abstract
       requestBody:
         content:
           application/json:
@@ -34,7 +34,7 @@ paths:
       tags:
       - abstract
       summary: Abstract a whole step
-      operationId: abstract_batch_abstract_batch_post
+      operationId: abstract_batch
       requestBody:
         content:
           application/json:
@@ -59,7 +59,7 @@ paths:
       tags:
       - abstract
       summary: Abstract a set, sequence or graph
-      operationId: abstract_entities_abstract_entities_post
+      operationId: abstract_entities
       requestBody:
         content:
           application/json:
@@ -84,7 +84,7 @@ paths:
       tags:
       - policies
       summary: Choose a command
-      operationId: act_policies__policy__act_post
+      operationId: act
       parameters:
       - name: policy
         in: path
@@ -120,7 +120,7 @@ paths:
       tags:
       - policies
       summary: Choose commands in several episodes
-      operationId: act_batch_policies__policy__act_batch_post
+      operationId: act_batch
       parameters:
       - name: policy
         in: path
@@ -156,7 +156,7 @@ paths:
       tags:
       - policies
       summary: List the stored policies
-      operationId: list_policies_policies_get
+      operationId: list_policies
       parameters:
       - name: limit
         in: query
@@ -198,7 +198,7 @@ paths:
       tags:
       - policies
       summary: Describe a policy
-      operationId: get_policy_policies__policy__get
+      operationId: get_policy
       parameters:
       - name: policy
         in: path
@@ -229,7 +229,7 @@ paths:
       summary: Store a bundle under this name
       description: The bundle is checked first. A policy that loses its name stays under its id, and its episodes
         go on.
-      operationId: put_policy_policies__policy__put
+      operationId: put_policy
       parameters:
       - name: policy
         in: path
@@ -263,7 +263,7 @@ paths:
       tags:
       - policies
       summary: Delete a policy
-      operationId: delete_policy_policies__policy__delete
+      operationId: delete_policy
       parameters:
       - name: policy
         in: path
@@ -292,7 +292,7 @@ paths:
       tags:
       - policies
       summary: Download a policy's bundle
-      operationId: export_policy_policies__policy__export_get
+      operationId: export_policy
       parameters:
       - name: policy
         in: path
@@ -321,7 +321,7 @@ paths:
       - trees
       summary: Build a tree
       description: 'Waits up to 30 s for the build, or not at all with the header `Prefer: respond-async`.'
-      operationId: build_tree_trees_post
+      operationId: build_tree
       requestBody:
         required: true
         content:
@@ -355,7 +355,7 @@ paths:
       tags:
       - trees
       summary: List the stored trees
-      operationId: list_trees_trees_get
+      operationId: list_trees
       parameters:
       - name: limit
         in: query
@@ -397,7 +397,7 @@ paths:
       tags:
       - trees
       summary: Describe a tree
-      operationId: get_tree_trees__tree__get
+      operationId: get_tree
       parameters:
       - name: tree
         in: path
@@ -426,7 +426,7 @@ paths:
       tags:
       - trees
       summary: Import an exported tree under this name
-      operationId: import_tree_trees__tree__put
+      operationId: import_tree
       parameters:
       - name: tree
         in: path
@@ -468,7 +468,7 @@ paths:
       - trees
       summary: Delete a tree
       description: By id it goes with all its names; by name it goes unless it has another.
-      operationId: delete_tree_trees__tree__delete
+      operationId: delete_tree
       parameters:
       - name: tree
         in: path
@@ -498,7 +498,7 @@ paths:
       - trees
       summary: Export a tree
       description: '`json` imports again with the same id; `csv` is child,parent; `table` has a row for each object.'
-      operationId: export_tree_trees__tree__export_get
+      operationId: export_tree
       parameters:
       - name: tree
         in: path
@@ -542,7 +542,7 @@ paths:
       tags:
       - trees
       summary: Compare two trees
-      operationId: diff_trees_trees__tree__diff__other__get
+      operationId: diff_trees
       parameters:
       - name: other
         in: path
@@ -582,7 +582,7 @@ paths:
       tags:
       - trees
       summary: Measure what each layer is worth
-      operationId: analyze_tree_trees__tree__analysis_post
+      operationId: analyze_tree
       parameters:
       - name: tree
         in: path
@@ -619,7 +619,7 @@ paths:
       - trees
       summary: Read a text, CSV or JSON file
       description: The body is the file itself. Nothing is stored.
-      operationId: parse_file_parse__kind__post
+      operationId: parse_file
       parameters:
       - name: kind
         in: path
@@ -657,7 +657,7 @@ paths:
       - browse
       summary: Measure the layers
       description: Classes and entropy at each layer and at each depth before collapse, and how names were linked.
-      operationId: get_layers_trees__tree__layers_get
+      operationId: get_layers
       parameters:
       - name: tree
         in: path
@@ -688,7 +688,7 @@ paths:
       - browse
       summary: List a layer's classes
       description: The classes that hold a listed object, largest first.
-      operationId: list_classes_trees__tree__layers__layer__get
+      operationId: list_classes
       parameters:
       - name: layer
         in: path
@@ -764,7 +764,7 @@ paths:
       - browse
       summary: Describe a class
       description: Its glosses and its path to the root. The root is class 0 of every layer.
-      operationId: get_class_trees__tree__layers__layer___index__get
+      operationId: get_class
       parameters:
       - name: layer
         in: path
@@ -818,7 +818,7 @@ paths:
       - browse
       summary: Get a class with all below it
       description: A nested outline for drawing, with at most `resolution` classes a layer.
-      operationId: get_branch_trees__tree__layers__layer___index__branch_get
+      operationId: get_branch
       parameters:
       - name: layer
         in: path
@@ -883,7 +883,7 @@ paths:
       - browse
       summary: Get the vocabulary
       description: 'Each layer''s class ids and labels, in an order that is fixed for a tree id: for embedding tables.'
-      operationId: get_vocabulary_trees__tree__vocabulary_get
+      operationId: get_vocabulary
       parameters:
       - name: tree
         in: path
@@ -914,7 +914,7 @@ paths:
       - browse
       summary: List the objects
       description: The listed objects, by name.
-      operationId: list_objects_trees__tree__objects_get
+      operationId: list_objects
       parameters:
       - name: tree
         in: path
@@ -988,7 +988,7 @@ paths:
       - browse
       summary: Describe an object
       description: Its classes, why it took its sense, and the senses that it could take. It need not be listed.
-      operationId: get_object_trees__tree__object_get
+      operationId: get_object
       parameters:
       - name: tree
         in: path
@@ -1028,7 +1028,7 @@ paths:
       - browse
       summary: List the doubtful names
       description: Unknown names, then guessed ones, then contested ones, the closest calls first.
-      operationId: review_objects_trees__tree__review_get
+      operationId: review_objects
       parameters:
       - name: tree
         in: path
@@ -1095,7 +1095,7 @@ paths:
       - browse
       summary: List the mined concepts
       description: The nodes of the graph as it was before collapse, by id.
-      operationId: list_nodes_trees__tree__nodes_get
+      operationId: list_nodes
       parameters:
       - name: tree
         in: path
@@ -1159,7 +1159,7 @@ paths:
       - browse
       summary: Describe a concept
       description: Its gloss, all its parents, and its path to the root before collapse.
-      operationId: get_node_trees__tree__node_get
+      operationId: get_node
       parameters:
       - name: tree
         in: path
@@ -1199,7 +1199,7 @@ paths:
       - browse
       summary: Search for objects and classes
       description: Best first. Case, accents and hyphens are ignored, and near spellings stand in when nothing matches.
-      operationId: search_tree_trees__tree__search_get
+      operationId: search_tree
       parameters:
       - name: tree
         in: path
@@ -1275,7 +1275,7 @@ paths:
       tags:
       - jobs
       summary: List builds, newest first
-      operationId: list_jobs_jobs_get
+      operationId: list_jobs
       parameters:
       - name: limit
         in: query
@@ -1317,7 +1317,7 @@ paths:
       tags:
       - jobs
       summary: A build's progress, result or error
-      operationId: get_job_jobs__id__get
+      operationId: get_job
       parameters:
       - name: id
         in: path
@@ -1343,7 +1343,7 @@ paths:
       - jobs
       summary: Cancel a build
       description: A build that has ended stays as it ended.
-      operationId: cancel_job_jobs__id__delete
+      operationId: cancel_job
       parameters:
       - name: id
         in: path
@@ -1373,7 +1373,7 @@ paths:
       - health
       summary: Readiness
       description: Answers once the default tree is loaded, and for as long as the store can be read.
-      operationId: health_healthz_get
+      operationId: health
       responses:
         '200':
           description: Success
@@ -1392,7 +1392,7 @@ paths:
       tags:
       - health
       summary: Prometheus metrics
-      operationId: metrics_metrics_get
+      operationId: metrics
       responses:
         '200':
           description: Successful Response
@@ -2793,6 +2793,8 @@ components:
           type: string
         depth:
           type: integer
+        edition:
+          type: string
         folded:
           type: array
           items:
@@ -2822,6 +2824,7 @@ components:
       - coverage
       - created
       - depth
+      - edition
       - folded
       - id
       - licences

@@ -98,7 +98,10 @@ def main() -> None:
                 rates = [throughput(side.url + path, typical, folder) for side in (floor, server)]
                 print(f"wrk, {title}: bare {rates[0]:,.0f}/s, kgcache {rates[1]:,.0f}/s")
         compare_clients(server, [step["description"] for step in steps])
-    states = {"a description": [[step["description"]] for step in steps], "a whole step": list(map(whole_step, steps))}
+    states = {
+        "a description": [[step["description"]] for step in steps],
+        "a whole step": list(map(whole_step, steps)),
+    }
     inprocess.compare(Abstractor(default_tree()), states)
 
 

@@ -47,6 +47,10 @@ class KGCache:
         if not self.trees.find(DEFAULT):
             self._stock()
 
+    def __reduce__(self) -> tuple[type["KGCache"], tuple[Path]]:
+        """A copy sent to another process, as with a vector environment's wrappers, opens the same folder."""
+        return type(self), (self.settings.home,)
+
     def abstract(self, text: str, tree: str = DEFAULT, only_listed: bool = False) -> dict[str, Any]:
         """φ₁…φₙ of `text` and its mentions."""
         abstractor = self.abstractor(tree)
@@ -88,14 +92,14 @@ class KGCache:
         return self.abstractor(tree).tree
 
     def abstractor(self, tree: str = DEFAULT) -> Abstractor:
-        return self.abstractors.get(self.trees.resolve(tree))
+        return self.abstractors.get(self.trees.edition(tree))
 
     def agent(self, policy: str) -> "Agent":
         """A policy by name or id, ready to act. It needs the `policy` extra."""
         return self.agents.get(self.policies.resolve(policy))
 
-    def _load_tree(self, id: str) -> tuple[Abstractor, int]:
-        tree = self.trees.get(id)
+    def _load_tree(self, edition: str) -> tuple[Abstractor, int]:
+        tree = self.trees.get(edition)
         return Abstractor(tree), _footprint(tree)
 
     def _load_policy(self, id: str) -> tuple["Agent", int]:

@@ -1,16 +1,19 @@
 """Settings: each is a `KGCACHE_*` variable."""
 
 from pathlib import Path
+from typing import Annotated
 
 from platformdirs import user_data_path
-from pydantic import Field
+from pydantic import AfterValidator, Field
 from pydantic_settings import BaseSettings, SettingsConfigDict
+
+UserPath = Annotated[Path, AfterValidator(Path.expanduser)]  # no shell expands ~ in an env file
 
 
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="KGCACHE_", env_ignore_empty=True, frozen=True)
 
-    home: Path = Field(default_factory=lambda: user_data_path("kgcache"))
+    home: UserPath = Field(default_factory=lambda: user_data_path("kgcache"))
     cache_mib: int = Field(128, ge=0)
     """Memory for loaded trees, and as much again for loaded policies."""
 

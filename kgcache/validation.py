@@ -1,5 +1,6 @@
 """pydantic's findings as one sentence that a user can act on."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
 
@@ -10,6 +11,7 @@ from kgcache.errors import InvalidInput
 Model = TypeVar("Model", bound=BaseModel)
 
 _SHOWN = 3
+_UNION_TAG = re.compile(r"(literal|list)\[")  # pydantic names the branch of a union among the fields
 
 
 def validated(model: type[Model], fields: Mapping[str, Any]) -> Model:
@@ -27,7 +29,7 @@ def explain(faults: Sequence[Mapping[str, Any]], model: type[BaseModel] | None =
 
 
 def _sentence(fault: Mapping[str, Any], model: type[BaseModel] | None) -> str:
-    place = ".".join(str(part)[:60] for part in fault["loc"])
+    place = ".".join(str(part)[:60] for part in fault["loc"] if not _UNION_TAG.match(str(part)))
     if model and (prefix := model.model_config.get("env_prefix")):
         place = f"{prefix}{place.upper()}"
     if fault["type"] == "extra_forbidden" and model and len(fault["loc"]) == 1:

@@ -17,6 +17,11 @@ def _first(db: Database) -> None:
         names = db.table(f"{kind}_names")
         names.create({"name": str, "id": str}, pk="name", foreign_keys=[("id", table, "id")])
         names.create_index(["id"])
+    db.execute(
+        "CREATE TABLE tree_editions "
+        "(edition TEXT PRIMARY KEY, id TEXT REFERENCES trees (id) ON DELETE CASCADE, summary TEXT, body BLOB)"
+    )
+    db.table("tree_names").add_column("edition", str)
     db.table("jobs").create(
         {
             "id": str,

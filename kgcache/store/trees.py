@@ -1,7 +1,13 @@
-"""Stored trees."""
+"""Stored trees.
 
+Trees with one id answer alike, but may differ in options and evidence, as when a guess is confirmed. Each such
+edition is kept, and a name remembers its own. The first goes by the id itself.
+"""
+
+import hashlib
+import json
 import zlib
-from typing import TypedDict, cast
+from typing import Any, TypedDict, cast
 
 from kgcache.errors import Conflict, InvalidInput, NotFound
 from kgcache.store.database import Database
@@ -10,6 +16,11 @@ from kgcache.trees import document
 from kgcache.trees.tree import Tree
 
 DEFAULT = "default"
+
+_EDITION = """SELECT coalesce(edition, id) FROM tree_names WHERE name = ?1
+    UNION ALL SELECT id FROM trees WHERE id = ?1
+    UNION ALL SELECT edition FROM tree_editions WHERE edition = ?1 LIMIT 1"""
+_BODY = "SELECT body FROM trees WHERE id = ?1 UNION ALL SELECT body FROM tree_editions WHERE edition = ?1"
 
 
 class Coverage(TypedDict):
@@ -23,6 +34,7 @@ class Coverage(TypedDict):
 
 class TreeSummary(TypedDict):
     id: str
+    edition: str
     name: str | None
     names: list[str]
     created: str
@@ -41,15 +53,28 @@ class TreeStore(Shelf):
 
     def put(self, name: str | None, tree: Tree, *, replace: bool = False) -> TreeSummary:
         """Store `tree` under its id, and point `name` at it. A tree that loses its name stays."""
-        body = None if self.find(tree.id) else _pack(tree)  # packed before the write lock is taken
-        with self._database.write():
-            if body is None and not self.find(tree.id):
-                body = _pack(tree)
-            self._put(name, tree.id, _describe(tree), replace, body=body)
+        text = document.dumps(tree)
+        body, summary = zlib.compress(text, level=1), _describe(tree)  # before the write lock is taken
+        with self._database.write() as db:
+            first = self._database.rows(_BODY, tree.id)
+            self._put(name, tree.id, summary, replace, body=body)
+            if name is not None:
+                edition = hashlib.sha256(text).hexdigest()[:32] if first and first != [(body,)] else None
+                if edition:
+                    row = {"edition": edition, "id": tree.id, "summary": json.dumps(summary), "body": body}
+                    db.table("tree_editions").insert(row, ignore=True)
+                db.table("tree_names").update(name, {"edition": edition})
             return self.summary(name or tree.id)
 
+    def edition(self, ref: str) -> str:
+        """What to read for a name, an id or an edition. Like `find`, it asks the file every time."""
+        if not isinstance(ref, str):
+            raise InvalidInput(f"`tree` must be a name or an id, not {type(ref).__name__}.")
+        rows = self._database.rows(_EDITION, ref) if ref.isprintable() else []
+        return rows[0][0] if rows else self.resolve(ref)
+
     def get(self, ref: str) -> Tree:
-        for (body,) in self._database.rows("SELECT body FROM trees WHERE id = ?", self.resolve(ref)):
+        for (body,) in self._database.rows(_BODY, self.edition(ref)):
             try:
                 return document.loads(zlib.decompress(body), trusted=True)
             except (zlib.error, InvalidInput) as error:
@@ -57,11 +82,16 @@ class TreeStore(Shelf):
         raise NotFound(f"The tree {ref!r} has just been deleted.")
 
     def summary(self, ref: str) -> TreeSummary:
-        return cast(TreeSummary, self._summary(ref))
+        return self._as_edition(self._summary(ref), ref)
 
     def page(self, limit: int = -1, offset: int = 0) -> list[TreeSummary]:
         """Summaries, oldest first."""
-        return cast(list[TreeSummary], self._page(limit, offset))
+        return [self._as_edition(summary, summary["name"]) for summary in self._page(limit, offset)]
+
+    def _as_edition(self, summary: dict[str, Any], ref: str | None) -> TreeSummary:
+        sql = "SELECT edition, summary FROM tree_names JOIN tree_editions USING (edition) WHERE name = ?"
+        ((edition, own),) = self._database.rows(sql, ref) or [(summary["id"], "{}")]
+        return cast(TreeSummary, {"id": summary["id"], "edition": edition} | summary | json.loads(own))
 
     def _check_deletion(self, id: str, unnamed: bool) -> None:
         if not self.find(DEFAULT):
@@ -71,10 +101,6 @@ class TreeStore(Shelf):
         )
         if unnamed and users:
             raise Conflict(f"The policy {users[0][0]!r} uses this tree. Delete the policy first.")
-
-
-def _pack(tree: Tree) -> bytes:
-    return zlib.compress(document.dumps(tree), level=1)
 
 
 def _describe(tree: Tree) -> dict[str, object]:

@@ -80,9 +80,13 @@ def _size(text: str) -> int:
     return len(json.encode(text)) - len('""')
 
 
-def _check_unicode(texts: Sequence[str]) -> None:
+def _check_strings(texts: Sequence[str], what: str) -> None:
+    if isinstance(texts, str):
+        raise InvalidInput(f"{what} must be a list of strings, not one string.")
     try:
         "".join(texts).encode()
+    except TypeError as error:
+        raise InvalidInput(f"{what} must be strings: {error}.") from None
     except UnicodeEncodeError as error:
         surrogate = ord(error.object[error.start])
         raise InvalidInput(f"A text holds the lone surrogate U+{surrogate:X}. Send valid Unicode.") from None
@@ -120,9 +124,9 @@ class Abstractor:
 
     def encode(self, texts: Sequence[str], only_listed: bool = False) -> list[bytes]:
         """Each text's `State` as JSON."""
+        _check_strings(texts, "Texts")
         limits.check(len(texts), limits.TEXTS, "texts")
         limits.check(max(map(len, texts), default=0), limits.TEXT_CHARS, "characters in a text")
-        _check_unicode(texts)
         found = self._find(texts, only_listed)
         self._check_reply(texts, found)
         states = []
@@ -136,12 +140,15 @@ class Abstractor:
 
     def entities(self, entities: Sequence[str], triples: Sequence[Sequence[str]] = ()) -> Entities:
         """φ of a set, sequence or graph. Each entity is read as a noun phrase, never as a command."""
+        _check_strings(entities, "Entities")
         limits.check(len(entities), limits.MENTIONS, "entities")
         limits.check(len(triples), limits.MENTIONS, "triples")
+        if any(isinstance(triple, str) or len(triple) != 3 for triple in triples):
+            raise InvalidInput("Each triple must be (head, relation, tail).")
+        _check_strings(list(chain.from_iterable(triples)), "A triple's parts")
         uses = Counter(chain(entities, *((head, tail) for head, _, tail in triples)))
         relations = [relation for _, relation, _ in triples]
         limits.check(max(map(len, [*uses, *relations]), default=0), limits.NAME_CHARS, "characters in a name")
-        _check_unicode([*uses, *relations])
         phrases = self._finder.find(list(uses), self._objects, noun_phrases=True)
         found = {name: spans or self._whole(name) for name, spans in zip(uses, phrases, strict=True)}
 

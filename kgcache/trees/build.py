@@ -69,9 +69,9 @@ def build_tree(
 
     edges = spec.edges if base else []
     parent_of(edges)  # refuses second parents and cycles
-    moves = Moves(draft, parents | dict(edges) | spec.parents, own=[parent for _, parent in edges])
+    moves = Moves(draft, _latest(parents, dict(edges), spec.parents), own=[parent for _, parent in edges])
     link(draft, moves.names(), {}, options.sources, sources, progress)
-    options = replace(options, parents=dict(sorted((earlier | moves.apply(settled)).items())))
+    options = replace(options, parents=_latest(earlier, moves.apply(settled)))
     limits.check(len(draft.objects), limits.OBJECTS, "objects")
 
     progress("anchoring unlisted objects", 0, None)
@@ -93,9 +93,15 @@ def _options(spec: TreeSpec, base: Tree | None) -> Options:
         nouns=spec.nouns or before.nouns,
         collapse=before.collapse if folds is None else folds or "none",
         depth=spec.depth or (before.depth if folds in (None, before.collapse) else None),
-        senses=dict(sorted((before.senses | spec.senses).items())),
+        senses=_latest(before.senses, spec.senses),
         parents=before.parents,
     )
+
+
+def _latest(*corrections: Mapping[str, str]) -> dict[str, str]:
+    """Each name's last correction, however the name was spelt each time."""
+    last = {fold(name): (name, value) for some in corrections for name, value in sorted(some.items())}
+    return dict(sorted(last.values()))
 
 
 def _start(spec: TreeSpec, options: Options, base: Tree | None) -> Draft:

@@ -38,7 +38,7 @@ class Builds:
     def submit(self, name: str, spec: TreeSpec, replace: bool) -> str:
         """The id of the job that builds this tree: a new one, unless the same is under way."""
         check_name(name)
-        base = self._cache.trees.resolve(spec.base) if spec.base else None
+        base = self._cache.trees.edition(spec.base) if spec.base else None
         text = spec.model_copy(update={"base": base, "objects": sorted(spec.objects)}).model_dump_json(
             include=set(TreeSpec.model_fields), exclude_defaults=True
         )

@@ -1,5 +1,6 @@
 """What every route does before and after its own work: access, limits, parsing, errors and metrics."""
 
+import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterator
 from contextlib import contextmanager
 from time import perf_counter
@@ -72,7 +73,7 @@ class Route(APIRoute):
         endpoint: Callable[..., Awaitable[Response]] = self.endpoint
 
         async def handle(request: Request) -> Response:
-            raw = await read(request, limit)
+            raw = b"".join([chunk async for chunk in _chunks(request, limit)])
             if len(raw) <= limits.LARGE_BYTES:
                 return await endpoint(request, body=_parse(model, raw), **request.path_params)
             service = service_of(request)
@@ -102,7 +103,7 @@ def admitted(service: Service) -> Iterator[None]:
         service.large_requests -= 1
 
 
-async def chunks(request: Request, limit: int) -> AsyncIterator[bytes]:
+async def _chunks(request: Request, limit: int) -> AsyncIterator[bytes]:
     """The body as it comes, refused as soon as it is known to pass `limit`."""
     declared, size = int(request.headers.get("content-length", 0)), 0
     try:
@@ -117,8 +118,18 @@ async def chunks(request: Request, limit: int) -> AsyncIterator[bytes]:
         raise TooLarge(f"The body is past the limit of {limit // limits.MIB} MiB ({limit:,} bytes).")
 
 
+async def upload(request: Request, limit: int) -> AsyncIterator[bytes]:
+    """The body of a request that holds a place, which it loses if it stalls."""
+    chunks, seconds = _chunks(request, limit), service_of(request).settings.upload_timeout
+    try:
+        while (chunk := await asyncio.wait_for(anext(chunks, None), seconds)) is not None:
+            yield chunk
+    except TimeoutError as error:
+        raise HTTPException(408, f"No more of the body came for {seconds:g} s. Send it again.") from error
+
+
 async def read(request: Request, limit: int) -> bytes:
-    return b"".join([chunk async for chunk in chunks(request, limit)])
+    return b"".join([chunk async for chunk in upload(request, limit)])
 
 
 def _parse(model: type[BaseModel], raw: bytes) -> BaseModel:

@@ -1,9 +1,9 @@
 """The server's own settings."""
 
-from pathlib import Path
-
 from pydantic import Field, SecretStr
 from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from kgcache.settings import UserPath
 
 
 class ServerSettings(BaseSettings):
@@ -14,6 +14,7 @@ class ServerSettings(BaseSettings):
     workers: int = Field(1, ge=1)
     token: SecretStr | None = None
     read_only: bool = False
-    preload: Path | None = None
+    preload: UserPath | None = None
     build_wait: float = Field(30, ge=0)
+    upload_timeout: float = Field(60, gt=0)
     access_log: bool = False

@@ -34,7 +34,7 @@ class Service:
         self._large = ThreadPoolExecutor(1, "large")
 
     async def abstractor(self, tree: str) -> Abstractor:
-        return await self.load("tree", self.cache.abstractors, self.cache.trees.resolve(tree))
+        return await self.load("tree", self.cache.abstractors, self.cache.trees.edition(tree))
 
     async def load(self, kind: str, loaded: Loaded[T], id: str) -> T:
         """From memory at once, or else from the store, off the event loop."""

@@ -201,6 +201,14 @@ def test_review_an_unknown_name_and_compare(page, build):
     expect(page.locator(".change")).to_have_text([re.compile("^zzyxqv.*φ₁ gizmo of mine")])
 
 
+def test_a_confirmed_guess_leaves_the_review_list(page, build):
+    build("pages-guess", objects=["tomatoe", "shirt"])
+    page.goto("/#/trees/pages-guess/review?status=guessed")
+    page.get_by_role("button", name="current").click()
+    save(page, "pages-guess-confirmed")
+    expect(page.get_by_text(re.compile("No guessed names|Nothing to review"))).to_be_visible()
+
+
 def test_collapse_and_analysis_show_the_server_s_figures(page, pantry):
     page.goto("/#/trees/pages-pantry/collapse")
     after = page.get_by_role("region", name="After collapse").get_by_role("row")

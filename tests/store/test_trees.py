@@ -1,7 +1,10 @@
+import copy
+
 import pytest
 
 from kgcache import KGCache
 from kgcache.errors import Conflict, InvalidInput, NotFound, StoreError
+from kgcache.settings import Settings
 
 
 @pytest.fixture(scope="module")
@@ -63,3 +66,55 @@ def test_a_damaged_tree_is_reported_rather_than_served(cache):
         db.execute("UPDATE trees SET body = substr(body, 1, 100) WHERE id = ?", [id])
     with pytest.raises(StoreError, match="damaged"):
         cache.tree("damaged")
+
+
+def test_each_name_keeps_its_own_evidence_and_options(cache):
+    guess = cache.build("guess", objects=["tomatoe", "shirt"])
+    concept = cache.tree("guess").listed["tomatoe"].concept
+    sure = cache.build("sure", base="guess", senses={"tomatoe": concept})
+    assert sure["id"] == guess["id"] == guess["edition"] != sure["edition"]
+    assert [cache.trees.summary(name)["coverage"]["guessed"] for name in ("guess", "sure")] == [1, 0]
+    assert cache.tree("guess").options.senses == {}
+    assert cache.tree("sure").options.senses == cache.tree(sure["edition"]).options.senses != {}
+
+    cache.build("sure", objects=["tomatoe", "shirt"])
+    assert cache.tree("sure") == cache.tree("guess")
+    cache.trees.delete(guess["id"])
+    with pytest.raises(NotFound):
+        cache.tree(sure["edition"])
+
+
+def test_a_later_correction_wins_however_its_name_is_spelt(cache):
+    cache.build("first", objects=["apple", "shirt", "saw"], parents={"apple": "user:snack"})
+    cache.build("second", base="first", parents={"Apple": "user:gift"})
+    cache.build("third", base="second", collapse="none")
+    assert cache.tree("third").options.parents == {"Apple": "user:gift"}
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda cache: cache.abstract(None),
+        lambda cache: cache.abstract(b"apple"),
+        lambda cache: cache.abstract("apple", tree=None),
+        lambda cache: cache.abstract_batch("apple"),
+        lambda cache: cache.abstract_batch(["apple", 1]),
+        lambda cache: cache.abstract_entities("apple"),
+        lambda cache: cache.abstract_entities(["apple"], [("apple", "in")]),
+        lambda cache: cache.abstract_entities(["apple"], ("pan", "top", "hob")),
+        lambda cache: cache.abstract_entities(["apple"], [("apple", None, "pan")]),
+    ],
+)
+def test_a_wrong_type_is_named(cache, call):
+    with pytest.raises(InvalidInput, match="must be"):
+        call(cache)
+
+
+def test_a_copy_opens_the_same_folder(cache):
+    assert copy.deepcopy(cache).settings.home == cache.settings.home
+
+
+def test_a_home_may_start_with_a_tilde(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("KGCACHE_HOME", "~/kg")
+    assert Settings().home == tmp_path / "kg"

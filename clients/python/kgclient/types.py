@@ -55,6 +55,7 @@ class Stored(TypedDict):
 
 
 class TreeSummary(Stored):
+    edition: str
     depth: int
     objects: int
     classes: list[int]

@@ -17,7 +17,7 @@ from kgcache.store.policies import PolicySummary
 from kgcache.store.shelf import check_name
 from kgservice.reference import returns, takes_file
 from kgservice.routes.paging import Limit, Offset
-from kgservice.routing import WRITE, admitted, body_limit, chunks, is_large, new_router, reply
+from kgservice.routing import WRITE, admitted, body_limit, is_large, new_router, reply, upload
 from kgservice.state import Service, TheService, service_of
 
 if TYPE_CHECKING:
@@ -96,11 +96,11 @@ async def put_policy(request: Request, service: TheService, policy: str) -> Resp
         service.cache.database.explained(),
         TemporaryDirectory(dir=service.presence.folder) as folder,
     ):
-        upload = Path(folder, "bundle")
-        with upload.open("wb") as file:
-            async for chunk in chunks(request, limits.BUNDLE_BYTES):
+        bundle = Path(folder, "bundle")
+        with bundle.open("wb") as file:
+            async for chunk in upload(request, limits.BUNDLE_BYTES):
                 await run_in_threadpool(file.write, chunk)
-        summary = await run_in_threadpool(service.cache.policies.put, policy, upload, replace=True)
+        summary = await run_in_threadpool(service.cache.policies.put, policy, bundle, replace=True)
     return reply(summary, 201, {"Location": f"/policies/{summary['id']}"})
 
 

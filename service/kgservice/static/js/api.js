@@ -49,8 +49,8 @@ export const post = (path, body, headers) =>
     headers: { "Content-Type": "application/json", ...headers },
   });
 
-/** Read below a tree. Its id is used, so that a name that is replaced meanwhile cannot mix two trees on a page. */
-export const read = (tree, path, values) => get(`trees/${tree.id}/${path}`, values);
+/** Read below a tree. Its edition is used, so that a name that is replaced meanwhile cannot mix two trees on a page. */
+export const read = (tree, path, values) => get(`trees/${tree.edition}/${path}`, values);
 
 /** Have the server read a file or pasted text as `objects`, `texts`, `edges` or `samples`. */
 export const parse = (kind, body) => request(`parse/${kind}`, { method: "POST", body });

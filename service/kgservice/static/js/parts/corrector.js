@@ -44,7 +44,7 @@ function classPicker(tree, name, subject) {
     const hasWordNet = tree.sources.includes("wordnet");
     const [here, elsewhere] = await Promise.all([
       search(tree, text),
-      hasWordNet ? search({ id: "default" }, text) : [],
+      hasWordNet ? search({ edition: "default" }, text) : [],
     ]);
     const offered = new Set([name, ...here.map(({ place }) => idOf(place))]);
     const isNew = !here.some(({ label }) => label.toLowerCase() === text.toLowerCase());
@@ -79,7 +79,10 @@ function toggle(tree, name, change, properties, ...content) {
 }
 
 function senseButton(tree, object, { id, label, kind, gloss, confidence }) {
-  const change = id === object.concept ? undefined : { subject: object.name, sense: id, text: id };
+  const isCurrent = id === object.concept;
+  const inDoubt = ["guessed", "contested"].includes(object.status);
+  const text = isCurrent ? `${id}, confirmed` : id;
+  const change = isCurrent && !inDoubt ? undefined : { subject: object.name, sense: id, text };
   return toggle(
     tree,
     object.name,
@@ -89,7 +92,7 @@ function senseButton(tree, object, { id, label, kind, gloss, confidence }) {
       { class: "title" },
       strong(label),
       kind && span({ class: "muted" }, `› ${kind}`),
-      id === object.concept && badge("current"),
+      isCurrent && badge("current"),
       confidence !== null && span({ class: "amount" }, percent(confidence)),
     ),
     span({ class: "gloss" }, gloss || id),

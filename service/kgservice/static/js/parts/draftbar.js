@@ -26,7 +26,7 @@ export function draftBar(tree, writable) {
   const [heading, list, outcome] = [summary(), ul(), div({ class: "outcome" })];
 
   const onsubmit = submitter(outcome, async (replace) => {
-    const saved = await build({ name: name.value, base: tree.id, replace, ...draft.spec }, outcome);
+    const saved = await build({ name: name.value, base: tree.edition, replace, ...draft.spec }, outcome);
     draft.clear();
     // Objects keep their names in the new tree, but classes may be numbered differently.
     const {

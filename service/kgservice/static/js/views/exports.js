@@ -23,7 +23,7 @@ const FORMATS = [
 
 export async function exports(tree) {
   const file = ([title, route, format, ending, use]) => {
-    const href = `trees/${tree.id}/${route}${query({ format })}`;
+    const href = `trees/${tree.edition}/${route}${query({ format })}`;
     return li(
       { class: "card" },
       div(h2(title), p({ class: "muted" }, use)),
