@@ -1669,16 +1669,12 @@ components:
             - fridge
         triples:
           items:
-            prefixItems:
-            - type: string
-              maxLength: 200
-            - type: string
-              maxLength: 200
-            - type: string
-              maxLength: 200
             type: array
             maxItems: 3
             minItems: 3
+            items:
+              type: string
+              maxLength: 200
           type: array
           maxItems: 50000
           title: Triples
@@ -2380,16 +2376,13 @@ components:
           default: []
         edges:
           items:
-            prefixItems:
-            - type: string
-              maxLength: 200
-              minLength: 1
-            - type: string
-              maxLength: 200
-              minLength: 1
             type: array
             maxItems: 2
             minItems: 2
+            items:
+              type: string
+              maxLength: 200
+              minLength: 1
           type: array
           maxItems: 200000
           title: Edges
@@ -2904,10 +2897,8 @@ components:
           type: array
           minItems: 2
           maxItems: 2
-          prefixItems:
-          - type: integer
-          - type: integer
-          items: false
+          items:
+            type: integer
         added:
           type: array
           items:
@@ -2934,10 +2925,8 @@ components:
           type: array
           minItems: 2
           maxItems: 2
-          prefixItems:
-          - type: string
-          - type: string
-          items: false
+          items:
+            type: string
         anchors_changed:
           type: integer
       required:
@@ -3106,10 +3095,8 @@ components:
             type: array
             minItems: 2
             maxItems: 2
-            prefixItems:
-            - type: string
-            - type: string
-            items: false
+            items:
+              type: string
         objects:
           type: array
           items:
@@ -3120,10 +3107,8 @@ components:
             type: array
             minItems: 2
             maxItems: 2
-            prefixItems:
-            - type: string
-            - type: string
-            items: false
+            items:
+              type: string
         texts:
           type: array
           items:

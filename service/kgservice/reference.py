@@ -33,6 +33,7 @@ def describe(app: FastAPI) -> dict[str, Any]:
     )
     components = document["components"]
     components["schemas"] |= json.schema_components(_replies, ref_template=_REF)[1]
+    _simplify_tuples(components["schemas"])
     components["securitySchemes"] = {
         "token": {
             "type": "http",
@@ -51,3 +52,13 @@ def describe(app: FastAPI) -> dict[str, Any]:
             operation["responses"].pop("422", None)
             operation["responses"]["default"] = error
     return document
+
+
+def _simplify_tuples(schema: object) -> None:
+    """Describe a tuple of like items as an array of fixed length, which more tools read than `prefixItems`."""
+    if isinstance(schema, dict):
+        items = schema.get("prefixItems")
+        if items and all(item == items[0] for item in items):
+            schema["items"] = schema.pop("prefixItems")[0]
+        for inner in schema.values():
+            _simplify_tuples(inner)

@@ -90,7 +90,9 @@ def test_large_requests_are_bounded_while_small_ones_go_on(server):
 
 
 def test_a_stalled_upload_loses_its_place(tmp_path):
-    with Server(tmp_path, upload_timeout=0.2) as server:
-        with socket.create_connection(("127.0.0.1", server.port), timeout=30) as upload:
-            upload.sendall(b"POST /parse/objects HTTP/1.1\r\nHost: x\r\nContent-Length: 1000\r\n\r\napple")
-            assert upload.recv(1000).startswith(b"HTTP/1.1 408")
+    with (
+        Server(tmp_path, upload_timeout=0.2) as server,
+        socket.create_connection(("127.0.0.1", server.port), timeout=30) as upload,
+    ):
+        upload.sendall(b"POST /parse/objects HTTP/1.1\r\nHost: x\r\nContent-Length: 1000\r\n\r\napple")
+        assert upload.recv(1000).startswith(b"HTTP/1.1 408")
