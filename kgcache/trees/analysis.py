@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from math import log2
+from unicodedata import normalize
 
 from msgspec import Struct
 
@@ -68,7 +69,8 @@ def analyze(tree: Tree, samples: Sequence[tuple[str, str]]) -> Analysis:
     if not samples:
         raise InvalidInput("There is nothing to analyse: give at least one [object or state, label] pair.")
     limits.check(len(samples), limits.MENTIONS, "samples")
-    counts = Counter((text, label) for text, label in samples)
+    samples = _one_spelling(samples)
+    counts = Counter(samples)
     views = _views(tree, sorted({text for text, _ in counts}))
     labels = Counter(label for _, label in samples)
 
@@ -98,6 +100,16 @@ def analyze(tree: Tree, samples: Sequence[tuple[str, str]]) -> Analysis:
         ],
         unabstracted=[text for text, view in views.items() if len(set(view)) == 1],
     )
+
+
+def _one_spelling(samples: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
+    """Write "Fridge." and "fridge" as the commoner. `fold` would go too far: it takes "-1" for "1"."""
+    counts = Counter(label for _, label in samples)
+    keys = {
+        label: " ".join(normalize("NFKC", label).casefold().split()).removesuffix(".") for label in counts
+    }
+    commonest = {keys[label]: label for label in sorted(counts, key=lambda label: (counts[label], label))}
+    return [(text, commonest[keys[label]]) for text, label in samples]
 
 
 def _views(tree: Tree, texts: Sequence[str]) -> dict[str, list[str]]:

@@ -70,6 +70,16 @@ def test_the_odd_one_out_and_the_unknown_are_named():
     assert analyze(build(edges=SHOP), samples[::-1]) == found
 
 
+@pytest.mark.parametrize("typed", ["Kitchen", " kitchen.", "ｋｉｔｃｈｅｎ"])
+def test_a_label_typed_another_way_is_the_same_label(typed):
+    tree = build(edges=SHOP)
+    assert analyze(tree, [("pear", typed), *SAMPLES]) == analyze(tree, [("pear", "kitchen"), *SAMPLES])
+
+
+def test_a_sign_tells_labels_apart():
+    assert analyze(build(edges=SHOP), [("apple", "1"), ("hat", "-1")]).labels == 2
+
+
 def test_states_keep_their_modifiers():
     samples = [
         (f"You see a {state} {name}.", state) for state in ("dirty", "clean") for name in ("shirt", "apple")
