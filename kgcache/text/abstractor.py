@@ -188,18 +188,19 @@ class Abstractor:
 
     def _phi(self, text: str, spans: _Found) -> list[str]:
         pieces: list[str] = []
-        labels, at = [], 0
+        labels: list[str] = []  # each mention's in turn, so a layer's are a stride apart
+        at, depth = 0, self.tree.depth
         for start, end, it in spans:
             if it.labels:
                 pieces += text[at:start], ""
-                labels.append(it.labels)
+                labels += it.labels
                 at = end
         if not labels:
-            return [text] * self.tree.depth
+            return [text] * depth
         pieces.append(text[at:])
         phi = []
-        for layer in zip(*labels, strict=True):
-            pieces[1::2] = layer
+        for layer in range(depth):
+            pieces[1::2] = labels[layer::depth]
             phi.append("".join(pieces))
         return phi
 

@@ -47,7 +47,7 @@ class Reader:
         beginnings, offset = [], 0
         longer: dict[str, Branch] = {}
         for token in tokens:
-            if token.word in longer:
+            if longer and token.word in longer:
                 beginnings.append(len(offsets) - 1)
             longer = token.longer
             offsets.append(offset)
