@@ -108,3 +108,23 @@ def test_pretrained_vectors_travel_in_the_bundle(games, tree, tmp_path):
 def test_a_device_that_is_not_there_is_refused(games, tree, device):
     with pytest.raises(InvalidInput, match=f"Cannot train on the device '{device}'"):
         Trainer(games, tree, device=device)
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")
+def test_a_run_resumed_on_a_gpu_learns_and_is_served_from_the_cpu(games, tree, tmp_path):
+    def interrupt(stage, done, total):
+        if done == 100:
+            raise KeyboardInterrupt
+
+    run, hyper = Run(tmp_path / "policy"), Hyperparameters(episodes=300, max_steps=30)
+    with pytest.raises(KeyboardInterrupt):
+        run.train(Trainer(games, tree, hyper, device="cuda"), progress=interrupt)
+    trainer = Trainer(games, tree, hyper, device="cuda")
+    run.train(trainer)
+    served, step = (
+        Agent.load(run.bundle),
+        Step(observation="", commands=["take peach", "take jacket", "look"]),
+    )
+    assert trainer.scorer.device.type == "cuda"
+    assert served.act(step).probabilities == pytest.approx(trainer.train().act(step).probabilities, abs=1e-5)
+    assert means(evaluate(served.act, houses(UNSEEN, 20, seed=1), plays=2))[0] >= 0.95
