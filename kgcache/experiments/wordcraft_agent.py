@@ -53,5 +53,8 @@ class Picker(nn.Module):
     def _logits(self, goal: Tensor, table: Tensor, picked: Tensor) -> Tensor:
         held = (table * picked.unsqueeze(-1)).sum(2)
         query = self.query(torch.cat([goal, held, table.mean(2)], -1)) + self.likeness * goal
-        match: Tensor = (table * query.unsqueeze(2)).sum(-1) * goal.shape[-1] ** -0.5
+        # Softmax ignores what all slots share, so the root's gradient for it is rounding error. Adam would
+        # follow that until the shared part drowned the other layers in float32.
+        differences = table - table[:, :, :1]
+        match: Tensor = (differences * query.unsqueeze(2)).sum(-1) * goal.shape[-1] ** -0.5
         return match + self.again * picked

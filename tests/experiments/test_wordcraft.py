@@ -10,6 +10,7 @@ from kgcache.experiments.catalogue import configure
 from kgcache.experiments.experiment import Run
 from kgcache.experiments.report import write_report
 from kgcache.experiments.sweep import Sweep
+from kgcache.experiments.wordcraft_agent import Picker
 from kgcache.experiments.wordcraft_game import Recipe, RecipeBook, WordcraftEnv
 
 # Each class of goal is made from its own pair of things, so a goal's class says all there is to know.
@@ -87,6 +88,21 @@ def test_splits_keep_goals_or_recipes_apart(data):
     train, test = book.split("recipe", 0.8, seed=0)
     assert sorted(train + test) == sorted(book.recipes)
     assert len(train) == round(0.8 * len(book.recipes))
+
+
+@torch.no_grad()
+def test_the_root_cannot_drown_the_layers_below_however_large_its_weights():
+    torch.manual_seed(0)
+    entities, env = len(BOOK.entities), WordcraftEnv(BOOK, distractors=2)
+    vectors = torch.stack([torch.randn(entities, 8), torch.randn(8).expand(entities, 8)])
+    picker = Picker(vectors, 8, "residual")
+
+    def policy():
+        return picker.play([env], [env.reset(seed=0)[0]], greedy=True).log_pi[0]
+
+    before = policy()
+    picker.encode.maps[0].weight[-1] *= 1e6
+    torch.testing.assert_close(policy(), before)
 
 
 def test_abstraction_makes_unseen_goals_where_recipes_follow_class(recipes):
