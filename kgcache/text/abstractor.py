@@ -1,10 +1,10 @@
 """φ: texts and entities with each object replaced by its class, at every layer of a tree."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from itertools import chain
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from msgspec import Raw, Struct, json
 
@@ -28,6 +28,9 @@ _OFFSET_BYTES = 2 * len(str(limits.TEXT_CHARS))
 _STATE_BYTES = len('{"phi":[],"mentions":[]},')
 _LAYER_BYTES = len('{"entities":[],"triples":[]},')
 _BARE_BYTES = len('{"name":"","concept":null,"classes":[]},')
+
+Pace = Callable[[Iterable[Any]], Iterable[Any]]
+"""Wraps each long loop, so that a caller can pause the work between its items."""
 
 
 class Span(NamedTuple):
@@ -122,15 +125,15 @@ class Abstractor:
     def abstract_batch(self, texts: Sequence[str], only_listed: bool = False) -> list[State]:
         return [json.decode(state) for state in self.encode(texts, only_listed)]
 
-    def encode(self, texts: Sequence[str], only_listed: bool = False) -> list[bytes]:
+    def encode(self, texts: Sequence[str], only_listed: bool = False, pace: Pace = iter) -> list[bytes]:
         """Each text's `State` as JSON."""
         _check_strings(texts, "Texts")
         limits.check(len(texts), limits.TEXTS, "texts")
         limits.check(max(map(len, texts), default=0), limits.TEXT_CHARS, "characters in a text")
-        found = self._find(texts, only_listed)
+        found = self._find(texts, only_listed, pace)
         self._check_reply(texts, found)
         states = []
-        for text, spans in zip(texts, found, strict=True):
+        for text, spans in pace(zip(texts, found, strict=True)):
             mentions = [
                 _Mention(text[start:end], start, end, it.entry.concept, it.classes, it.entry.kept)
                 for start, end, it in spans
@@ -138,7 +141,9 @@ class Abstractor:
             states.append(json.encode(_State(self._phi(text, spans), mentions)))
         return states
 
-    def entities(self, entities: Sequence[str], triples: Sequence[Sequence[str]] = ()) -> Entities:
+    def entities(
+        self, entities: Sequence[str], triples: Sequence[Sequence[str]] = (), pace: Pace = iter
+    ) -> Entities:
         """φ of a set, sequence or graph. Each entity is read as a noun phrase, never as a command."""
         _check_strings(entities, "Entities")
         limits.check(len(entities), limits.MENTIONS, "entities")
@@ -149,7 +154,7 @@ class Abstractor:
         uses = Counter(chain(entities, *((head, tail) for head, _, tail in triples)))
         relations = [relation for _, relation, _ in triples]
         limits.check(max(map(len, [*uses, *relations]), default=0), limits.NAME_CHARS, "characters in a name")
-        phrases = self._finder.find(list(uses), self._objects, noun_phrases=True)
+        phrases = pace(self._finder.find(list(uses), self._objects, noun_phrases=True))
         found = {name: spans or self._whole(name) for name, spans in zip(uses, phrases, strict=True)}
 
         size = sum(times * self._phi_size(name, found[name]) for name, times in uses.items())
@@ -159,7 +164,7 @@ class Abstractor:
         )
         limits.check(_ENVELOPE_BYTES + size, limits.REPLY_BYTES, "bytes in a reply")
 
-        phi = {name: self._phi(name, spans) for name, spans in found.items()}
+        phi = {name: self._phi(name, spans) for name, spans in pace(found.items())}
         return Entities(
             entities=[_entity(name, found[name]) for name in entities],
             phi=[
@@ -173,9 +178,9 @@ class Abstractor:
             ],
         )
 
-    def _find(self, texts: Sequence[str], only_listed: bool) -> list[_Found]:
+    def _find(self, texts: Sequence[str], only_listed: bool, pace: Pace = iter) -> list[_Found]:
         found, mentions = [], 0
-        for spans in self._finder.find(texts, self._listed if only_listed else self._objects):
+        for spans in pace(self._finder.find(texts, self._listed if only_listed else self._objects)):
             found.append(spans)
             if (mentions := mentions + len(spans)) > limits.MENTIONS:
                 raise TooLarge(f"This is past the limit of {limits.MENTIONS:,} mentions. Send less at once.")

@@ -1,9 +1,11 @@
 """What one server process holds, and how routes reach it."""
 
 import asyncio
+import gc
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import Annotated, TypeVar, TypeVarTuple
+from functools import partial
+from typing import TYPE_CHECKING, Annotated, TypeVar, TypeVarTuple
 
 from fastapi import Depends, Path, Request
 
@@ -11,11 +13,15 @@ from kgcache.cache import KGCache
 from kgcache.store.jobs import JobStore
 from kgcache.store.loaded import Loaded
 from kgcache.store.presence import Presence
-from kgcache.text.abstractor import Abstractor
+from kgcache.text.abstractor import Abstractor, Pace
 from kgcache.trees.tree import Tree
 from kgservice.jobs import Builds
 from kgservice.metrics import Metrics
+from kgservice.pacing import giving_way
 from kgservice.settings import ServerSettings
+
+if TYPE_CHECKING:
+    from kgcache.policy.agent import Agent
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
@@ -30,13 +36,21 @@ class Service:
             self.metrics = Metrics(self.presence, jobs)
         self.builds = Builds(cache, jobs, self.presence)
         self.large_requests = 0
+        self._torch_loaded = False
         # One thread: more would only take the interpreter from the event loop more often.
         self._large = ThreadPoolExecutor(1, "large")
 
     async def abstractor(self, tree: str) -> Abstractor:
-        return await self.load("tree", self.cache.abstractors, self.cache.trees.edition(tree))
+        return await self._load("tree", self.cache.abstractors, self.cache.trees.edition(tree))
 
-    async def load(self, kind: str, loaded: Loaded[T], id: str) -> T:
+    async def agent(self, id: str) -> "Agent":
+        agent: Agent = await self._load("policy", self.cache.agents, id)
+        if not self._torch_loaded:
+            self._torch_loaded = True
+            gc.freeze()  # or every full collection would stop the loop to walk torch's modules
+        return agent
+
+    async def _load(self, kind: str, loaded: Loaded[T], id: str) -> T:
         """From memory at once, or else from the store, off the event loop."""
         value = loaded.peek(id)
         self.metrics.lookups(kind, "miss" if value is None else "hit").inc()
@@ -47,6 +61,9 @@ class Service:
         if large:
             return await asyncio.get_running_loop().run_in_executor(self._large, work, *arguments)
         return work(*arguments)
+
+    def pace(self, large: bool) -> Pace:
+        return partial(giving_way, asyncio.get_running_loop()) if large else iter
 
 
 def service_of(request: Request) -> Service:

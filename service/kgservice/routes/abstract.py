@@ -79,7 +79,8 @@ async def abstract_batch(request: Request, body: BatchQuestion) -> Response:
 async def abstract_entities(request: Request, body: EntitiesQuestion) -> Response:
     service = service_of(request)
     abstractor = await service.abstractor(body.tree)
-    state = await service.run(is_large(request), abstractor.entities, body.entities, body.triples)
+    large = is_large(request)
+    state = await service.run(large, abstractor.entities, body.entities, body.triples, service.pace(large))
     service.metrics.count_words()
     return reply(_head(abstractor) + json.encode(state)[1:])
 
@@ -89,7 +90,8 @@ async def _encode(
 ) -> tuple[bytes, list[bytes]]:
     service = service_of(request)
     abstractor = await service.abstractor(tree)
-    states = await service.run(is_large(request), abstractor.encode, texts, only_listed)
+    large = is_large(request)
+    states = await service.run(large, abstractor.encode, texts, only_listed, service.pace(large))
     service.metrics.count_words()
     return _head(abstractor), states
 

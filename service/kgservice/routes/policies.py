@@ -2,7 +2,7 @@
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Annotated, TypedDict
+from typing import Annotated, TypedDict
 
 import fastapi
 from fastapi import Request, Response
@@ -19,9 +19,6 @@ from kgservice.reference import returns, takes_file
 from kgservice.routes.paging import Limit, Offset
 from kgservice.routing import WRITE, admitted, body_limit, is_large, new_router, reply, upload
 from kgservice.state import Service, TheService, service_of
-
-if TYPE_CHECKING:
-    from kgcache.policy.agent import Agent
 
 router = new_router("policies")
 
@@ -118,7 +115,7 @@ async def _decide(request: Request, policy: str, steps: list[Step]) -> list[Deci
         episodes.setdefault(_policy_id(service, policy, step), []).append(number)
     decisions: dict[int, Decision] = {}
     for id, numbers in episodes.items():
-        agent: Agent = await service.load("policy", service.cache.agents, id)
+        agent = await service.agent(id)
         large = is_large(request) or commands > _FEW_COMMANDS
         answers = await service.run(large, agent.act_batch, [steps[number] for number in numbers])
         decisions.update(zip(numbers, answers, strict=True))
