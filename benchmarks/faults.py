@@ -4,7 +4,6 @@ import argparse
 import random
 import shutil
 import subprocess
-from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -84,24 +83,33 @@ def until_refused(write: Callable[[Client], None], client: Client) -> ServiceErr
     raise RuntimeError("The writes were never refused.")
 
 
-def kills(scratch: Path, rounds: int) -> Counter[str]:
+def kills(scratch: Path, rounds: int) -> dict[str, int]:
     home, ledger, chance = scratch / "home", Ledger(scratch), random.Random(0)
-    tally = Counter[str]()
     for _ in range(rounds):
-        with Server(home) as server, ThreadPoolExecutor(2) as pool, ledger.start_import(home) as importer:
+        with Server(home) as server, ThreadPoolExecutor(2) as pool:
             client = Client(server.url, retries=0)
+            ledger.build(
+                client
+            )  # A server's first build is slow to start, and every kill would come before it.
+            importer = ledger.start_import(home)
             writers = [pool.submit(until_refused, write, client) for write in (ledger.build, ledger.upload)]
             sleep(chance.uniform(0.3, 3))
             server.kill()
             importer.kill()
-            ledger.imports += importer.wait() == 0
-            tally["imports killed"] += importer.returncode != 0
+            importer.communicate()
+            ledger.imports += importer.returncode == 0
             if refusals := [error for writer in writers if (error := writer.result()).status]:
                 raise refusals[0]
         ledger.audit(home)
-    return tally + Counter(
-        kills=rounds, trees=len(ledger.trees), policies=len(ledger.policies), imports=ledger.imports
-    )
+    jobs = JobStore(KGCache(home).database).page(-1, 0)
+    return {
+        "kills": rounds,
+        "builds cut off": sum(job["state"] != "done" for job in jobs),
+        "imports cut off": rounds - ledger.imports,
+        "trees": len(ledger.trees),
+        "policies": len(ledger.policies),
+        "imports": ledger.imports,
+    }
 
 
 def full_disk(scratch: Path, disk: Path) -> None:
@@ -136,7 +144,7 @@ def main() -> None:
     with TemporaryDirectory() as scratch:
         if options.small_disk:
             full_disk(Path(scratch), options.small_disk)
-        print("nothing lost or half-written:", dict(kills(Path(scratch), options.rounds)))
+        print("nothing lost or half-written:", kills(Path(scratch), options.rounds))
 
 
 if __name__ == "__main__":

@@ -10,7 +10,9 @@ from kgclient import Client
 
 
 def test_kill_9_loses_nothing_acknowledged(tmp_path):
-    assert kills(tmp_path, rounds=3)["policies"]
+    tally = kills(tmp_path, rounds=3)
+    assert tally["trees"]
+    assert tally["policies"]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it limits another process's file size")
