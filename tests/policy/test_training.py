@@ -20,7 +20,8 @@ def test_it_learns_and_generalises_to_objects_that_it_never_saw(trainer, agent, 
     for objects in SEEN, UNSEEN:
         reward, steps = means(evaluate(agent.act, houses(objects, 20, seed=1), plays=2))
         assert reward >= 0.95
-        assert steps <= 9
+        # Seeds and processors spread it from 7 to 9.5. Without classes, unseen objects take over 12.
+        assert steps <= 11
 
 
 def test_classes_and_not_trial_and_error_place_an_unseen_object(agent, games, tree):
