@@ -88,9 +88,8 @@ def kills(scratch: Path, rounds: int) -> dict[str, int]:
     for _ in range(rounds):
         with Server(home) as server, ThreadPoolExecutor(2) as pool:
             client = Client(server.url, retries=0)
-            ledger.build(
-                client
-            )  # A server's first build is slow to start, and every kill would come before it.
+            # A server's first build is slow to start, and every kill would come before it.
+            ledger.build(client)
             importer = ledger.start_import(home)
             writers = [pool.submit(until_refused, write, client) for write in (ledger.build, ledger.upload)]
             sleep(chance.uniform(0.3, 3))

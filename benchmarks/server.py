@@ -1,6 +1,7 @@
 """A real `kgcache serve` on a free loopback port, for benchmarks and tests."""
 
 import os
+import re
 import signal
 import socket
 import subprocess
@@ -21,15 +22,14 @@ class Server:
     def __init__(
         self, home: Path, *flags: str, command: Sequence[str] = (*KGCACHE, "serve"), **settings: object
     ) -> None:
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            self.port: int = probe.getsockname()[1]
-        self.home, self.url = home, f"http://127.0.0.1:{self.port}"
+        # The server picks the port: one probed here could be taken by another before this one binds it.
+        self.home, self.port = home, 0
         variables = {
             f"KGCACHE_{key.upper()}": str(value) for key, value in (settings | {"home": home}).items()
         }
-        self._log = tempfile.TemporaryFile("a+")  # noqa: SIM115 (it lives as long as the server)
+        self._log = tempfile.NamedTemporaryFile()  # noqa: SIM115 (it lives as long as the server)
         self.process = subprocess.Popen(
-            [*command, "--port", str(self.port), *flags],
+            [*command, "--port", "0", *flags],
             env=os.environ | variables,
             stdout=self._log,
             stderr=subprocess.STDOUT,
@@ -37,18 +37,24 @@ class Server:
         )
 
     @property
+    def url(self) -> str:
+        return f"http://127.0.0.1:{self.port}"
+
+    @property
     def log(self) -> str:
-        self._log.seek(0)
-        return self._log.read()
+        # Opened anew, since a seek in the shared handle would move the server's writes.
+        return Path(self._log.name).read_text(errors="replace")
 
     def __enter__(self) -> Self:
         """Wait until it is ready."""
         deadline = time.monotonic() + 120
         while self.process.poll() is None and time.monotonic() < deadline:
-            with suppress(OSError), socket.create_connection(("127.0.0.1", self.port), 120) as connection:
-                connection.sendall(b"GET /healthz HTTP/1.0\r\n\r\n")
-                if connection.recv(1):
-                    return self
+            if bound := re.search(r"running on http://\S+:(\d+) ", self.log):
+                self.port = int(bound[1])
+                with suppress(OSError), socket.create_connection(("127.0.0.1", self.port), 120) as connection:
+                    connection.sendall(b"GET /healthz HTTP/1.0\r\n\r\n")
+                    if connection.recv(1):
+                        return self
             time.sleep(0.02)
         self.kill()
         raise RuntimeError(f"The server did not start:\n{self.log}")
