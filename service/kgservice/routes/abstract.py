@@ -1,6 +1,7 @@
 """φ₁…φₙ of texts and entities."""
 
-from typing import Annotated
+from collections.abc import Callable
+from typing import Annotated, TypeVar, TypeVarTuple
 
 from fastapi import Request, Response
 from msgspec import json
@@ -9,13 +10,16 @@ from typing_extensions import TypedDict
 
 from kgcache import limits
 from kgcache.store.trees import DEFAULT
-from kgcache.text.abstractor import LINKER, Abstractor, Entities, State
+from kgcache.text.abstractor import LINKER, Abstractor, Entities, Pace, State
 from kgcache.trees.spec import Name, Text
 from kgservice.reference import returns
 from kgservice.routing import is_large, new_router, reply
 from kgservice.state import service_of
 
 router = new_router("abstract")
+
+T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
 
 Entity = Annotated[str, Field(max_length=limits.NAME_CHARS)]
 OnlyListed = Annotated[bool, Field(description="Leave alone the objects that the tree does not list.")]
@@ -63,13 +67,13 @@ class EntitiesAnswer(Answer, Entities):
 
 @router.post("/abstract", summary="Abstract a text", responses=returns(TextAnswer))
 async def abstract(request: Request, body: TextQuestion) -> Response:
-    head, (state,) = await _encode(request, body.tree, [body.text], body.only_listed)
+    head, (state,) = await _ask(request, body.tree, Abstractor.encode, [body.text], body.only_listed)
     return reply(head + state[1:])
 
 
 @router.post("/abstract/batch", summary="Abstract a whole step", responses=returns(BatchAnswer))
 async def abstract_batch(request: Request, body: BatchQuestion) -> Response:
-    head, states = await _encode(request, body.tree, body.texts, body.only_listed)
+    head, states = await _ask(request, body.tree, Abstractor.encode, body.texts, body.only_listed)
     return reply(b'%b"states":[%b]}' % (head, b",".join(states)))
 
 
@@ -77,24 +81,16 @@ async def abstract_batch(request: Request, body: BatchQuestion) -> Response:
     "/abstract/entities", summary="Abstract a set, sequence or graph", responses=returns(EntitiesAnswer)
 )
 async def abstract_entities(request: Request, body: EntitiesQuestion) -> Response:
-    service = service_of(request)
-    abstractor = await service.abstractor(body.tree)
-    large = is_large(request)
-    state = await service.run(large, abstractor.entities, body.entities, body.triples, service.pace(large))
-    service.metrics.count_words()
-    return reply(_head(abstractor) + json.encode(state)[1:])
+    head, state = await _ask(request, body.tree, Abstractor.entities, body.entities, body.triples)
+    return reply(head + json.encode(state)[1:])
 
 
-async def _encode(
-    request: Request, tree: str, texts: list[str], only_listed: bool
-) -> tuple[bytes, list[bytes]]:
-    service = service_of(request)
+async def _ask(
+    request: Request, tree: str, method: Callable[[Abstractor, *Arguments, Pace], T], *arguments: *Arguments
+) -> tuple[bytes, T]:
+    """The JSON that opens every answer, and what `method` of the tree's abstractor returns."""
+    service, large = service_of(request), is_large(request)
     abstractor = await service.abstractor(tree)
-    large = is_large(request)
-    states = await service.run(large, abstractor.encode, texts, only_listed, service.pace(large))
+    answer = await service.run(large, method, abstractor, *arguments, service.pace(large))
     service.metrics.count_words()
-    return _head(abstractor), states
-
-
-def _head(abstractor: Abstractor) -> bytes:
-    return b'{"tree":"%b","linker":%d,' % (abstractor.tree.id.encode(), LINKER)
+    return b'{"tree":"%b","linker":%d,' % (abstractor.tree.id.encode(), LINKER), answer
