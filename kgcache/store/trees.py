@@ -53,6 +53,8 @@ class TreeStore(Shelf):
 
     def put(self, name: str | None, tree: Tree, *, replace: bool = False) -> TreeSummary:
         """Store `tree` under its id, and point `name` at it. A tree that loses its name stays."""
+        if name is None and self.find(tree.id):  # only a name can bring a new edition
+            return self.summary(tree.id)
         text = document.dumps(tree)
         body, summary = zlib.compress(text, level=1), _describe(tree)  # before the write lock is taken
         with self._database.write() as db:
