@@ -14,6 +14,14 @@ from kgcache.policy.training import Trainer, step_weights
 from tests.policy.house import SEEN, UNSEEN, houses
 
 
+def interrupt_at(games):
+    def progress(stage, done, total):
+        if done == games:
+            raise KeyboardInterrupt
+
+    return progress
+
+
 def test_it_learns_and_generalises_to_objects_that_it_never_saw(trainer, agent, tree):
     assert not set().union(*UNSEEN.values()) & set(tree.listed)
     assert means(trainer.curve[:10])[0] < 0.6
@@ -69,17 +77,13 @@ def test_with_text_it_learns_to_read_the_observation(tree, method, tmp_path):
 
 
 def test_an_interrupted_run_resumes_to_the_same_policy(games, tree, tmp_path):
-    def interrupt(stage, done, total):
-        if done == 10:
-            raise KeyboardInterrupt
-
     def trainer(**changes):
         return Trainer(games, tree, Hyperparameters(episodes=18, max_steps=10, **changes))
 
     whole, broken = Run(tmp_path / "whole.safetensors"), Run(tmp_path / "broken.safetensors")
     whole.train(trainer())
     with pytest.raises(KeyboardInterrupt):
-        broken.train(trainer(), progress=interrupt)
+        broken.train(trainer(), progress=interrupt_at(10))
     with pytest.raises(InvalidInput, match="differs in: seed, gamma"):
         broken.train(trainer(seed=1, gamma=0.5))
     seen = []
@@ -113,13 +117,9 @@ def test_a_device_that_is_not_there_is_refused(games, tree, device):
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")
 def test_a_run_resumed_on_a_gpu_learns_and_is_served_from_the_cpu(games, tree, tmp_path):
-    def interrupt(stage, done, total):
-        if done == 100:
-            raise KeyboardInterrupt
-
     run, hyper = Run(tmp_path / "policy"), Hyperparameters(episodes=300, max_steps=30)
     with pytest.raises(KeyboardInterrupt):
-        run.train(Trainer(games, tree, hyper, device="cuda"), progress=interrupt)
+        run.train(Trainer(games, tree, hyper, device="cuda"), progress=interrupt_at(100))
     trainer = Trainer(games, tree, hyper, device="cuda")
     run.train(trainer)
     served, step = (
