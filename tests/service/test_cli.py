@@ -78,6 +78,6 @@ def test_a_mistake_is_one_line(arguments, variables, message):
     result = subprocess.run(
         [*KGCACHE, *arguments], capture_output=True, text=True, env=os.environ | variables
     )
-    assert result.returncode in (1, 2)
+    assert result.returncode == (2 if "--help`" in result.stderr else 1)
     (line,) = result.stderr.splitlines()
     assert message in line
