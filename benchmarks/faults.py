@@ -15,10 +15,10 @@ from time import sleep
 from benchmarks.harness import another_policy, made_up_word
 from benchmarks.server import KGCACHE, Server
 from kgcache import KGCache
+from kgcache.lexicon import ENGLISH
 from kgcache.policy.bundle import check
 from kgcache.settings import Settings
 from kgcache.sources.upkeep import holdings
-from kgcache.sources.wordnet.index import wordnet
 from kgcache.store.jobs import ACTIVE, JobStore
 from kgcache.trees import document
 from kgclient import Client, ServiceError
@@ -33,7 +33,7 @@ class Ledger:
         self.trees: dict[str, str] = {}
         self.policies: dict[str, str] = {}
         self.imports = 0
-        self._scratch, self._numbers, self._names = scratch, count(), sorted(wordnet().object_names())
+        self._scratch, self._numbers, self._names = scratch, count(), sorted(ENGLISH.wordnet.object_names())
         self._read: set[str] = set()
 
     def build(self, client: Client) -> None:

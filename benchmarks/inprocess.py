@@ -13,7 +13,7 @@ import psutil
 
 from benchmarks.harness import arguments, made_up_word, medians, recorded_steps, whole_step
 from kgcache import limits
-from kgcache.sources.wordnet.index import wordnet
+from kgcache.lexicon import ENGLISH
 from kgcache.text.abstractor import Abstractor
 from kgcache.trees.build import build_tree
 from kgcache.trees.default import default_tree
@@ -90,7 +90,7 @@ def scale(abstractor: Abstractor, step: list[str]) -> None:
     batch = (step * 1000)[:1000]
     growth("texts in a batch", partial(abstractor.encode, batch[:100]), partial(abstractor.encode, batch))
 
-    names = random.Random(0).sample(wordnet().object_names(), 5000)
+    names = random.Random(0).sample(ENGLISH.wordnet.object_names(), 5000)
     trees = [build_tree(TreeSpec(objects=objects)) for objects in (names[:500], names)]
     growth("objects: a step", *(partial(Abstractor(tree).encode, step) for tree in trees))
     growth("objects: a new abstractor", *(partial(Abstractor, tree) for tree in trees))

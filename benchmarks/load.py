@@ -15,8 +15,8 @@ from time import monotonic, perf_counter, sleep
 
 from benchmarks.harness import Connection, another_policy, arguments, recorded_steps, whole_step
 from benchmarks.server import Server
+from kgcache.lexicon import ENGLISH
 from kgcache.policy.bundle import TIDY
-from kgcache.sources.wordnet.index import wordnet
 from kgclient import Client
 
 AGENTS = 64
@@ -54,7 +54,7 @@ def disturb(port: int, texts: list[str], bundle: Path, seconds: float) -> Counte
     """In turn and without rest: a 5,000-object build, a replaced policy, and the largest batch that a reply allows."""
     os.nice(10)  # on a small machine this process must not be what slows the agents
     client, raw, done = Client(f"127.0.0.1:{port}", retries=0), Connection(port), Counter[str]()
-    names, large = sorted(wordnet().object_names()), json.dumps({"texts": texts}).encode()
+    names, large = sorted(ENGLISH.wordnet.object_names()), json.dumps({"texts": texts}).encode()
     end = monotonic() + seconds
     while monotonic() < end:
         client.build("busy", objects=random.Random(done["builds"]).sample(names, 5000), replace=True)

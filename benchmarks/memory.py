@@ -9,7 +9,7 @@ import psutil
 from benchmarks.harness import made_up_word
 from benchmarks.server import Server
 from kgcache import KGCache
-from kgcache.sources.wordnet.index import wordnet
+from kgcache.lexicon import ENGLISH
 from kgclient import Client
 
 WORDS, TREES = 1_000_000, 1_000
@@ -32,7 +32,7 @@ def main() -> None:
                 if (start + 1000) % (WORDS // 5) == 0:
                     print(f"{start + 1000:,} made-up words: {megabytes(server)}")
 
-            cache, names = KGCache(folder), sorted(wordnet().object_names())
+            cache, names = KGCache(folder), sorted(ENGLISH.wordnet.object_names())
             lists = [names[n::TREES][:50] for n in range(TREES)]
             for number, objects in enumerate(lists):
                 cache.build(f"tree {number}", objects=objects)

@@ -11,11 +11,11 @@ from collections import defaultdict
 from pathlib import Path
 from statistics import fmean
 
-from kgcache.names import fold
+from kgcache.lexicon import ENGLISH
+from kgcache.lexicon.phrases import FOOD, NounPhrase
+from kgcache.lexicon.senses import choose
+from kgcache.names import normalize
 from kgcache.progress import silent
-from kgcache.sources.wordnet.choice import choose
-from kgcache.sources.wordnet.index import wordnet
-from kgcache.sources.wordnet.reading import FOOD, Reading
 from kgcache.sources.wordnet.source import WordNetSource
 from kgcache.trees.build import build_tree
 from kgcache.trees.spec import TreeSpec
@@ -34,18 +34,18 @@ def read_gold(data: Path) -> dict[str, Gold]:
 
 def is_held_out(name: str) -> bool:
     """Errors are studied on the other half only. A name is on the same side in every set."""
-    return hashlib.sha256(fold(name).encode()).digest()[0] % 2 == 1
+    return hashlib.sha256(normalize(name).encode()).digest()[0] % 2 == 1
 
 
 def hits(gold: Gold, source: WordNetSource) -> list[bool]:
     """Whether each name takes its gold sense in one tree of them all."""
     tree = build_tree(TreeSpec(objects=[name for name, _ in gold]), {"wordnet": source})
-    return [tree.listed[fold(name)].concept == concept for name, concept in gold]
+    return [tree.listed[normalize(name)].concept == concept for name, concept in gold]
 
 
 def sense_above(concept: str, head: str) -> str | None:
     """The sense of `head` that `concept` is, or is a kind of."""
-    return next(filter(wordnet().odds(head).__contains__, wordnet().ancestors(concept)), None)
+    return next(filter(ENGLISH.wordnet.odds(head).__contains__, ENGLISH.wordnet.ancestors(concept)), None)
 
 
 def compound_hits() -> list[tuple[bool, bool]]:
@@ -53,7 +53,7 @@ def compound_hits() -> list[tuple[bool, bool]]:
 
     A hit is the sense of the head that the compound is a kind of: first by the head alone, then by both words.
     """
-    index, found = wordnet(), []
+    index, found = ENGLISH.wordnet, []
     for name in index.object_names():
         modifier, _, head = name.partition(" ")
         if " " in head or index.is_supplied(name) or not index.is_object(head) or len(index.odds(head)) < 2:
@@ -61,7 +61,7 @@ def compound_hits() -> list[tuple[bool, bool]]:
         meant = index.everyday_sense(name) or ""
         sense = sense_above(meant, head)
         if sense and {FOOD, "wn:artifact.n.01"}.intersection(index.ancestors(meant)):
-            link = choose({name: Reading(head, "", modifiers=(modifier,))}, ())[name]
+            link = choose(ENGLISH.wordnet, {name: NounPhrase(head, "", modifiers=(modifier,))}, ())[name]
             found.append((index.everyday_sense(head) == sense, sense_above(link.concept, head) == sense))
     return found
 
@@ -69,7 +69,7 @@ def compound_hits() -> list[tuple[bool, bool]]:
 def linking_seconds(size: int) -> float:
     """CPU time for distinct names: a third each plain, with a modifier, and with a letter missing."""
     rng = random.Random(0)
-    nouns = rng.sample(wordnet().object_names(), size)
+    nouns = rng.sample(ENGLISH.wordnet.object_names(), size)
     names = [(noun, f"old {noun}", noun[:2] + noun[3:])[at % 3] for at, noun in enumerate(nouns)]
     start = time.process_time()
     WordNetSource().mine(names, {}, silent)

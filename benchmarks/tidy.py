@@ -15,7 +15,7 @@ from benchmarks.twc import REWARD, STEPS
 from kgcache.games.cleanup import Cleanup, generate
 from kgcache.games.household import Thing, household
 from kgcache.games.textworld import game_files, load_games
-from kgcache.names import fold
+from kgcache.names import normalize
 from kgcache.policy import bundle
 from kgcache.policy.evaluation import evaluate, means
 from kgcache.policy.step import Decision, Step
@@ -28,7 +28,7 @@ def never_seen() -> list[Thing]:
     """The foods and clothes of which `tidy` met no word, whether as an object or as a class."""
     met = {word for name in bundle.load(bundle.TIDY).words.met for word in name.split()}
     known = met | {word + "s" for word in met} | {word.removesuffix("s") for word in met}
-    return [t for t in household().things if t.kind in KINDS and known.isdisjoint(fold(t.name).split())]
+    return [t for t in household().things if t.kind in KINDS and known.isdisjoint(normalize(t.name).split())]
 
 
 def generated(things: Sequence[Thing], folder: Path) -> Path:

@@ -15,14 +15,15 @@ from msgspec.structs import replace
 
 from benchmarks.harness import arguments
 from kgcache.errors import SourceUnavailable
+from kgcache.lexicon import ENGLISH
 from kgcache.settings import Settings
 from kgcache.sources.registry import open_sources
-from kgcache.sources.wordnet.index import wordnet
 from kgcache.sources.wordnet.source import WordNetSource
 from kgcache.tables import read_edges, read_samples
+from kgcache.text.analysis import held_out
 from kgcache.trees.build import build_tree
 from kgcache.trees.default import default_tree
-from kgcache.trees.scores import held_out, leave_one_out, pair_f1
+from kgcache.trees.scores import leave_one_out, pair_f1
 from kgcache.trees.spec import SourceName, TreeSpec
 from kgcache.trees.tree import Tree
 
@@ -115,7 +116,7 @@ def score_placement(lists: dict[str, Categories]) -> None:
 def timed_build(size: int) -> tuple[float, float]:
     """CPU seconds and peak megabytes. One name in ten has a modifier, and one in fifty a typing error."""
     draws = random.Random(size)
-    names = draws.sample(wordnet().object_names(), size)
+    names = draws.sample(ENGLISH.wordnet.object_names(), size)
     names[::10] = [f"{draws.choice(['old', 'blue', 'kitchen'])} {name}" for name in names[::10]]
     names[1::50] = [name + name[-1] for name in names[1::50]]
     started = process_time()

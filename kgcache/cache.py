@@ -6,18 +6,21 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from kgcache import limits
+from kgcache import limits, stock
 from kgcache.errors import MissingExtra
+from kgcache.lexicon import ENGLISH
+from kgcache.policy.stored import StoredPolicies
 from kgcache.progress import Progress, silent
 from kgcache.settings import Settings
 from kgcache.store.database import Database
 from kgcache.store.loaded import Loaded
-from kgcache.store.policies import PolicyStore
 from kgcache.store.schema import MIGRATIONS
 from kgcache.store.shelf import check_name
-from kgcache.store.trees import DEFAULT, TreeStore, TreeSummary
-from kgcache.text.abstractor import LINKER, Abstractor
+from kgcache.store.trees import DEFAULT, TreeSummary
+from kgcache.text.abstractor import Abstractor
+from kgcache.text.mentions import object_names
 from kgcache.trees.spec import TreeSpec
+from kgcache.trees.stored import StoredTrees
 from kgcache.trees.tree import Tree
 from kgcache.validation import validated
 
@@ -39,13 +42,16 @@ class KGCache:
 
     def __init__(self, home: str | os.PathLike[str] | None = None, *, verify: bool = True) -> None:
         self.settings = validated(Settings, {} if home is None else {"home": Path(home)})
+        self.lexicon = ENGLISH
         self.database = Database(self.settings.home / "kgcache.db", MIGRATIONS, verify=verify)
-        self.trees = TreeStore(self.database)
-        self.policies = PolicyStore(self.database, self.trees)
+        self.trees = StoredTrees(self.database)
+        self.policies = StoredPolicies(self.database, self.trees)
         self.abstractors = Loaded(self._load_tree, self.settings.cache_mib * limits.MIB)
         self.agents = Loaded(self._load_policy, self.settings.cache_mib * limits.MIB)
         if not self.trees.find(DEFAULT):
-            self._stock()
+            with self.database.write():
+                if not self.trees.find(DEFAULT):  # another process may have been first
+                    stock.take(self.trees, self.policies)
 
     def __reduce__(self) -> tuple[type["KGCache"], tuple[Path]]:
         """A copy sent to another process, as with a vector environment's wrappers, opens the same folder."""
@@ -54,7 +60,11 @@ class KGCache:
     def abstract(self, text: str, tree: str = DEFAULT, only_listed: bool = False) -> dict[str, Any]:
         """φ₁…φₙ of `text` and its mentions."""
         abstractor = self.abstractor(tree)
-        return {"tree": abstractor.tree.id, "linker": LINKER, **abstractor.abstract(text, only_listed)}
+        return {
+            "tree": abstractor.tree.id,
+            "linker": self.lexicon.version,
+            **abstractor.abstract(text, only_listed),
+        }
 
     def abstract_batch(
         self, texts: Sequence[str], tree: str = DEFAULT, only_listed: bool = False
@@ -62,14 +72,18 @@ class KGCache:
         """The `states` of several texts, all by one tree."""
         abstractor = self.abstractor(tree)
         states = abstractor.abstract_batch(texts, only_listed)
-        return {"tree": abstractor.tree.id, "linker": LINKER, "states": states}
+        return {"tree": abstractor.tree.id, "linker": self.lexicon.version, "states": states}
 
     def abstract_entities(
         self, entities: Sequence[str], triples: Sequence[tuple[str, str, str]] = (), tree: str = DEFAULT
     ) -> dict[str, Any]:
         """φ₁…φₙ of a set, sequence or graph of names."""
         abstractor = self.abstractor(tree)
-        return {"tree": abstractor.tree.id, "linker": LINKER, **abstractor.entities(entities, triples)}
+        return {
+            "tree": abstractor.tree.id,
+            "linker": self.lexicon.version,
+            **abstractor.entities(entities, triples),
+        }
 
     def build(
         self, name: str, *, replace: bool = False, progress: Progress = silent, **spec: Any
@@ -85,7 +99,10 @@ class KGCache:
         from kgcache.trees.build import build_tree
 
         base = self.tree(spec.base) if spec.base else None
-        return build_tree(spec, open_sources(self.settings), base, progress)
+        nouns = spec.nouns or (base.options.nouns if base else "objects")
+        objects = [*spec.objects, *object_names(spec.texts, nouns, self.lexicon)]
+        spec = spec.model_copy(update={"objects": objects})
+        return build_tree(spec, open_sources(self.settings), base, progress, self.lexicon)
 
     def tree(self, tree: str = DEFAULT) -> Tree:
         """A tree by name or id."""
@@ -100,7 +117,7 @@ class KGCache:
 
     def _load_tree(self, edition: str) -> tuple[Abstractor, int]:
         tree = self.trees.get(edition)
-        return Abstractor(tree), _footprint(tree)
+        return Abstractor(tree, self.lexicon), _footprint(tree)
 
     def _load_policy(self, id: str) -> tuple["Agent", int]:
         if not find_spec("torch"):
@@ -109,16 +126,6 @@ class KGCache:
 
         path = self.policies.path(id)
         return Agent.load(path), 4 * path.stat().st_size + _TREE_BYTES
-
-    def _stock(self) -> None:
-        """Put what ships with the package in a new store. An upgrade leaves them be, so answers do not shift."""
-        from kgcache.policy.bundle import TIDY
-        from kgcache.trees.default import default_tree
-
-        with self.database.write():
-            if not self.trees.find(DEFAULT):
-                self.trees.put(DEFAULT, default_tree())
-                self.policies.put("tidy", TIDY)
 
 
 def _footprint(tree: Tree) -> int:

@@ -7,10 +7,10 @@ _ACCENTS = re.compile("[\u0300-\u036f]")
 _GAPS = re.compile(r"[\s_\-\u2010\u2011]+")
 
 
-def fold(name: str) -> str:
+def normalize(name: str) -> str:
     """The key of a name: no capitals, accents, curly apostrophes, hyphens or underscores.
 
-    >>> fold(" Crème_Brûlée "), fold("T-shirt"), fold("chef’s  knife")
+    >>> normalize(" Crème_Brûlée "), normalize("T-shirt"), normalize("chef’s  knife")
     ('creme brulee', 't shirt', "chef's knife")
     """
     if not name.isascii():

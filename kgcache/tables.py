@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from kgcache import limits
 from kgcache.errors import InvalidInput
-from kgcache.names import fold
+from kgcache.names import normalize
 
 Column = Sequence[str]
 """The headings that a column may go by, the likeliest first."""
@@ -39,7 +39,7 @@ def read_names(data: bytes, column: str | None = None) -> list[str]:
     >>> read_names(b"My pantry\\n\\nID;Name\\n1;apple\\n;\\n2;tin opener\\n")
     ['apple', 'tin opener']
     """
-    return [name for (name,) in read_columns(data, [(fold(column),) if column else NAME], bool(column))]
+    return [name for (name,) in read_columns(data, [(normalize(column),) if column else NAME], bool(column))]
 
 
 def read_edges(data: bytes) -> list[tuple[str, str]]:
@@ -147,9 +147,9 @@ def _is_data(rows: list[Row], index: int, columns: Sequence[Column]) -> bool:
     leading = sum(len(row.cells) == len(cells) and row.line >= line - 2 for row in rows[:index])
     if _places([*cells, ""], columns):  # both are headings, so one pair above is a title with a comma
         return leading > 1
-    others = {fold(cell) for row in rows if row.cells != cells for cell in row.cells}
+    others = {normalize(cell) for row in rows if row.cells != cells for cell in row.cells}
     follows = index > 0 and len(rows[index - 1].cells) == len(cells) and rows[index - 1].line == line - 1
-    return follows or not others or not others.isdisjoint(map(fold, cells))
+    return follows or not others or not others.isdisjoint(map(normalize, cells))
 
 
 def _is_header(rows: list[Row], index: int) -> bool:
@@ -174,7 +174,7 @@ def _is_header(rows: list[Row], index: int) -> bool:
 
 def _places(cells: Sequence[str], columns: Sequence[Column]) -> list[int] | None:
     """Where each column is among these headings, if they are headings."""
-    headings = [fold(cell).rstrip(":") for cell in cells]
+    headings = [normalize(cell).rstrip(":") for cell in cells]
     places: list[int] = []
     for column in columns:
         spellings = (heading + plural for heading in column for plural in ("", "s"))
@@ -241,7 +241,7 @@ def _json_items(value: Any, columns: Sequence[Column]) -> list[Any]:
         return value
     wrappers = ("objects", "names", "entities", "items", "edges", "samples", "data")
     for key, inner in value.items():
-        if fold(key) in wrappers and isinstance(inner, list | dict):
+        if normalize(key) in wrappers and isinstance(inner, list | dict):
             return _json_items(inner, columns) if isinstance(inner, list) else _json_pairs(inner, columns)
     return _json_pairs(value, columns)
 

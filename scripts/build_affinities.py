@@ -12,7 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 from sentence_transformers import SentenceTransformer
 
-from kgcache.sources.wordnet.index import AFFINITIES, wordnet
+from kgcache.lexicon import ENGLISH
+from kgcache.lexicon.wordnet import AFFINITIES
 from scripts.build_wordnet import write
 from scripts.wordnet.hierarchy import PERSON
 
@@ -31,7 +32,7 @@ Vectors = NDArray[np.float32]
 
 def rivals() -> dict[str, list[str]]:
     """The common ambiguous objects, each with its everyday sense and then its other things."""
-    index, found = wordnet(), {}
+    index, found = ENGLISH.wordnet, {}
     for head in filter(index.is_labelled, index.object_names()):
         odds = index.odds(head)
         everyday, *others = sorted(odds, key=odds.__getitem__, reverse=True)
@@ -42,7 +43,7 @@ def rivals() -> dict[str, list[str]]:
 
 def modifiers() -> list[str]:
     """The nouns with which WordNet describes objects, bar those that suit anything: a green cup is not for golf."""
-    index = wordnet()
+    index = ENGLISH.wordnet
     senses = {sense for name in index.object_names() if (sense := index.everyday_sense(name))}
     uses = Counter(word for sense in senses for word in set(re.findall("[a-z]{3,}", index.gloss(sense))))
     common = (word for word, count in uses.items() if count >= FEWEST_GLOSSES)
@@ -53,12 +54,12 @@ def modifiers() -> list[str]:
 
 
 def describe(sense: str) -> str:
-    index = wordnet()
+    index = ENGLISH.wordnet
     return f"{index.label(sense)}, {index.label(index.parents(sense)[0])}: {index.gloss(sense)}"
 
 
 def rows(head: str, senses: list[str], cosines: Mapping[str, Vectors], words: list[str]) -> Iterator[str]:
-    index = wordnet()
+    index = ENGLISH.wordnet
     odds = [VARIED * log(index.breadth(senses[0]) or 1), *map(index.odds(head).__getitem__, senses[1:])]
     near = np.stack([cosines[sense] for sense in senses])
     scores = np.array(odds)[:, None] + WEIGHT * near

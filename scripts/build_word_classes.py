@@ -1,4 +1,4 @@
-"""Make kgcache/text/data/: how often each English word is a noun, a verb, an adjective and an adverb.
+"""Make kgcache/lexicon/data/: how often each English word is a noun, a verb, an adjective and an adverb.
 
     python scripts/build_word_classes.py /usr/share/wordnet
 
@@ -10,7 +10,7 @@ import lzma
 from collections import defaultdict
 from pathlib import Path
 
-DATA = Path(__file__).parents[1] / "kgcache" / "text" / "data"
+DATA = Path(__file__).parents[1] / "kgcache" / "lexicon" / "data"
 PARTS = ("noun", "verb", "adj", "adv")
 SENSE_KEY_PARTS = {"1": 0, "2": 1, "3": 2, "4": 3, "5": 2}
 

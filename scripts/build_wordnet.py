@@ -8,7 +8,7 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from kgcache.errors import KGCacheError
-from kgcache.sources.wordnet.index import INDEX, default_label
+from kgcache.lexicon.wordnet import INDEX, default_label
 from scripts.wordnet.everyday import Everyday
 from scripts.wordnet.hierarchy import Hierarchy
 from scripts.wordnet.lexicon import Lexicon, read
@@ -19,7 +19,7 @@ Row = tuple[str, ...]
 
 
 def tables(lexicon: Lexicon) -> dict[str, bytes]:
-    """The index's files. `kgcache.sources.wordnet.index` describes their columns."""
+    """The index's files. `kgcache.lexicon.wordnet` describes their columns."""
     hierarchy = Hierarchy(lexicon)
     everyday = Everyday(lexicon, hierarchy)
     rows: dict[str, Iterable[Row]] = {

@@ -9,12 +9,12 @@ from pathlib import Path
 
 import spacy
 
-from kgcache.sources.wordnet.index import wordnet
+from kgcache.lexicon import ENGLISH
 
 
 def main(model: str, out: str, *files: str) -> None:
     vocab = spacy.load(model).vocab
-    text = " ".join([*wordnet().nouns(), *(Path(file).read_text(encoding="utf-8") for file in files)])
+    text = " ".join([*ENGLISH.wordnet.nouns(), *(Path(file).read_text(encoding="utf-8") for file in files)])
     stems = set(re.findall("[a-z]{2,}", text.lower()))
     words = sorted(word for word in stems | {f"{stem}s" for stem in stems} if vocab.has_vector(word))
     with Path(out).open("w", encoding="utf-8") as lines:

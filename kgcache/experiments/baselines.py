@@ -12,11 +12,11 @@ import torch
 from torch import Tensor, nn
 
 from kgcache import tables
-from kgcache.names import fold
+from kgcache.lexicon import ENGLISH
+from kgcache.names import normalize
 from kgcache.policy.commands import Phrase
 from kgcache.policy.lexicon import Lexicon
 from kgcache.policy.scorer import Scorer
-from kgcache.sources.wordnet.index import wordnet
 
 
 class HyperbolicScorer(Scorer):
@@ -31,7 +31,7 @@ class HyperbolicScorer(Scorer):
 
         @cache
         def point(phrase: Phrase) -> Tensor:
-            senses = map(wordnet().everyday_sense, _heads(phrase))
+            senses = map(ENGLISH.wordnet.everyday_sense, _heads(phrase))
             return next((points[sense] for sense in senses if sense and sense in points), centre)
 
         self._point = point
@@ -60,7 +60,7 @@ class LocationScorer(Scorer):
 
         @cache
         def neighbours(phrase: Phrase) -> Tensor:
-            forms = (form for head in _heads(phrase) for form in (head, *wordnet().lemmas(head)))
+            forms = (form for head in _heads(phrase) for form in (head, *ENGLISH.wordnet.lemmas(head)))
             places = next((locations[form] for form in forms if form in locations), ())
             # The zero vector first: attention needs somewhere to go when no neighbour matters.
             return torch.from_numpy(
@@ -83,7 +83,7 @@ def read_locations(path: Path) -> dict[str, list[str]]:
     """Object → places, from rows of object, relation and place."""
     locations: dict[str, list[str]] = {}
     for name, _, place in tables.read_columns(path.read_bytes(), [("start",), ("relation",), ("end",)]):
-        locations.setdefault(fold(name), []).append(fold(place))
+        locations.setdefault(normalize(name), []).append(normalize(place))
     return locations
 
 

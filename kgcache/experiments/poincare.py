@@ -9,7 +9,7 @@ from filelock import FileLock
 from safetensors.torch import load_file, save_file
 from torch import Tensor
 
-from kgcache.sources.wordnet.index import wordnet
+from kgcache.lexicon import ENGLISH
 
 BATCH = 1024
 NEGATIVES = 10
@@ -51,7 +51,7 @@ def embed(pairs: Sequence[tuple[int, int]], size: int, epochs: int) -> Tensor:
 
 def wordnet_points(size: int, epochs: int, home: Path) -> dict[str, Tensor]:
     """By concept, for every object name's everyday sense and all above it. Trained once for each home."""
-    index = wordnet()
+    index = ENGLISH.wordnet
     senses = {sense for name in index.object_names() if (sense := index.everyday_sense(name))}
     concepts = sorted({above for sense in senses for above in index.ancestors(sense)})
     row = {concept: i for i, concept in enumerate(concepts)}

@@ -14,7 +14,7 @@ from kgcache.errors import InvalidInput
 from kgcache.experiments.experiment import Curve, Episodes, Experiment, Result, Run
 from kgcache.experiments.wordcraft_agent import Picker
 from kgcache.experiments.wordcraft_game import Recipe, RecipeBook, WordcraftEnv
-from kgcache.names import fold
+from kgcache.names import normalize
 from kgcache.policy import embeddings
 from kgcache.policy.methods import Method, policy_loss
 from kgcache.trees.build import build_tree
@@ -146,9 +146,9 @@ def _abstract(entities: tuple[str, ...]) -> tuple[str, Vocabulary]:
     """The id of a WordNet tree of every entity, as any of them can be on a training table, and its layers."""
     tree = build_tree(TreeSpec(objects=list(entities)))
     paths = [
-        [name, *(each.label for each in tree.classes(tree.listed[fold(name)].leaf))] for name in entities
+        [name, *(each.label for each in tree.classes(tree.listed[normalize(name)].leaf))] for name in entities
     ]
-    return tree.id, tuple(tuple(map(fold, layer)) for layer in zip(*paths, strict=True))
+    return tree.id, tuple(tuple(map(normalize, layer)) for layer in zip(*paths, strict=True))
 
 
 @lru_cache(maxsize=1)

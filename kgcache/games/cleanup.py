@@ -8,7 +8,7 @@ from random import Random
 from kgcache.errors import InvalidInput
 from kgcache.games.household import Household, Thing, household
 from kgcache.games.maker import INVENTORY, Layout, make_game
-from kgcache.names import fold
+from kgcache.names import normalize
 from kgcache.progress import Progress, silent
 
 _PAPER_KINDS = ("food", "clothing")
@@ -178,7 +178,7 @@ class _Draft:
 
 
 def _words(name: str) -> set[str]:
-    return set(fold(name).split())
+    return set(normalize(name).split())
 
 
 def _confusable(one: str, other: str) -> bool:

@@ -6,8 +6,8 @@ from typing import Any
 
 from kgcache.games.interpreter import Reply, interpreter_at
 from kgcache.games.replies import Replies
-from kgcache.games.turn import Turn
 from kgcache.games.world import Rules, World
+from kgcache.policy.game import Turn
 
 _THE_END = "*** The End ***"
 _QUESTION = re.compile(r"\?\s*\n>")  # the parser would read the next command as its answer

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from kgcache import tables
 from kgcache.errors import InvalidInput
-from kgcache.names import fold
+from kgcache.names import normalize
 
 _SPARE_ROOM = "storeroom"
 _PLACE: tables.Column = ("place", "location", "goal", "goal location", "furniture", "belongs")
@@ -38,7 +38,7 @@ class Household(msgspec.Struct, frozen=True):
     doors: tuple[str, ...]
 
     def is_container(self, furniture: str) -> bool:
-        return not self.containers.isdisjoint(fold(furniture).split())
+        return not self.containers.isdisjoint(normalize(furniture).split())
 
     def without(self, names: Iterable[str]) -> "Household":
         """Leave out each object whose name holds one of these, singular or plural.
@@ -52,13 +52,13 @@ class Household(msgspec.Struct, frozen=True):
 
     def with_objects(self, places: Mapping[str, Sequence[str]]) -> "Household":
         """The same house with these objects in place of its own. Furniture that it lacks goes in a storeroom."""
-        known = {fold(name): name for room in self.rooms.values() for name in room.fixed + room.extra}
+        known = {normalize(name): name for room in self.rooms.values() for name in room.fixed + room.extra}
         own = set(known.values())
         things = []
         for name, homes in places.items():
             if not homes:
                 raise InvalidInput(f"{name!r} has no place. Say where it belongs, or leave it out.")
-            spelled = (known.setdefault(fold(home), _playable(home)) for home in homes)
+            spelled = (known.setdefault(normalize(home), _playable(home)) for home in homes)
             things.append(Thing(_playable(name), tuple(dict.fromkeys(spelled))))
         rooms = dict(self.rooms)
         if new := tuple(name for name in known.values() if name not in own):
@@ -96,7 +96,7 @@ def read_places(data: bytes) -> dict[str, list[str]]:
         names: dict[str, str] = {}
         places: dict[str, list[str]] = {}
         for name, place in tables.read_columns(data, [tables.NAME, _PLACE]):
-            places.setdefault(names.setdefault(fold(name), name), []).append(place)
+            places.setdefault(names.setdefault(normalize(name), name), []).append(place)
         return places
     listed = {
         name: homes.locations if isinstance(homes, _Located) else homes for name, homes in mapping.items()
@@ -116,4 +116,4 @@ def _playable(name: str) -> str:
 
 def _stems(name: str) -> str:
     """The words between spaces, less any ending that differs between singular and plural."""
-    return f" {' '.join(_ENDING.sub('', word) or word for word in fold(name).split())} "
+    return f" {' '.join(_ENDING.sub('', word) or word for word in normalize(name).split())} "

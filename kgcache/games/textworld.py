@@ -6,7 +6,7 @@ from pathlib import Path
 from kgcache.errors import InvalidInput
 from kgcache.games.compiler import compile_game, rules_of
 from kgcache.games.engines import CachedEngine, StockEngine
-from kgcache.games.turn import Turn
+from kgcache.policy.game import Turn
 
 __all__ = ["Game", "Turn", "load_games"]
 

@@ -19,9 +19,9 @@ from safetensors.numpy import save
 
 from kgcache import limits
 from kgcache.errors import InvalidInput
+from kgcache.lexicon import LINKER
 from kgcache.policy.features import FEATURES
 from kgcache.policy.hyperparameters import MAX_WIDTH
-from kgcache.text.abstractor import LINKER
 from kgcache.trees import document
 from kgcache.trees.tree import Tree
 

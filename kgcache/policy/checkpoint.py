@@ -11,10 +11,10 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
 
 from kgcache.errors import InvalidInput
+from kgcache.lexicon import LINKER
 from kgcache.policy.bundle import VERSION
 from kgcache.policy.evaluation import Episode
 from kgcache.policy.training import Trainer
-from kgcache.text.abstractor import LINKER
 
 
 class _Run(Struct):

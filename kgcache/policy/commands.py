@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from kgcache.names import fold
+from kgcache.names import normalize
 from kgcache.text.abstractor import Abstractor
 from kgcache.trees.tree import ROOT, Entry, Tree
 
@@ -64,7 +64,7 @@ def parse(text: str, abstractor: Abstractor) -> Command:
 
 
 def words(text: str) -> list[str]:
-    return _WORD.findall(fold(text))
+    return _WORD.findall(normalize(text))
 
 
 def _tokens(text: str, abstractor: Abstractor) -> list[_Token]:
@@ -100,4 +100,4 @@ def members(label: str, count: int) -> Words:
     >>> members("Fruit or snack food", 2), members("flora or fauna", 1)
     (('fruit', 'snack food'), ('flora or fauna',))
     """
-    return tuple(map(fold, label.split(" or ", count - 1)))
+    return tuple(map(normalize, label.split(" or ", count - 1)))

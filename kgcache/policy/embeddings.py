@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kgcache.errors import InvalidInput
-from kgcache.names import fold
+from kgcache.names import normalize
 
 Vector = NDArray[np.float32]
 
@@ -69,7 +69,7 @@ def read(path: Path, wanted: Collection[str] | None = None, seed: int = 0) -> Em
                     raise ValueError(f"line {number} is not a word and {size} numbers")
                 # Some GloVe words hold spaces, and multilingual Numberbatch writes /c/en/word.
                 written = " ".join(fields[:-size]).removeprefix("/c/en/")
-                word = fold(written)
+                word = normalize(written)
                 if (wanted is None or word in wanted) and (word not in table or written.islower()):
                     table[word] = _parse(fields[-size:], number)
     except (OSError, EOFError, ValueError, zlib.error) as error:

@@ -7,7 +7,7 @@ from typing import Protocol
 
 from msgspec import Struct
 
-from kgcache.games.turn import Turn
+from kgcache.policy.game import Turn
 from kgcache.policy.step import Decision, Step
 from kgcache.progress import Progress, silent
 

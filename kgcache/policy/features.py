@@ -10,7 +10,7 @@ from zlib import crc32
 
 import numpy as np
 
-from kgcache.names import fold
+from kgcache.names import normalize
 from kgcache.policy.commands import Command, words
 from kgcache.policy.embeddings import Vector
 from kgcache.policy.memory import Keys, Memory
@@ -37,7 +37,7 @@ class View(NamedTuple):
 def keys(text: str, command: Command) -> Keys:
     thing, place = command.thing.text, command.place.text
     return Keys(
-        _key("command", fold(text)),
+        _key("command", normalize(text)),
         _key("verb", command.verb.text),
         _key("phrase", thing),
         _key("phrase", place),

@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Sequence
 
 from kgcache.errors import InvalidInput
-from kgcache.names import fold
+from kgcache.lexicon import ENGLISH
+from kgcache.names import normalize
 from kgcache.policy.commands import members
 from kgcache.policy.evaluation import Playable, over
 from kgcache.progress import Progress, silent
-from kgcache.sources.wordnet.index import wordnet
 from kgcache.text.mentions import object_names
 from kgcache.trees.build import build_tree
 from kgcache.trees.spec import TreeSpec
@@ -51,5 +51,5 @@ def tree_of(commands: Sequence[str]) -> Tree:
 def words_of(commands: Sequence[str], tree: Tree) -> set[str]:
     """The words of `commands` and `tree`, and the name of any object that another game may hold."""
     labels = (members(node.label, len(node.ids)) for layer in tree.layers for node in layer)
-    names = set(tree.listed).union(wordnet().object_names(), *labels)
-    return names.union(*(fold(text).split() for text in (*commands, *names)))
+    names = set(tree.listed).union(ENGLISH.wordnet.object_names(), *labels)
+    return names.union(*(normalize(text).split() for text in (*commands, *names)))

@@ -16,7 +16,7 @@ from typing import Any
 from kgcache.errors import InvalidInput
 from kgcache.limits import MIB
 from kgcache.progress import Progress
-from kgcache.store.imports import Import
+from kgcache.sources.imports import Import
 
 _UNPACKERS: dict[bytes, Callable[[Any], Any]] = {
     b"\x1f\x8b": gzip.open,

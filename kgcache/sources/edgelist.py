@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from kgcache import limits, tables
 from kgcache.errors import InvalidInput
-from kgcache.names import fold
+from kgcache.names import normalize
 from kgcache.sources.dumpfile import DumpFile
 
 _CHILD = (*tables.CHILD, "start", "subject", "instance", "from", "source")
@@ -93,7 +93,7 @@ def _layout(lines: list[str]) -> _Layout:
         if 2 * sum(bool(_IS_A.fullmatch(cell) or _RELATION.fullmatch(cell)) for cell in cells) > len(filled):
             return _Layout(separator, 0, child, margin + 2, relation)
     for number, row in enumerate(rows[:_TITLE_LINES], 1):
-        headings = [fold(cell).strip("#: ") for cell in row]
+        headings = [normalize(cell).strip("#: ") for cell in row]
         children, parents = (
             [headings.index(h) for h in known if h in headings] for known in (_CHILD, _PARENT)
         )

@@ -10,9 +10,9 @@ from kgcache.sources.conceptnet.provider import provider as conceptnet
 from kgcache.sources.dbpedia.provider import provider as dbpedia
 from kgcache.sources.download import Dump, download
 from kgcache.sources.dumpfile import DumpFile
+from kgcache.sources.imports import Import, Imports
 from kgcache.sources.provider import Provider
 from kgcache.sources.remote import Fault, address
-from kgcache.store.imports import Import, Imports
 
 PROVIDERS = {"conceptnet": conceptnet, "dbpedia": dbpedia}
 

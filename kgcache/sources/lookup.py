@@ -7,9 +7,9 @@ from datetime import UTC, datetime
 from kgcache.errors import SourceUnavailable
 from kgcache.progress import Progress
 from kgcache.settings import Settings
+from kgcache.sources.cache import Edge, EdgeCache
 from kgcache.sources.provider import Provider
 from kgcache.sources.remote import CutOff, Fault, Remote, address
-from kgcache.store.edges import Edge, EdgeCache
 
 log = logging.getLogger(__name__)
 

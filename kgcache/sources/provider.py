@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from kgcache.sources.download import Dump
 from kgcache.sources.dumpfile import DumpFile
+from kgcache.sources.imports import Row
 from kgcache.sources.remote import Remote
-from kgcache.store.imports import Row
 
 
 @dataclass(frozen=True)

@@ -4,29 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol
 
-from msgspec import Struct
-
+from kgcache.lexicon.links import Link
 from kgcache.progress import Progress
 
 if TYPE_CHECKING:
     import networkx as nx
-
-
-class Evidence(Struct, frozen=True, omit_defaults=True, gc=False):
-    """Why a name was linked to its concept."""
-
-    reason: str = ""
-    guessed: bool = False
-    """The source lacks the name, so it was placed by its parts or its nearest spelling."""
-    confidence: float = 1.0
-    runners_up: tuple[tuple[str, float], ...] = ()
-    """Other concepts with their confidence, best first."""
-
-
-@dataclass(frozen=True)
-class Link:
-    concept: str
-    evidence: Evidence
 
 
 @dataclass(frozen=True)

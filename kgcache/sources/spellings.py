@@ -6,10 +6,9 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from kgcache.names import fold
-from kgcache.sources.source import Evidence, Link
-from kgcache.sources.wordnet.index import wordnet
-from kgcache.sources.wordnet.reading import read
+from kgcache.lexicon import ENGLISH
+from kgcache.lexicon.links import Evidence, Link
+from kgcache.names import normalize
 
 _GUESS = 0.6
 _LONGEST_COMPOUND = 3
@@ -58,17 +57,17 @@ def spellings(name: str) -> Iterator[Spelling]:
 
 def _shorter(name: str) -> Iterator[tuple[str, str, bool]]:
     """Other texts for a name, each with its reason and whether it is a guess."""
-    index, reading, words = wordnet(), read(name), fold(name).split()
-    head = reading.head if reading else ""
+    index, phrase, words = ENGLISH.wordnet, ENGLISH.phrases.parse(name), normalize(name).split()
+    head = phrase.head if phrase else ""
     for start in range(max(1, len(words) - _LONGEST_COMPOUND), len(words)):
         # A source may know a compound that WordNet does not.
         if (ending := " ".join(words[start:])).endswith(head) and ending != head:
             yield ending, f"its ending {ending!r}", not head
-    if reading is None:
+    if phrase is None:
         return
-    yield head, reading.reason, reading.guessed
+    yield head, phrase.reason, phrase.guessed
     if sense := index.everyday_sense(head):
-        if (synonym := index.label(sense)).islower() and index.everyday_sense(fold(synonym)) == sense:
+        if (synonym := index.label(sense)).islower() and index.everyday_sense(normalize(synonym)) == sense:
             relation = "nearest class" if index.is_approximate(head) else "synonym"
             yield synonym, f"its {relation} {synonym!r}", True
         last = head.rpartition(" ")[2]
@@ -81,8 +80,8 @@ def _shorter(name: str) -> Iterator[tuple[str, str, bool]]:
 
 def _forms(name: str) -> list[str]:
     """The singular goes first, unless the plural is a word of its own ("glasses")."""
-    folded = fold(name)
+    folded = normalize(name)
     modifiers, space, head = folded.rpartition(" ")
-    lemmas = wordnet().lemmas(head)
+    lemmas = ENGLISH.wordnet.lemmas(head)
     singulars = [modifiers + space + lemma for lemma in lemmas if lemma != head][:1]
     return [name, folded, *singulars] if head in lemmas else [*singulars, name, folded]

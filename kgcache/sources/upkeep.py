@@ -8,12 +8,12 @@ from msgspec import Struct
 from kgcache.errors import InvalidInput, NotFound
 from kgcache.progress import Progress, silent
 from kgcache.settings import Settings
+from kgcache.sources.cache import Answers, EdgeCache
 from kgcache.sources.importing import PROVIDERS, provider_of
+from kgcache.sources.imports import Import
 from kgcache.sources.lookup import Lookup
 from kgcache.sources.registry import open_sources
 from kgcache.sources.remote import address
-from kgcache.store.edges import Answers, EdgeCache
-from kgcache.store.imports import Import
 
 
 class Holdings(Struct, frozen=True):

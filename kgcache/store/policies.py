@@ -7,7 +7,6 @@ from typing import Any, TypedDict, cast
 
 from kgcache.store.database import Database
 from kgcache.store.shelf import Shelf
-from kgcache.store.trees import TreeStore
 
 
 class PolicySummary(TypedDict):
@@ -20,25 +19,21 @@ class PolicySummary(TypedDict):
 
 
 class PolicyStore(Shelf):
-    def __init__(self, database: Database, trees: TreeStore) -> None:
+    def __init__(self, database: Database) -> None:
         super().__init__(database, "policy", "policies")
-        self._trees = trees
         self._folder = database.path.parent / "policies"
 
-    def put(self, name: str, bundle: Path, *, replace: bool = False) -> PolicySummary:
-        """Check `bundle`, then store it with its tree and point `name` at it."""
-        from kgcache.policy.bundle import check
-
-        manifest = check(bundle)
-        summary = {"tree": manifest.tree.id, "details": manifest.summary()}
+    def write(
+        self, name: str, id: str, bundle: Path, tree: str, details: object, replace: bool
+    ) -> PolicySummary:
+        """Store a bundle that is known to be sound, and whose `tree` is stored, and point `name` at it."""
         # The file is whole and on disk before the row that makes it visible is committed.
         with self._database.write():
             self._sweep()
-            stored = self.find(manifest.id)
-            self._trees.put(None, manifest.tree)
-            self._put(name, manifest.id, summary, replace, tree=manifest.tree.id)
+            stored = self.find(id)
+            self._put(name, id, {"tree": tree, "details": details}, replace, tree=tree)
             if not stored:
-                self._copy(bundle, self._folder / f"{manifest.id}.safetensors")
+                self._copy(bundle, self._folder / f"{id}.safetensors")
             return self.summary(name)
 
     def path(self, ref: str) -> Path:

@@ -1,4 +1,4 @@
-"""Stored trees.
+"""Stored trees, as rows that hold a summary and a packed document.
 
 Trees with one id answer alike, but may differ in options and evidence, as when a guess is confirmed. Each such
 edition is kept, and a name remembers its own. The first goes by the id itself.
@@ -12,8 +12,6 @@ from typing import Any, TypedDict, cast
 from kgcache.errors import Conflict, InvalidInput, NotFound
 from kgcache.store.database import Database
 from kgcache.store.shelf import Shelf
-from kgcache.trees import document
-from kgcache.trees.tree import Tree
 
 DEFAULT = "default"
 
@@ -51,22 +49,19 @@ class TreeStore(Shelf):
     def __init__(self, database: Database) -> None:
         super().__init__(database, "tree", "trees")
 
-    def put(self, name: str | None, tree: Tree, *, replace: bool = False) -> TreeSummary:
-        """Store `tree` under its id, and point `name` at it. A tree that loses its name stays."""
-        if name is None and self.find(tree.id):  # only a name can bring a new edition
-            return self.summary(tree.id)
-        text = document.dumps(tree)
-        body, summary = zlib.compress(text, level=1), _describe(tree)  # before the write lock is taken
+    def write(self, name: str | None, id: str, text: bytes, summary: object, replace: bool) -> TreeSummary:
+        """Store a document under its id, and point `name` at it. A tree that loses its name stays."""
+        body = zlib.compress(text, level=1)  # before the write lock is taken
         with self._database.write() as db:
-            first = self._database.rows(_BODY, tree.id)
-            self._put(name, tree.id, summary, replace, body=body)
+            first = self._database.rows(_BODY, id)
+            self._put(name, id, summary, replace, body=body)
             if name is not None:
                 edition = hashlib.sha256(text).hexdigest()[:32] if first and first != [(body,)] else None
                 if edition:
-                    row = {"edition": edition, "id": tree.id, "summary": json.dumps(summary), "body": body}
+                    row = {"edition": edition, "id": id, "summary": json.dumps(summary), "body": body}
                     db.table("tree_editions").insert(row, ignore=True)
                 db.table("tree_names").update(name, {"edition": edition})
-            return self.summary(name or tree.id)
+            return self.summary(name or id)
 
     def edition(self, ref: str) -> str:
         """What to read for a name, an id or an edition. Like `find`, it asks the file every time."""
@@ -75,11 +70,11 @@ class TreeStore(Shelf):
         rows = self._database.rows(_EDITION, ref) if ref.isprintable() else []
         return rows[0][0] if rows else self.resolve(ref)
 
-    def get(self, ref: str) -> Tree:
+    def read(self, ref: str) -> bytes:
         for (body,) in self._database.rows(_BODY, self.edition(ref)):
             try:
-                return document.loads(zlib.decompress(body), trusted=True)
-            except (zlib.error, InvalidInput) as error:
+                return zlib.decompress(body)
+            except zlib.error as error:
                 raise self._database.damaged(f"tree {ref!r}: {error}") from error
         raise NotFound(f"The tree {ref!r} has just been deleted.")
 
@@ -103,21 +98,3 @@ class TreeStore(Shelf):
         )
         if unnamed and users:
             raise Conflict(f"The policy {users[0][0]!r} uses this tree. Delete the policy first.")
-
-
-def _describe(tree: Tree) -> dict[str, object]:
-    unknown = [entry.name for entry in tree.objects if entry.concept is None and not entry.kept]
-    return {
-        "depth": tree.depth,
-        "objects": len(tree.objects),
-        "classes": [len(layer) for layer in tree.layers],
-        "sources": tree.options.sources,
-        "coverage": Coverage(
-            placed=len(tree.objects) - len(unknown),
-            guessed=sum(entry.evidence.guessed for entry in tree.objects),
-            unknown=len(unknown),
-            unknown_names=unknown[:100],
-        ),
-        "folded": tree.folded,
-        "licences": tree.licences,
-    }

@@ -10,17 +10,15 @@ from msgspec import Raw, Struct, json
 
 from kgcache import limits
 from kgcache.errors import InvalidInput, TooLarge
-from kgcache.names import fold
+from kgcache.lexicon import ENGLISH, Lexicon
+from kgcache.names import normalize
 from kgcache.text.memo import Memo
 from kgcache.text.mentions import Finder
 from kgcache.text.states import Entities, Entity, EntityLayer, State
 from kgcache.trees.placement import place
 from kgcache.trees.tree import Entry, Tree
 
-__all__ = ["LINKER", "Abstractor", "Entities", "Span", "State"]
-
-LINKER = 1
-"""The version of mention finding and of placing unlisted objects. It rises when either changes an answer."""
+__all__ = ["Abstractor", "Entities", "Span", "State"]
 
 _ENVELOPE_BYTES = 100  # the tree's id and the linker version
 _ESCAPE_BYTES = len(r"\u0000")  # the most that a character takes in JSON
@@ -67,8 +65,8 @@ class _State(Struct, gc=False):
 _Found = list[tuple[int, int, _Object]]
 
 
-def _describe(tree: Tree, name: str, only_listed: bool) -> _Object | None:
-    entry = tree.listed.get(name) or (None if only_listed else place(tree, name))
+def _describe(lexicon: Lexicon, tree: Tree, name: str, only_listed: bool) -> _Object | None:
+    entry = tree.listed.get(name) or (None if only_listed else place(lexicon.wordnet, tree, name))
     if entry is None:
         return None
     path = [] if entry.kept else tree.classes(entry.leaf)
@@ -108,11 +106,11 @@ def _entity(name: str, spans: _Found) -> Entity:
 class Abstractor:
     """Abstracts with one tree. Answers depend on nothing else, and threads may share it."""
 
-    def __init__(self, tree: Tree) -> None:
+    def __init__(self, tree: Tree, lexicon: Lexicon = ENGLISH) -> None:
         self.tree = tree
-        self._finder = Finder(tree.listed, tree.options.nouns)
-        self._objects = Memo(partial(_describe, tree, only_listed=False), size=2048)
-        self._listed = Memo(partial(_describe, tree, only_listed=True), size=2048)
+        self._finder = Finder(lexicon, tree.listed, tree.options.nouns)
+        self._objects = Memo(partial(_describe, lexicon, tree, only_listed=False), size=2048)
+        self._listed = Memo(partial(_describe, lexicon, tree, only_listed=True), size=2048)
 
     def find(self, text: str, only_listed: bool = False) -> list[Span]:
         """The mentions alone, with no φ."""
@@ -188,7 +186,7 @@ class Abstractor:
 
     def _whole(self, name: str) -> _Found:
         """An entity that is a listed name is that object, even if the name is "it"."""
-        it = self._listed[fold(name)]
+        it = self._listed[normalize(name)]
         return [(len(name) - len(name.lstrip()), len(name.rstrip()), it)] if it else []
 
     def _phi(self, text: str, spans: _Found) -> list[str]:

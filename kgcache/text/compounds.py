@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from kgcache.names import fold
-from kgcache.sources.wordnet.index import wordnet
-from kgcache.text import grammar, lexicon
-from kgcache.text.reader import Reading
+from kgcache.lexicon import Lexicon
+from kgcache.names import normalize
+from kgcache.text import grammar
+from kgcache.text.tagger import Tagged
 from kgcache.text.tokens import key, split_name
 from kgcache.trees.tree import Entry
 
@@ -23,12 +23,12 @@ class Compound(NamedTuple):
 
 
 def find_compounds(
-    reading: Reading, tags: str, known: Mapping[str, Compound]
+    tagged: Tagged, tags: str, known: Mapping[str, Compound]
 ) -> tuple[str, dict[int, tuple[int, int, str]]]:
     """Tag each longest name as nouns. By its last token, give its head's first and last token and the name."""
-    tokens, marked = reading.tokens, bytearray(tags, "ascii")
+    tokens, marked = tagged.tokens, bytearray(tags, "ascii")
     found, reach = {}, 0
-    for first in reading.beginnings:
+    for first in tagged.beginnings:
         last, longer = first + 1, tokens[first].longer
         if first > reach and tokens[first].word == tokens[last].word and tags[first] in grammar.NOUNS:
             marked[first] = ord("!")  # No noun modifies itself.
@@ -59,24 +59,25 @@ def _reads_as_noun(tags: str, first: int, last: int) -> bool:
     return tags[first] in _OPEN + "Rrw#" or tags[first - 1] in "1Da"
 
 
-def describe(listed: Mapping[str, Entry], name: str) -> Compound:
+def describe(lexicon: Lexicon, listed: Mapping[str, Entry], name: str) -> Compound:
     """
-    >>> describe({"dirty tea cup 2": Entry("dirty tea cup 2", "wn:cup.n.01")}, "dirty tea cup 2")
+    >>> name = "dirty tea cup 2"
+    >>> describe(Lexicon(), {name: Entry(name, "wn:cup.n.01")}, name)
     Compound(lexical=False, before=2, after=1)
     """
-    lexical = bool(wordnet().lemmas(name))
+    lexical = bool(lexicon.wordnet.lemmas(name))
     tokens = split_name(listed[name].name) if name in listed and not listed[name].kept else []
     # A text may leave out a name's loose dashes, so the tokens of such a name cannot be counted off.
     if len(tokens) < 2 or not all(key(written) for written, _ in tokens):
         return Compound(lexical, 0, 0)
-    start, end = _head(tokens, listed[name].concept)
+    start, end = _head(lexicon, tokens, listed[name].concept)
     return Compound(lexical, start, len(tokens) - end)
 
 
-def _head(tokens: list[tuple[str, str]], concept: str | None) -> tuple[int, int]:
+def _head(lexicon: Lexicon, tokens: list[tuple[str, str]], concept: str | None) -> tuple[int, int]:
     """The head noun or lexical compound of a listed name, as a range of its tokens."""
-    index = wordnet()
-    tags = [lexicon.tag(key(written), is_name=False) for written, _ in tokens]
+    index, words = lexicon.wordnet, lexicon.word_classes
+    tags = [words.tag(key(written), is_name=False) for written, _ in tokens]
     is_word = [tag in _OPEN + "xcw" for tag in tags]
 
     # A head ends the name, or comes before a preposition, a label or a bracket.
@@ -84,7 +85,7 @@ def _head(tokens: list[tuple[str, str]], concept: str | None) -> tuple[int, int]
     nouns: dict[tuple[int, int], list[str]] = {}
     for end in (len(tokens), *ends):
         for start in range(max(0, end - _LONGEST_LEMMA), end if is_word[end - 1] else end - 1):
-            written = fold("".join(token + gap for token, gap in tokens[start:end]))
+            written = normalize("".join(token + gap for token, gap in tokens[start:end]))
             if lemmas := index.lemmas(written):
                 nouns[start, end] = [sense for lemma in lemmas for sense in index.senses(lemma)]
     for span, senses in nouns.items():
@@ -102,6 +103,6 @@ def _head(tokens: list[tuple[str, str]], concept: str | None) -> tuple[int, int]
         if stop == end and (start == 0 or tokens[start - 1][1].isspace()):
             return start, end
     start = 0  # A name that WordNet lacks goes whole, but for the adjectives that lead it.
-    while start < end - 1 and tokens[start][1].isspace() and lexicon.is_adjective(key(tokens[start][0])):
+    while start < end - 1 and tokens[start][1].isspace() and words.is_adjective(key(tokens[start][0])):
         start += 1
     return start, end

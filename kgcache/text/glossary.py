@@ -7,9 +7,7 @@ from itertools import chain
 
 from msgspec import Struct
 
-from kgcache.sources.wordnet.index import wordnet
-from kgcache.text import lexicon
-from kgcache.text.inflection import plurals, singulars
+from kgcache.lexicon import Lexicon
 from kgcache.text.memo import Memo
 from kgcache.text.tokens import key, split_name
 from kgcache.trees.tree import Entry
@@ -23,7 +21,7 @@ class Branch(Struct, gc=False):
     """A node in a trie of names, word by word."""
 
     name: str | None = None
-    """The folded name that ends here."""
+    """The normalized name that ends here."""
     longer: "dict[str, Branch]" = {}
 
 
@@ -41,11 +39,13 @@ class Word(Struct, gc=False):
 class Glossary:
     """Each first word's names are gathered when it is met, so a glossary of any size is quick to make."""
 
-    def __init__(self, listed: Mapping[str, Entry], all_nouns: bool) -> None:
+    def __init__(self, lexicon: Lexicon, listed: Mapping[str, Entry], all_nouns: bool) -> None:
+        self._wordnet, self._inflection = lexicon.wordnet, lexicon.inflection
+        self._word_classes = lexicon.word_classes
         self._listed = listed
         self._all_nouns = all_nouns
         self._sorted = sorted(listed)
-        # Outside ASCII the folded name does not show where its first word ends, so bisection would miss it.
+        # Outside ASCII the normalized name does not show where its first word ends, so bisection would miss it.
         self._by_first_word: dict[str, list[str]] = {}
         for name, entry in listed.items():
             if not entry.name.isascii():
@@ -54,7 +54,7 @@ class Glossary:
         self.words = Memo(self._word, size=4096)
 
     def _word(self, word: str) -> Word:
-        tag, root = lexicon.tag(word, is_name=False), Branch()
+        tag, root = self._word_classes.tag(word, is_name=False), Branch()
         for words, name in chain(self._spellings(word), self._written_apart(word) if tag in "nN" else ()):
             if words[:1] == [word]:
                 branch = root
@@ -63,33 +63,37 @@ class Glossary:
                 branch.name = branch.name or name
         if alone := root.name or (self._coined(word) if tag == "U" else self._unlisted(word)):
             root.longer.setdefault(word, Branch())  # so that a repeated noun is noticed
-            tag = lexicon.tag(word, is_name=True)
+            tag = self._word_classes.tag(word, is_name=True)
         return Word(tag, alone, root.longer or _NO_NAMES)
 
     def _spellings(self, word: str) -> Iterator[tuple[list[str], str]]:
         """Names as words, best claim first: listed as written, listed in another form, then WordNet's."""
-        firsts = [word, *singulars(word), *plurals(word)] if word else []
+        firsts = [word, *self._inflection.singulars(word), *self._inflection.plurals(word)] if word else []
         listed = [(_words(self._listed[name].name), name) for first in firsts for name in self._from(first)]
         yield from listed
         for words, name in listed:
             yield [word for word in words if word], name  # without loose dashes, which fold to nothing
-            yield from ((form, name) for form in _inflect(words, singular=self._has_singular(name)))
-        lexical = chain.from_iterable(map(wordnet().compounds, firsts))
+            yield from ((form, name) for form in self._inflect(words, singular=self._has_singular(name)))
+        lexical = chain.from_iterable(map(self._wordnet.compounds, firsts))
         spelt = [(_words(name), name) for name in lexical if self._takes_compound(name)]
         yield from spelt
         for words, name in spelt:
-            yield from ((form, name) for form in _inflect(words, singular=False))
+            yield from ((form, name) for form in self._inflect(words, singular=False))
 
     def _written_apart(self, first: str) -> Iterator[tuple[list[str], str]]:
         """Names of one word that two nouns spell: "pork chop" for "porkchop". But a blue bottle is no fly."""
         if len(first) < _SHORTEST_PART:
             return
         listed = self._between(first + "a", first + "{")
-        for name in dict.fromkeys([*listed, *wordnet().object_names(first)]):
+        for name in dict.fromkeys([*listed, *self._wordnet.object_names(first)]):
             last = name[len(first) :]
-            is_noun = len(last) >= _SHORTEST_PART and lexicon.is_common(last) and wordnet().senses(last)
+            is_noun = (
+                len(last) >= _SHORTEST_PART
+                and self._word_classes.is_common(last)
+                and self._wordnet.senses(last)
+            )
             if is_noun and (name in self._listed or not self._yields(name, last)):
-                yield from (([first, form], name) for form in (last, *plurals(last)))
+                yield from (([first, form], name) for form in (last, *self._inflection.plurals(last)))
 
     def _from(self, word: str) -> list[str]:
         """The listed names whose first token may be `word`."""
@@ -104,13 +108,13 @@ class Glossary:
 
     def _has_singular(self, name: str) -> bool:
         """A listed "socks" also covers a sock, but "glasses" for the eyes does not cover a glass."""
-        forms = singulars(name)
-        concept, senses = self._listed[name].concept, wordnet().senses
+        forms = self._inflection.singulars(name)
+        concept, senses = self._listed[name].concept, self._wordnet.senses
         return not forms or concept not in senses(name) or any(concept in senses(form) for form in forms)
 
     def _admits(self, noun: str) -> bool:
         """Is it a mention, although the tree does not list it?"""
-        is_object = wordnet().is_object
+        is_object = self._wordnet.is_object
         modifiers, _, head = noun.rpartition(" ")
         # "an open door" is a door, whatever else WordNet says it is.
         return is_object(noun) or (self._all_nouns and not (modifiers and is_object(head)))
@@ -121,8 +125,11 @@ class Glossary:
 
     def _yields(self, compound: str, head: str) -> bool:
         """Is it a kind of its listed head? If so the tree's word decides: "red onion", but not "hot dog"."""
-        index = wordnet()
-        if not any(form in self._listed for form in (head, *plurals(head), *singulars(head))):
+        index = self._wordnet
+        if not any(
+            form in self._listed
+            for form in (head, *self._inflection.plurals(head), *self._inflection.singulars(head))
+        ):
             return False
         sense = index.everyday_sense(compound)
         kinds = {kind for lemma in index.lemmas(head) for kind in index.senses(lemma)}
@@ -130,7 +137,7 @@ class Glossary:
 
     def _unlisted(self, word: str) -> str | None:
         """Its base form, unless the plural has a sense of its own: "shoe", but "glasses"."""
-        index = wordnet()
+        index = self._wordnet
         if not (lemmas := index.lemmas(word)) or not self._admits(word):
             return None
         sense = index.everyday_sense(word)
@@ -142,41 +149,49 @@ class Glossary:
         """The name in a word that WordNet lacks: a diminutive, or words run together."""
         if len(word) > _LONGEST_RUN_TOGETHER:
             return None
-        if (match := _DIMINUTIVE.fullmatch(word)) and lexicon.is_common(match[1]):
+        if (match := _DIMINUTIVE.fullmatch(word)) and self._word_classes.is_common(match[1]):
             return self._known(match[1])
-        cuts = [cut for cut in range(1, len(word) - _SHORTEST_PART + 1) if lexicon.is_common(word[:cut])]
+        cuts = [
+            cut
+            for cut in range(1, len(word) - _SHORTEST_PART + 1)
+            if self._word_classes.is_common(word[:cut])
+        ]
         for cut in cuts:  # alarmclock
             if name := self._known(f"{word[:cut]} {word[cut:]}"):
                 return name
         firsts = [
-            cut for cut in cuts if cut >= _SHORTEST_PART or (cut > 1 and wordnet().is_object(word[:cut]))
+            cut for cut in cuts if cut >= _SHORTEST_PART or (cut > 1 and self._wordnet.is_object(word[:cut]))
         ]
         seconds = [
             cut
             for first in firsts
             for cut in range(first + _SHORTEST_PART, len(word) - _SHORTEST_PART + 1)
-            if lexicon.is_common(word[first:cut])
+            if self._word_classes.is_common(word[first:cut])
         ]
         for cut in firsts + seconds:  # handsoap, handtowelholder
-            if (name := self._known(word[cut:])) and lexicon.is_common(name):
+            if (name := self._known(word[cut:])) and self._word_classes.is_common(name):
                 return name
         return None
 
     def _known(self, written: str) -> str | None:
-        for form in (written, *singulars(written), *plurals(written)):
+        for form in (written, *self._inflection.singulars(written), *self._inflection.plurals(written)):
             if form in self._listed and (len(form) <= len(written) or self._has_singular(form)):
                 return form
         return self._unlisted(written)
 
+    def _inflect(self, words: list[str], singular: bool) -> Iterator[list[str]]:
+        """A name in the plural, and perhaps the singular: "tea cups", "chests of drawers", "cups 2"."""
+        for at, word in enumerate(words):
+            after = "".join(words[at + 1 : at + 2])
+            if word.isalpha() and (
+                at == len(words) - 1 or after in ("of", "in", "with") or after.isdecimal()
+            ):
+                for form in (
+                    *self._inflection.plurals(word),
+                    *(self._inflection.singulars(word) if singular else ()),
+                ):
+                    yield [*words[:at], form, *words[at + 1 :]]
+
 
 def _words(name: str) -> list[str]:
     return [key(written) for written, _ in split_name(name)]
-
-
-def _inflect(words: list[str], singular: bool) -> Iterator[list[str]]:
-    """A name in the plural, and perhaps the singular: "tea cups", "chests of drawers", "cups 2"."""
-    for at, word in enumerate(words):
-        after = "".join(words[at + 1 : at + 2])
-        if word.isalpha() and (at == len(words) - 1 or after in ("of", "in", "with") or after.isdecimal()):
-            for form in (*plurals(word), *(singulars(word) if singular else ())):
-                yield [*words[:at], form, *words[at + 1 :]]

@@ -1,7 +1,7 @@
 """Which words head a noun phrase: a constraint grammar over a string of one-letter tags, one a token.
 
 Each rule settles an ambiguous tag by its neighbours, and runs as one regular expression over a whole batch.
-Every context is bounded, so time is linear. `kgcache.text.english` has the closed classes; the open ones are
+Every context is bounded, so time is linear. `kgcache.lexicon.function_words` has the closed classes; the open ones are
 
     n  noun               s  plural noun          U  unknown word
     N  noun, or verb      V  verb, or noun        p  past tense, or noun ("saw")

@@ -6,11 +6,12 @@ from typing import Literal, TypeVar
 
 from msgspec import Struct
 
+from kgcache.lexicon import ENGLISH, Lexicon
 from kgcache.text import grammar
 from kgcache.text.compounds import describe, find_compounds
 from kgcache.text.glossary import Glossary
 from kgcache.text.memo import Memo
-from kgcache.text.reader import Reader
+from kgcache.text.tagger import Tagger
 from kgcache.trees.tree import Entry
 
 T = TypeVar("T")
@@ -33,27 +34,29 @@ TOTALS = Totals()
 class Finder:
     """Finds a tree's listed names, and WordNet's other objects or nouns. Threads may share one."""
 
-    def __init__(self, listed: Mapping[str, Entry], nouns: Literal["objects", "all"]) -> None:
-        self._reader = Reader(Glossary(listed, all_nouns=nouns == "all"))
-        self._compounds = Memo(partial(describe, listed), size=2048)
+    def __init__(
+        self, lexicon: Lexicon, listed: Mapping[str, Entry], nouns: Literal["objects", "all"]
+    ) -> None:
+        self._tagger = Tagger(Glossary(lexicon, listed, all_nouns=nouns == "all"))
+        self._compounds = Memo(partial(describe, lexicon, listed), size=2048)
 
     def find(
         self, texts: Sequence[str], meanings: Mapping[str, T | None], noun_phrases: bool = False
     ) -> Iterator[list[tuple[int, int, T]]]:
-        """Each text's mentions: start, end, and what `meanings` has for the folded name, unless that is None."""
+        """Each text's mentions: start, end, and what `meanings` has for the normalized name, unless that is None."""
         for group in _groups(texts):
             yield from self._find(group, meanings, noun_phrases)
 
     def _find(
         self, texts: Sequence[str], meanings: Mapping[str, T | None], noun_phrases: bool
     ) -> list[list[tuple[int, int, T]]]:
-        reading = self._reader.read(f"{_OPENING}{_JOINT.join(texts)} \n")
-        tokens, tags, offsets = reading.tokens, reading.tags, reading.offsets
+        tagged = self._tagger.tag(f"{_OPENING}{_JOINT.join(texts)} \n")
+        tokens, tags, offsets = tagged.tokens, tagged.tags, tagged.offsets
         TOTALS.words += len(tags) - sum(map(tags.count, "$.,"))
         TOTALS.unknown_words += tags.count("U")
 
         tags = grammar.find_verbs(grammar.as_noun_phrases(tags) if noun_phrases else tags)
-        tags, compounds = find_compounds(reading, tags, self._compounds)
+        tags, compounds = find_compounds(tagged, tags, self._compounds)
 
         found: list[list[tuple[int, int, T]]] = [[] for _ in texts]
         number, base = 0, len(_OPENING)
@@ -78,12 +81,14 @@ def _groups(texts: Sequence[str]) -> Iterator[Sequence[str]]:
             start, characters = end, 0
 
 
-def object_names(texts: Iterable[str], nouns: Literal["objects", "all"] = "objects") -> list[str]:
+def object_names(
+    texts: Iterable[str], nouns: Literal["objects", "all"] = "objects", lexicon: Lexicon = ENGLISH
+) -> list[str]:
     """The names that `texts` mention, in their base form and sorted.
 
     >>> object_names(["Put the dirty socks in the washing machine.", "What a day!"])
     ['sock', 'washing machine']
     """
     themselves = Memo[str, str](str, size=1024)
-    found = Finder({}, nouns).find(list(texts), themselves)
+    found = Finder(lexicon, {}, nouns).find(list(texts), themselves)
     return sorted({name for mentions in found for _, _, name in mentions})

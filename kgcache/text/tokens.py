@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from kgcache import limits
-from kgcache.names import fold
+from kgcache.names import normalize
 from kgcache.text.memo import Memo
 
 _LONGEST_WORD = 4 * limits.NAME_CHARS  # room for decomposed accents
@@ -62,4 +62,4 @@ def key(token: str) -> str:
     if token.isspace():
         return "\n"
     # Normalising a long run of accents takes quadratic time, and no name is as long.
-    return fold(token) if len(token) <= _LONGEST_WORD else token
+    return normalize(token) if len(token) <= _LONGEST_WORD else token

@@ -4,9 +4,9 @@ import zlib
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 
-from kgcache.names import fold
+from kgcache.lexicon.wordnet import WordNet
+from kgcache.names import normalize
 from kgcache.progress import silent
-from kgcache.sources.wordnet.index import wordnet
 from kgcache.sources.wordnet.source import WordNetSource
 from kgcache.trees.draft import Draft
 from kgcache.trees.layers import Layers
@@ -22,7 +22,7 @@ Mark = tuple[str, int]
 
 def anchors(draft: Draft, layers: Layers) -> dict[str, int]:
     """WordNet's own classes anchor themselves; any others are anchored by the votes of their objects."""
-    index = wordnet()
+    index = draft.lexicon.wordnet
     # Below a class, only a node with a choice of parents can lead elsewhere than WordNet would.
     own = {
         id: layers.leaves[id]
@@ -39,15 +39,17 @@ def _by_vote(draft: Draft, layers: Layers) -> dict[str, int]:
 
     So when the listed fruit and bread are in a user's class "groceries", an unseen cheese goes there too.
     """
-    index = wordnet()
-    classes = {fold(found.label): leaf for leaf, found in enumerate(layers.classes[0]) if len(found.ids) == 1}
+    index = draft.lexicon.wordnet
+    classes = {
+        normalize(found.label): leaf for leaf, found in enumerate(layers.classes[0]) if len(found.ids) == 1
+    }
     voters = {name: leaf for name, leaf in (classes | layers.objects).items() if leaf != ROOT and name}
     names = sorted(voters, key=lambda name: (zlib.crc32(name.encode()), name))[:_VOTERS]
     known = {name: draft.objects[name].concept for name in names if name in draft.objects}
     senses = {name: concept for name, concept in known.items() if concept and concept in index}
 
     votes: dict[str, Counter[int]] = defaultdict(Counter)
-    for name, link in sorted(WordNetSource().mine(names, senses, silent).links.items()):
+    for name, link in sorted(WordNetSource(lexicon=draft.lexicon).mine(names, senses, silent).links.items()):
         for concept in index.ancestors(link.concept):
             votes[concept][voters[name]] += 1
 
@@ -59,9 +61,9 @@ def _by_vote(draft: Draft, layers: Layers) -> dict[str, int]:
     }
     marks |= {leaf: _marks(draft, layers, leaf) for leaf in set().union(*wider.values())}
     winners = {
-        concept: _winner(ballot, {other for leaf in ballot for other in wider[leaf]}, marks)
-        for concept, ballot in votes.items()
-        if _reaches(ballot.total(), concept)
+        concept: _winner(tally, {other for leaf in tally for other in wider[leaf]}, marks)
+        for concept, tally in votes.items()
+        if _reaches(index, tally.total(), concept)
     }
     return {
         concept: leaf
@@ -70,9 +72,8 @@ def _by_vote(draft: Draft, layers: Layers) -> dict[str, int]:
     }
 
 
-def _reaches(votes: int, concept: str) -> bool:
+def _reaches(index: WordNet, votes: int, concept: str) -> bool:
     """Can so many votes speak for all of a concept? One apple does for food, but no number for artifacts."""
-    index = wordnet()
     narrow = index.is_category(concept) and any(map(index.is_category, index.ancestors(concept)[1:]))
     return narrow or index.breadth(concept) <= _REACH * min(votes, _HEARD)
 
@@ -85,12 +86,12 @@ def _marks(draft: Draft, layers: Layers, leaf: int) -> set[Mark]:
     }
 
 
-def _winner(ballot: Counter[int], candidates: set[int], marks: Mapping[int, set[Mark]]) -> int:
+def _winner(tally: Counter[int], candidates: set[int], marks: Mapping[int, set[Mark]]) -> int:
     """The narrowest class that holds a majority, or else the one whose marks are most widely shared."""
     holders: Counter[Mark] = Counter()
-    for leaf, votes in ballot.items():
+    for leaf, votes in tally.items():
         holders.update(dict.fromkeys(marks[leaf], votes))
-    voters = ballot.total()
+    voters = tally.total()
 
     def support(leaf: int) -> tuple[int, int, int]:
         return sum(2 * holders[mark] - voters for mark in marks[leaf]), -len(marks[leaf]), -leaf

@@ -6,12 +6,12 @@ from msgspec.structs import replace
 
 from kgcache import limits
 from kgcache.errors import InvalidInput
-from kgcache.names import fold
+from kgcache.lexicon import ENGLISH, Lexicon, wordnet
+from kgcache.lexicon.links import Evidence
+from kgcache.names import normalize
 from kgcache.progress import Progress, silent
-from kgcache.sources.source import Evidence, Source
-from kgcache.sources.wordnet import index
+from kgcache.sources.source import Source
 from kgcache.sources.wordnet.source import WordNetSource
-from kgcache.text.mentions import object_names
 from kgcache.trees.anchors import anchors
 from kgcache.trees.collapse import collapse, extend, folded, steps
 from kgcache.trees.document import dumps
@@ -33,18 +33,20 @@ def build_tree(
     sources: Mapping[str, Source] | None = None,
     base: Tree | None = None,
     progress: Progress = silent,
+    lexicon: Lexicon = ENGLISH,
 ) -> Tree:
     """Build the tree that `spec` asks for. `base` is the tree that `spec.base` names.
+
+    The caller finds the objects that `spec.texts` mention, and adds them to `spec.objects`.
 
     >>> tree = build_tree(TreeSpec(objects=["apple", "pear", "shirt", "skirt"], depth=2))
     >>> [found.label for found in tree.classes(tree.listed["skirt"].leaf)]
     ['clothing', 'entity']
     """
-    sources = {"wordnet": WordNetSource()} if sources is None else sources
+    sources = {"wordnet": WordNetSource(lexicon=lexicon)} if sources is None else sources
     options = _options(spec, base)
-    draft = _start(spec, options, base)
-    names = [*spec.objects, *object_names(spec.texts, options.nouns)]
-    new = link(draft, names, spec.senses, options.sources, sources, progress)
+    draft = _start(lexicon, spec, options, base)
+    new = link(draft, spec.objects, spec.senses, options.sources, sources, progress)
     for key, name in spellings(spec.keep).items():
         draft.objects[key] = replace(draft.objects.get(key, Entry(name)), kept=True)
     if not (draft.objects or spec.parents):
@@ -57,7 +59,7 @@ def build_tree(
     progress("cutting layers", 0, None)
     own_tree = options.sources == (USER,)
     strays = _set_aside(draft, new) if own_tree else []
-    earlier = {name: target for name, target in options.parents.items() if fold(name) not in new}
+    earlier = {name: target for name, target in options.parents.items() if normalize(name) not in new}
     settled: set[str] = set()
     if base and (options.collapse, options.depth) == (base.options.collapse, base.options.depth):
         settled, parents = base.listed.keys() - new, {}
@@ -100,24 +102,24 @@ def _options(spec: TreeSpec, base: Tree | None) -> Options:
 
 def _latest(*corrections: Mapping[str, str]) -> dict[str, str]:
     """Each name's last correction, however the name was spelt each time."""
-    last = {fold(name): (name, value) for some in corrections for name, value in sorted(some.items())}
+    last = {normalize(name): (name, value) for some in corrections for name, value in sorted(some.items())}
     return dict(sorted(last.values()))
 
 
-def _start(spec: TreeSpec, options: Options, base: Tree | None) -> Draft:
+def _start(lexicon: Lexicon, spec: TreeSpec, options: Options, base: Tree | None) -> Draft:
     if base:
-        return Draft.of(base)
+        return Draft.of(lexicon, base)
     if spec.base:
         raise InvalidInput(f"The base {spec.base!r} is only named: pass the tree itself as `base`.")
     if spec.edges:
-        return from_edges(spec.edges)
-    root = index.ROOT if options.sources == ("wordnet",) else JOINT_ROOT
-    return Draft(root, {root: Node("entity")})
+        return from_edges(lexicon, spec.edges)
+    root = wordnet.ROOT if options.sources == ("wordnet",) else JOINT_ROOT
+    return Draft(lexicon, root, {root: Node("entity")})
 
 
 def _set_aside(draft: Draft, new: Collection[str]) -> list[str]:
     """Objects that a user's own edges lack wait at the root, to be placed as unlisted ones would be."""
-    strays = [key for key in new if draft.home(draft.objects[key]) in index.wordnet()]
+    strays = [key for key in new if draft.home(draft.objects[key]) in draft.lexicon.wordnet]
     for key in strays:
         draft.objects[key] = replace(draft.objects[key], under=draft.root)
     return strays
@@ -128,7 +130,7 @@ def _with_strays(tree: Tree, draft: Draft, strays: Collection[str]) -> Tree:
     for key in strays:
         entry = objects[key]
         if entry.concept and entry.under == draft.root and not entry.kept:
-            leaf = anchored(tree, entry.concept)
+            leaf = anchored(draft.lexicon.wordnet, tree, entry.concept)
             objects[key] = replace(entry, leaf=leaf, under=tree.layers[0][leaf].ids[0])
     return replace(tree, objects=tuple(objects.values()))
 

@@ -12,8 +12,7 @@ from heapq import heapify, heappop, heappush
 from itertools import pairwise
 from math import log2
 
-from kgcache.names import fold
-from kgcache.sources.wordnet.index import wordnet
+from kgcache.names import normalize
 from kgcache.trees.bits import entropy
 from kgcache.trees.draft import Draft
 
@@ -105,7 +104,7 @@ class _Growth:
 
     def _candidates(self) -> tuple[dict[int, list[str]], dict[int, Candidates]]:
         """The categories and the other concepts, each by its rank: the number of categories above it."""
-        draft, index = self._draft, wordnet()
+        draft, index = self._draft, self._draft.lexicon.wordnet
         inner = {draft.parent(id) for id in self._free}
         categories: dict[int, list[str]] = defaultdict(list)
         concepts: dict[int, Candidates] = defaultdict(dict)
@@ -113,10 +112,10 @@ class _Growth:
         for id, depth in draft.depths().items():
             if id == draft.root or id not in self._free:
                 continue
-            parent, word = draft.parent(id), fold(draft.nodes[id].label)
+            parent, word = draft.parent(id), normalize(draft.nodes[id].label)
             rank = below[id] = below[parent]
             alone = rank > 1 and self._free[id] == 1 and id not in inner  # it would abstract nothing
-            if alone or word == fold(draft.nodes[parent].label):
+            if alone or word == normalize(draft.nodes[parent].label):
                 continue
             # An ontology's classes, and a user's, were all made to sort things into.
             if index.is_category(id) if id in index else id in inner:

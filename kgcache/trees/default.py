@@ -1,5 +1,6 @@
 """The `default` tree: every tangible thing in WordNet. It takes seconds to build, so it ships built."""
 
+import json
 import lzma
 from pathlib import Path
 
@@ -13,16 +14,23 @@ def default_tree() -> Tree:
     return loads(lzma.decompress(SHIPPED.read_bytes()), trusted=True)
 
 
+def default_tree_id() -> str:
+    """From the head of the file, which takes a thousandth of the time."""
+    with lzma.open(SHIPPED) as file:
+        head, _, _ = file.read(200).partition(b',"tree":')
+    return str(json.loads(head + b"}")["id"])
+
+
 def build_default_tree() -> Tree:
     """What `scripts/build_default_tree.py` ships. So long a list is no context: each name has its everyday sense."""
     from msgspec.structs import replace
 
-    from kgcache.sources.source import Evidence
-    from kgcache.sources.wordnet.index import wordnet
+    from kgcache.lexicon import ENGLISH
+    from kgcache.lexicon.links import Evidence
     from kgcache.trees.build import build_tree
     from kgcache.trees.spec import TreeSpec
 
-    index = wordnet()
+    index = ENGLISH.wordnet
     senses = {name: sense for name in index.object_names() if (sense := index.everyday_sense(name))}
     tree = build_tree(TreeSpec(senses=senses))
     objects = tuple(replace(entry, evidence=Evidence("its everyday sense")) for entry in tree.objects)

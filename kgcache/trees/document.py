@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from kgcache import limits
 from kgcache.errors import InvalidInput
-from kgcache.names import fold
+from kgcache.names import normalize
 from kgcache.trees.tree import ROOT, Tree
 
 FORMAT = "kgcache-tree"
@@ -71,7 +71,7 @@ def _fault(tree: Tree) -> str | None:
     leaves = [*(entry.leaf for entry in tree.objects), *tree.anchors.values()]
     if not all(0 <= leaf < len(tree.layers[0]) for leaf in leaves):
         return "an object has no class"
-    if not all(fold(entry.name) and len(entry.name) <= limits.NAME_CHARS for entry in tree.objects):
+    if not all(normalize(entry.name) and len(entry.name) <= limits.NAME_CHARS for entry in tree.objects):
         return f"a name is empty or longer than {limits.NAME_CHARS} characters"
     if len(tree.listed) < len(tree.objects):
         return "a name is listed twice"

@@ -7,21 +7,23 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from kgcache.errors import InvalidInput
+from kgcache.lexicon import Lexicon
 from kgcache.trees.tree import ROOT, Entry, Node, Tree
 
 
 @dataclass
 class Draft:
+    lexicon: Lexicon
     root: str
     nodes: dict[str, Node]
     objects: dict[str, Entry] = field(default_factory=dict)
-    """By folded name."""
+    """By normalized name."""
     licences: set[str] = field(default_factory=set)
     labels: dict[tuple[str, ...], str] = field(default_factory=dict)
     """Those that the base tree gave its classes, by their ids."""
 
     @classmethod
-    def of(cls, tree: Tree) -> "Draft":
+    def of(cls, lexicon: Lexicon, tree: Tree) -> "Draft":
         """A copy of `tree` that can be changed."""
         root = tree.layers[-1][ROOT].ids[0]
         tops = [id for id, node in tree.nodes.items() if not node.parents]
@@ -32,7 +34,7 @@ class Draft:
                 "The base tree lacks part of its concept graph. Build it again from its objects."
             )
         labels = {found.ids: found.label for layer in tree.layers for found in layer}
-        return cls(root, dict(tree.nodes), dict(tree.listed), set(tree.licences), labels)
+        return cls(lexicon, root, dict(tree.nodes), dict(tree.listed), set(tree.licences), labels)
 
     @property
     def depth(self) -> int:

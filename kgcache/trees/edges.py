@@ -6,8 +6,9 @@ from collections.abc import Iterable, Sequence
 import networkx as nx
 
 from kgcache.errors import InvalidInput
-from kgcache.names import fold
-from kgcache.sources.source import Evidence
+from kgcache.lexicon import Lexicon
+from kgcache.lexicon.links import Evidence
+from kgcache.names import normalize
 from kgcache.trees.draft import Draft
 from kgcache.trees.spec import spellings
 from kgcache.trees.tree import Entry, Node
@@ -25,10 +26,10 @@ def user_id(name: str) -> str:
     >>> user_id("Kitchen utensils")
     'user:kitchen_utensils'
     """
-    return "user:" + fold(name).replace(" ", "_")
+    return "user:" + normalize(name).replace(" ", "_")
 
 
-def from_edges(edges: Sequence[tuple[str, str]]) -> Draft:
+def from_edges(lexicon: Lexicon, edges: Sequence[tuple[str, str]]) -> Draft:
     """The leaves are the objects."""
     written = spellings(name for edge in edges for name in edge)
     parents = parent_of(edges)
@@ -46,16 +47,18 @@ def from_edges(edges: Sequence[tuple[str, str]]) -> Draft:
     }
     given = Evidence("a leaf of your edges")
     leaves = (key for key, children in graph.in_degree if not children)
-    return Draft(user_id(roots[0]), nodes, {k: Entry(written[k], user_id(k), evidence=given) for k in leaves})
+    return Draft(
+        lexicon, user_id(roots[0]), nodes, {k: Entry(written[k], user_id(k), evidence=given) for k in leaves}
+    )
 
 
 def parent_of(edges: Sequence[tuple[str, str]]) -> dict[str, str]:
-    """Each child's one parent, by folded name."""
+    """Each child's one parent, by normalized name."""
     parents: dict[str, str] = {}
     for child, parent in sorted(edges):
-        if parents.setdefault(fold(child), fold(parent)) != fold(parent):
+        if parents.setdefault(normalize(child), normalize(parent)) != normalize(parent):
             raise InvalidInput(
-                f"{child!r} has two parents, {parents[fold(child)]!r} and {parent!r}. In a tree it has one."
+                f"{child!r} has two parents, {parents[normalize(child)]!r} and {parent!r}. In a tree it has one."
             )
     refuse_cycles(parents)
     return parents

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from kgcache.names import fold
+from kgcache.names import normalize
 from kgcache.tables import write_csv
 from kgcache.trees import document
 from kgcache.trees.tree import Tree
@@ -46,9 +46,9 @@ def _edges_csv(tree: Tree) -> bytes:
     """child,parent by label: a file to edit and import again."""
     graph = class_graph(tree)
     labels = {key: node["label"] for key, node in graph.nodes.items()}
-    uses = Counter(fold(label) for label in labels.values())
+    uses = Counter(normalize(label) for label in labels.values())
     for key, node in graph.nodes.items():
-        if (layer := node["layer"]) and uses[fold(labels[key])] > 1:
+        if (layer := node["layer"]) and uses[normalize(labels[key])] > 1:
             labels[key] = f"{labels[key]} (layer {layer})"
     return write_csv(
         [("child", "parent"), *((labels[child], labels[parent]) for child, parent in graph.edges)]

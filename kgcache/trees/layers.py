@@ -14,7 +14,7 @@ class Layers:
     leaves: dict[str, int]
     """The first-layer class of what is put under each node."""
     objects: dict[str, int]
-    """That of each object, by folded name."""
+    """That of each object, by normalized name."""
 
 
 def lay_out(draft: Draft, steps: Sequence[int]) -> Layers:

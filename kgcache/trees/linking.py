@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from msgspec.structs import replace
 
 from kgcache import limits
-from kgcache.names import fold
+from kgcache.lexicon.links import Evidence
+from kgcache.names import normalize
 from kgcache.progress import Progress
-from kgcache.sources.source import Evidence, Source
-from kgcache.sources.wordnet.index import wordnet
+from kgcache.sources.source import Source
 from kgcache.trees.draft import Draft
 from kgcache.trees.edges import USER, user_id
 from kgcache.trees.mining import mine
@@ -27,9 +27,9 @@ def link(
     sources: Mapping[str, Source],
     progress: Progress,
 ) -> set[str]:
-    """Link the `names` that are new and those in `senses`. Returns the folded names whose concept is new."""
-    index, before = wordnet(), dict(draft.objects)
-    given = {fold(name): sense for name, sense in sorted(senses.items())}
+    """Link the `names` that are new and those in `senses`. Returns the normalized names whose concept is new."""
+    index, before = draft.lexicon.wordnet, dict(draft.objects)
+    given = {normalize(name): sense for name, sense in sorted(senses.items())}
     given = {key: f"wn:{sense}" if f"wn:{sense}" in index else sense for key, sense in given.items()}
     written = {
         key: before[key].name if key in before else name

@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from msgspec.structs import replace
 
 from kgcache.errors import InvalidInput
-from kgcache.names import fold
+from kgcache.lexicon.links import Link
+from kgcache.names import normalize
 from kgcache.progress import Progress
-from kgcache.sources.source import Link, Mined, Source
-from kgcache.sources.wordnet.index import wordnet
+from kgcache.sources.source import Mined, Source
 from kgcache.trees.draft import Draft
 from kgcache.trees.tree import Entry, Node
 
@@ -51,10 +51,10 @@ def mine(
             _graft(draft, mined, concepts)
             draft.licences.add(sources[source].licence)
     for name in names:
-        draft.objects[fold(name)] = Entry(name)
+        draft.objects[normalize(name)] = Entry(name)
         if name in best:
             link = best[name][1]
-            draft.objects[fold(name)] = Entry(name, link.concept, evidence=link.evidence)
+            draft.objects[normalize(name)] = Entry(name, link.concept, evidence=link.evidence)
 
 
 def is_id(name: str) -> bool:
@@ -75,7 +75,7 @@ def _source_of(concept: str) -> str:
 
 def add_from_wordnet(draft: Draft, concept: str) -> None:
     """Bring in a concept that no object has led to, with all above it."""
-    index = wordnet()
+    index = draft.lexicon.wordnet
     for id in index.ancestors(concept):
         parents = tuple(index.parents(id))
         origins = ("wordnet",) * len(parents) or (JOINED,)
@@ -96,7 +96,7 @@ def _graft(draft: Draft, mined: Mined, concepts: Sequence[str]) -> None:
             continue
         data, parents = graph.nodes[id], tuple(graph.successors(id))
         origins = tuple(graph.edges[id, parent]["origin"] for parent in parents)
-        gloss = "" if id in wordnet() else data.get("gloss", "")
+        gloss = "" if id in draft.lexicon.wordnet else data.get("gloss", "")
         node = Node(data["label"], parents, origins, gloss, tuple(data.get("members", ())))
         draft.nodes[id] = node if node.parents else replace(node, parents=(draft.root,), origins=(JOINED,))
         if id in namesakes:
@@ -106,7 +106,7 @@ def _graft(draft: Draft, mined: Mined, concepts: Sequence[str]) -> None:
 
 def _namesakes(draft: Draft, mined: Mined) -> dict[str, str]:
     """Classes that an earlier source has under the same label: WordNet's food belongs with DBpedia's."""
-    index = wordnet()
+    index = draft.lexicon.wordnet
     inner = {node.parents[0] for node in draft.nodes.values() if node.parents} - {draft.root}
     earlier = {draft.nodes[id].label: id for id in sorted(inner) if not draft.nodes[id].members}
     namesakes = {}
@@ -116,6 +116,6 @@ def _namesakes(draft: Draft, mined: Mined) -> dict[str, str]:
             continue
         # Of a word's senses, only the everyday one is what another source means by it.
         concept = id if id in index else other
-        if index.is_category(concept) or concept == index.everyday_sense(fold(data["label"])):
+        if index.is_category(concept) or concept == index.everyday_sense(normalize(data["label"])):
             namesakes[id] = other
     return namesakes

@@ -6,9 +6,8 @@ from collections.abc import Collection, Mapping
 from msgspec.structs import replace
 
 from kgcache.errors import InvalidInput, NotFound
-from kgcache.names import fold
-from kgcache.sources.source import Evidence
-from kgcache.sources.wordnet.index import wordnet
+from kgcache.lexicon.links import Evidence
+from kgcache.names import normalize
 from kgcache.trees.draft import Draft
 from kgcache.trees.edges import USER, refuse_cycles, user_id
 from kgcache.trees.mining import add_from_wordnet, is_id
@@ -21,8 +20,8 @@ class Moves:
     def __init__(self, draft: Draft, parents: Mapping[str, str], own: Collection[str]) -> None:
         """Of the targets that the tree lacks, those in `own` are new classes of the user's."""
         self._draft, self._parents = draft, dict(sorted(parents.items()))
-        self._targets = {fold(target) for target in parents.values()}
-        self._own = {fold(name) for name in (*own, *parents)}
+        self._targets = {normalize(target) for target in parents.values()}
+        self._own = {normalize(name) for name in (*own, *parents)}
 
     def names(self) -> list[str]:
         """The moved names that may be objects which the tree does not list yet."""
@@ -38,34 +37,34 @@ class Moves:
         moved = {name: self._resolve(name, labels) for name in made if self._names_class(name, labels)}
         for name, target in made.items():
             if name not in moved:
-                self._move_object(fold(name), target)
+                self._move_object(normalize(name), target)
             elif moved[name] == draft.root:
                 raise InvalidInput(f"{name!r} is the root, which cannot be moved under {target!r}.")
             else:
                 draft.follow(moved[name], target, USER)
         refuse_cycles({id: node.parents[0] for id, node in draft.nodes.items() if node.parents})
 
-        touched = {fold(name) for name in made}
+        touched = {normalize(name) for name in made}
         homes = Counter(draft.home(draft.objects[key]) for key in settled if key not in touched)
         _fit_layers(draft, set(moved.values()), set(made.values()), homes)
         return {moved.get(name, name): target for name, target in made.items()}
 
     def _names_class(self, name: str, labels: Collection[str]) -> bool:
-        key = fold(name)
+        key = normalize(name)
         return key in self._targets or (key not in self._draft.objects and (is_id(name) or key in labels))
 
     def _labels(self) -> dict[str, str]:
         """The node that each label means: a class before a folded node, and the higher of two classes."""
         draft = self._draft
         ranked = sorted(draft.nodes, key=lambda id: (draft.is_class(id), draft.nodes[id].top, id))
-        shown = {fold(label): "|".join(ids) for ids, label in draft.labels.items()}
-        return {fold(draft.nodes[id].label): id for id in ranked} | {
+        shown = {normalize(label): "|".join(ids) for ids, label in draft.labels.items()}
+        return {normalize(draft.nodes[id].label): id for id in ranked} | {
             label: id for label, id in shown.items() if id in draft.nodes
         }
 
     def _resolve(self, name: str, labels: Mapping[str, str]) -> str:
         """The node that `name` means, which is added if need be."""
-        draft, index, key = self._draft, wordnet(), fold(name)
+        draft, index, key = self._draft, self._draft.lexicon.wordnet, normalize(name)
         if name in draft.nodes:
             return name
         if key in labels and draft.is_class(labels[key]):
@@ -79,7 +78,9 @@ class Moves:
             add_from_wordnet(draft, concept)
             return concept
         label = name.removeprefix("user:").replace("_", " ").strip()
-        if fold(label) and (name.startswith("user:") or concept or (key in self._own and not is_id(name))):
+        if normalize(label) and (
+            name.startswith("user:") or concept or (key in self._own and not is_id(name))
+        ):
             draft.nodes.setdefault(user_id(label), Node(label, (draft.root,), (USER,)))
             return user_id(label)
         known = draft.nodes if is_id(name) else labels

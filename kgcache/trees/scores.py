@@ -5,9 +5,8 @@ from collections.abc import Iterable, Mapping
 from math import comb
 from statistics import fmean
 
-from kgcache.names import fold
-from kgcache.text.abstractor import Abstractor
-from kgcache.trees.tree import ROOT, Class, Tree
+from kgcache.names import normalize
+from kgcache.trees.tree import Class, Tree
 
 Votes = dict[tuple[int, str], Counter[str]]
 """The categories of the objects in each class, by layer and id."""
@@ -23,15 +22,10 @@ def leave_one_out(tree: Tree, categories: Mapping[str, str]) -> float:
     return fmean(_credit(path, categories[name], votes, voted=True) for name, path in paths.items())
 
 
-def held_out(tree: Tree, listed: Mapping[str, str], unlisted: Mapping[str, str]) -> float:
-    """As `leave_one_out`, for `unlisted` objects that are placed on the fly and judged by the `listed` ones."""
-    abstractor, votes = Abstractor(tree), _votes(_paths(tree, listed), listed)
-    credits = []
-    for name, category in unlisted.items():
-        spans = abstractor.find(f"the {name}")
-        path = tree.classes(spans[0].entry.leaf if spans else ROOT)
-        credits.append(_credit(path, category, votes, voted=False))
-    return fmean(credits)
+def accuracy(tree: Tree, listed: Mapping[str, str], placed: Iterable[tuple[int, str]]) -> float:
+    """As `leave_one_out`, for other objects: each one's first-layer class and category. The `listed` judge."""
+    votes = _votes(_paths(tree, listed), listed)
+    return fmean(_credit(tree.classes(leaf), category, votes, voted=False) for leaf, category in placed)
 
 
 def pair_f1(tree: Tree, categories: Mapping[str, str]) -> float:
@@ -44,7 +38,7 @@ def pair_f1(tree: Tree, categories: Mapping[str, str]) -> float:
 
 
 def _paths(tree: Tree, names: Iterable[str]) -> dict[str, list[Class]]:
-    return {name: tree.classes(tree.listed[fold(name)].leaf) for name in names}
+    return {name: tree.classes(tree.listed[normalize(name)].leaf) for name in names}
 
 
 def _pairs(groups: Iterable[object]) -> int:

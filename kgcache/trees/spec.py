@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
 from kgcache import limits
 from kgcache.errors import InvalidInput
-from kgcache.names import fold
+from kgcache.names import normalize
 
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=limits.NAME_CHARS)]
 Text = Annotated[str, StringConstraints(max_length=limits.TEXT_CHARS)]
@@ -46,12 +46,12 @@ class TreeSpec(BaseModel):
 
 
 def spellings(names: Iterable[str]) -> dict[str, str]:
-    """One spelling of each name, by folded name, whatever their order.
+    """One spelling of each name, by normalized name, whatever their order.
 
     >>> spellings(["T-shirt", "Apple", "apple"])
     {'apple': 'apple', 't shirt': 'T-shirt'}
     """
-    written = {fold(name): name for name in sorted(set(names))}
+    written = {normalize(name): name for name in sorted(set(names))}
     if "" in written:
         raise InvalidInput(f"{written['']!r} is not a name: it has only spaces, hyphens or accents.")
     return dict(sorted(written.items()))

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Literal
 import msgspec
 from msgspec import Struct
 
-from kgcache.names import fold
-from kgcache.sources.source import Evidence
+from kgcache.lexicon.links import Evidence
+from kgcache.names import normalize
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -86,7 +86,7 @@ class Tree(Struct, frozen=True, dict=True):
     layers: tuple[tuple[Class, ...], ...]
     """The classes of φ₁…φₙ, each layer in a fixed order with the root first. The last holds the root alone."""
     objects: tuple[Entry, ...]
-    """Sorted by folded name."""
+    """Sorted by normalized name."""
     anchors: dict[str, int]
     """WordNet concept → first-layer class. An unlisted object takes that of its nearest anchored ancestor."""
     nodes: dict[str, Node]
@@ -98,7 +98,7 @@ class Tree(Struct, frozen=True, dict=True):
     @cached_property
     def id(self) -> str:
         """A hash of what decides the tree's answers: not its name, dates or evidence."""
-        objects = [(fold(entry.name), entry.concept, entry.leaf, entry.kept) for entry in self.objects]
+        objects = [(normalize(entry.name), entry.concept, entry.leaf, entry.kept) for entry in self.objects]
         content = (self.layers, objects, self.anchors, self.options.nouns)
         return hashlib.sha256(msgspec.json.encode(content, order="sorted")).hexdigest()[:32]
 
@@ -108,8 +108,8 @@ class Tree(Struct, frozen=True, dict=True):
 
     @cached_property
     def listed(self) -> dict[str, Entry]:
-        """The objects by folded name."""
-        return {fold(entry.name): entry for entry in self.objects}
+        """The objects by normalized name."""
+        return {normalize(entry.name): entry for entry in self.objects}
 
     @cached_property
     def occupied(self) -> frozenset[int]:

@@ -3,8 +3,8 @@
 from math import log
 from pathlib import Path
 
-from kgcache.names import fold
-from kgcache.sources.wordnet.index import singulars
+from kgcache.lexicon.wordnet import singulars
+from kgcache.names import normalize
 from scripts.wordnet.hierarchy import ANIMAL, ARTIFACT, BODY_PART, FOOD, PERSON, PLANT, Hierarchy
 from scripts.wordnet.lexicon import Lexicon
 
@@ -78,7 +78,7 @@ class Everyday:
         score += 0.3 * log(1 + self._lexicon.counts[lemma, sense])
         score -= 0.6 * log(1 + self._lexicon.senses[lemma].index(sense))
         score += log(self._lower_case(lemma, sense))
-        score += 0.3 * (fold(synset.words[0]) == lemma)  # the thing's usual name, not a by-name
+        score += 0.3 * (normalize(synset.words[0]) == lemma)  # the thing's usual name, not a by-name
         score -= 1.0 * self._is_flesh(sense)  # the animal before its meat
         score -= 1.0 * (len(lemma) < 3 and ELEMENT in path)  # CD before cadmium
         return score - 3.0 * synset.named - 1.5 * synset.slang
@@ -86,7 +86,7 @@ class Everyday:
     def _rival(self, lemma: str, sense: str, odds: float) -> float:
         """The odds of `sense` against the labelled one. Its unlabelled `odds` keep rivals in order."""
         used = self._lexicon.counts[lemma, sense] > 0
-        by_name = fold(self._lexicon.synsets[sense].words[0]) not in (lemma, *self._singulars(lemma))
+        by_name = normalize(self._lexicon.synsets[sense].words[0]) not in (lemma, *self._singulars(lemma))
         established = used or (self._hierarchy.breadth[sense] > 2 and not by_name)
         if established and self._is_thing(sense) and self._hierarchy.kind(sense) != PERSON:
             return ESTABLISHED_RIVAL + odds / 5
@@ -133,7 +133,7 @@ class Everyday:
         return 1.0 if any(word.islower() for word in self._spellings(lemma, sense)) else 0.3
 
     def _spellings(self, lemma: str, sense: str) -> list[str]:
-        return [word for word in self._lexicon.synsets[sense].words if fold(word) == lemma]
+        return [word for word in self._lexicon.synsets[sense].words if normalize(word) == lemma]
 
 
 def _rows(name: str) -> list[list[str]]:

@@ -11,7 +11,7 @@ import nltk
 from nltk.corpus.reader.wordnet import WordNetCorpusReader
 
 from kgcache.errors import InvalidInput
-from kgcache.names import fold
+from kgcache.names import normalize
 
 SLANG = {"colloquialism.n.01", "slang.n.02", "obscenity.n.02", "disparagement.n.01", "ethnic_slur.n.01"}
 
@@ -73,13 +73,13 @@ def _nouns(reader: _Reader, folder: Path) -> Lexicon:
             slang=any(domain.name() in SLANG for domain in synset.usage_domains()),
         )
         for lemma in synset.lemmas():
-            lexicon.counts[fold(lemma.name()), concept] += tagged.get(lemma.key(), 0)
+            lexicon.counts[normalize(lemma.name()), concept] += tagged.get(lemma.key(), 0)
     for lemma in sorted(reader.all_lemma_names("n")):
-        senses = lexicon.senses.setdefault(fold(lemma), [])
+        senses = lexicon.senses.setdefault(normalize(lemma), [])
         found = dict.fromkeys(f"wn:{sense.synset().name()}" for sense in reader.lemmas(lemma, "n"))
         senses += [concept for concept in found if concept not in senses]
     for plural, *singulars in _rows(folder / "noun.exc"):
-        lexicon.irregular.setdefault(fold(plural), []).extend(map(fold, singulars))
+        lexicon.irregular.setdefault(normalize(plural), []).extend(map(normalize, singulars))
     uses: Counter[str] = Counter()
     for key, count in tagged.items():
         word, _, sense = key.partition("%")

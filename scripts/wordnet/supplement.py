@@ -4,7 +4,7 @@ import tomllib
 from collections.abc import Iterator
 from pathlib import Path
 
-from kgcache.names import fold
+from kgcache.names import normalize
 from scripts.wordnet.hierarchy import Hierarchy
 from scripts.wordnet.lexicon import Lexicon
 
@@ -20,7 +20,7 @@ def supplement(lexicon: Lexicon, hierarchy: Hierarchy) -> Iterator[tuple[str, st
             concept = key if key.startswith("kg:") else f"wn:{key}"
             if concept not in hierarchy.paths or not hierarchy.kind(concept):
                 raise ValueError(f"supplement.toml: {key} is no tangible concept")
-            for name in map(fold, names.split(",")):
+            for name in map(normalize, names.split(",")):
                 if name in seen or name.replace(" ", "") in known:
                     raise ValueError(f"supplement.toml: {name!r} is there twice, or is in WordNet")
                 seen.add(name)

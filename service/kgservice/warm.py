@@ -1,6 +1,6 @@
 """Imported once by the process that builds are forked from, so that each starts with the lexicon loaded."""
 
 import kgservice.builder  # noqa: F401
-from kgcache.sources.wordnet.index import wordnet
+from kgcache.lexicon import ENGLISH
 
-wordnet()
+ENGLISH.phrases.parse("a red apple")

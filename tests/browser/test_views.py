@@ -5,7 +5,7 @@ import math
 import pytest
 
 from kgcache.errors import NotFound
-from kgcache.sources.source import Evidence
+from kgcache.lexicon.links import Evidence
 from kgcache.trees.browse.classes import branch, describe_class, list_classes, vocabulary
 from kgcache.trees.browse.concepts import describe_node, list_nodes
 from kgcache.trees.browse.layers import describe_layers

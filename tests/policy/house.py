@@ -2,7 +2,7 @@
 
 import random
 
-from kgcache.games.turn import Turn
+from kgcache.policy.game import Turn
 
 ROOMS = {"kitchen": ("fridge", "stool", "oven", "counter"), "bedroom": ("wardrobe", "bed", "desk", "sofa")}
 SEEN = {

@@ -3,10 +3,10 @@ import pytest
 import torch
 
 from kgcache.errors import InvalidInput
-from kgcache.games.turn import Turn
 from kgcache.policy.agent import Agent
 from kgcache.policy.embeddings import Embeddings
 from kgcache.policy.evaluation import evaluate, means
+from kgcache.policy.game import Turn
 from kgcache.policy.hyperparameters import Hyperparameters
 from kgcache.policy.runs import Run
 from kgcache.policy.step import Step

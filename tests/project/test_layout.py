@@ -1,41 +1,17 @@
 """Data flows one way, and the base install stays light."""
 
-import ast
 import subprocess
 import sys
 from pathlib import Path
 
-import pytest
-
 ROOT = Path(__file__).parents[2]
-ABOVE_TREES = ("kgcache.policy", "kgcache.games", "kgcache.experiments", "torch", "textworld")
 
 
-def imports(folder):
-    files = list((ROOT / folder).rglob("*.py"))
-    assert files
-    for file in files:
-        for node in ast.walk(ast.parse(file.read_text())):
-            if isinstance(node, ast.Import):
-                yield from (alias.name for alias in node.names)
-            elif isinstance(node, ast.ImportFrom):
-                yield from (f"{node.module}.{alias.name}" for alias in node.names)
-
-
-@pytest.mark.parametrize(
-    ("folder", "forbidden"),
-    [
-        ("kgcache", ("kgservice", "fastapi", "typer", "nltk", "pickle")),
-        ("kgcache/sources", (*ABOVE_TREES, "kgcache.trees")),
-        ("kgcache/trees", ABOVE_TREES),
-        ("kgcache/text", ABOVE_TREES),
-        ("kgcache/policy", ("kgcache.experiments",)),
-        ("clients/python/kgclient", ("kgcache", "kgservice")),
-        ("service/kgservice", ("nltk", "pickle")),
-    ],
-)
-def test_no_package_imports_what_stands_above_it(folder, forbidden):
-    assert [name for name in imports(folder) if name.startswith(forbidden)] == []
+def test_no_package_imports_what_stands_above_it():
+    """The contracts are in pyproject.toml, and count imports inside functions too."""
+    linter = [Path(sys.executable).with_name("lint-imports"), "--no-cache"]
+    done = subprocess.run(linter, cwd=ROOT, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout
 
 
 def test_abstracting_imports_nothing_heavy_and_touches_no_network_or_file(tmp_path):

@@ -4,9 +4,9 @@ import json
 
 from kgcache.progress import silent
 from kgcache.settings import Settings
+from kgcache.sources.cache import EdgeCache
 from kgcache.sources.importing import import_files
 from kgcache.sources.registry import open_sources
-from kgcache.store.edges import EdgeCache
 
 
 class Cache:

@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from kgcache.names import fold
+from kgcache.names import normalize
 from kgcache.text.abstractor import Abstractor
 from kgcache.text.tokens import split
 from kgcache.trees.tree import Entry
@@ -23,7 +23,7 @@ GAPS = [" ", " ", " ", "", "  ", "\n", "\t", "-", "_", " - ", "'", "’s ", "\u0
 
 pieces = st.tuples(st.sampled_from(WORDS) | st.text(max_size=3), st.sampled_from(GAPS)).map("".join)
 texts = st.lists(pieces, max_size=25).map("".join)
-names = st.lists(pieces, min_size=1, max_size=3).map("".join).map(str.strip).filter(fold)
+names = st.lists(pieces, min_size=1, max_size=3).map("".join).map(str.strip).filter(normalize)
 
 
 def assert_sound(abstractor, text):
@@ -51,7 +51,7 @@ def test_offsets_index_the_text_and_the_rest_is_untouched(default, text):
 
 
 @settings(max_examples=150)
-@given(st.lists(names, min_size=1, max_size=4, unique_by=fold), st.randoms(use_true_random=False))
+@given(st.lists(names, min_size=1, max_size=4, unique_by=normalize), st.randoms(use_true_random=False))
 def test_any_name_can_be_listed(listed, rng):
     abstractor = listing(*(Entry(name, kept=rng.random() < 0.2) for name in listed))
     assert_sound(abstractor, "".join(rng.choice(listed + WORDS[:4]) + rng.choice(GAPS) for _ in range(12)))

@@ -1,6 +1,6 @@
 """Small trees with known answers, and mentions shown in brackets."""
 
-from kgcache.names import fold
+from kgcache.names import normalize
 from kgcache.text.abstractor import Abstractor
 from kgcache.trees.tree import Class, Entry, Options, Tree
 
@@ -15,7 +15,7 @@ def listing(*objects, nouns="objects", anchors=None, depth=2, label="class {}"):
     return Abstractor(
         Tree(
             layers=((ROOT, *classes), *[(ROOT,)] * (depth - 1)),
-            objects=tuple(sorted(numbered, key=lambda entry: fold(entry.name))),
+            objects=tuple(sorted(numbered, key=lambda entry: normalize(entry.name))),
             anchors=anchors or {},
             nodes={},
             options=Options(nouns=nouns),

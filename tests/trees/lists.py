@@ -4,8 +4,10 @@ from dataclasses import dataclass, field
 
 import networkx as nx
 
-from kgcache.names import fold
-from kgcache.sources.source import Evidence, Link, Mined
+from kgcache.lexicon import ENGLISH
+from kgcache.lexicon.links import Evidence, Link
+from kgcache.names import normalize
+from kgcache.sources.source import Mined
 from kgcache.trees.build import build_tree
 from kgcache.trees.placement import place
 from kgcache.trees.spec import TreeSpec
@@ -37,7 +39,7 @@ def build(base=None, sources=None, **spec):
 
 
 def path(tree, name):
-    entry = tree.listed.get(fold(name)) or place(tree, name)
+    entry = tree.listed.get(normalize(name)) or place(ENGLISH.wordnet, tree, name)
     return tree.classes(entry.leaf)
 
 

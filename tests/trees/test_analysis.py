@@ -7,8 +7,8 @@ import pytest
 from pytest import approx
 
 from kgcache.errors import InvalidInput
+from kgcache.text.analysis import analyze
 from kgcache.trees import bits
-from kgcache.trees.analysis import analyze
 from kgcache.trees.scores import leave_one_out, pair_f1
 from tests.trees.lists import CATEGORIES, SHOP, THINGS, Given, build, labels
 

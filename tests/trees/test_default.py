@@ -1,7 +1,7 @@
 import pytest
 
 from kgcache import limits
-from kgcache.sources.wordnet.index import wordnet
+from kgcache.lexicon import ENGLISH
 from kgcache.trees.default import build_default_tree, default_tree
 from kgcache.trees.diff import diff
 from kgcache.trees.document import dumps
@@ -19,7 +19,7 @@ def test_the_shipped_tree_is_not_stale(default):
 
 
 def test_it_lists_every_object_name_and_can_be_exported(default):
-    assert default.listed.keys() == set(wordnet().object_names())
+    assert default.listed.keys() == set(ENGLISH.wordnet.object_names())
     assert {"money", "postcard", "milkshake"} <= default.listed.keys()
     assert default.depth == 6 and all(entry.leaf for entry in default.objects)
     assert len(dumps(default)) < 0.75 * limits.TREE_BYTES

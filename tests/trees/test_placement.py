@@ -2,8 +2,9 @@ import pytest
 from msgspec.structs import replace
 
 from benchmarks.trees import folds, mined, own
+from kgcache.lexicon import ENGLISH
+from kgcache.text.analysis import held_out
 from kgcache.trees.placement import place
-from kgcache.trees.scores import held_out
 from tests.trees.lists import CATEGORIES, SHOP, THINGS, build, labels
 
 
@@ -20,7 +21,7 @@ def test_an_object_takes_the_nearest_class_that_the_tree_has():
     assert labels(tree, "plums") == labels(tree, "plum")
     assert labels(tree, "pizza")[0] == "food"
     assert labels(tree, "comet") != labels(tree, "dog")
-    assert place(tree, "zqxv") is None
+    assert place(ENGLISH.wordnet, tree, "zqxv") is None
 
 
 def test_votes_choose_the_narrowest_class_that_most_share():

@@ -9,12 +9,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from kgcache import KGCache
 from kgcache.errors import InvalidInput, TooLarge
-from kgcache.sources.wordnet.index import wordnet
+from kgcache.lexicon import ENGLISH
 from kgcache.trees.document import dumps, loads
+from kgcache.trees.spec import TreeSpec
 from tests.trees.lists import SHOP, THINGS, build, check_rules, ids, labels, places
 
-NOUNS = random.Random(0).sample(wordnet().nouns(), 2000)
+NOUNS = random.Random(0).sample(ENGLISH.wordnet.nouns(), 2000)
 names = st.lists(
     st.sampled_from(THINGS) | st.sampled_from([*NOUNS, "zqxv", "qqq 7"]), min_size=1, max_size=40
 )
@@ -37,7 +39,7 @@ def test_layers_nest_up_to_one_root(objects, options):
 def test_every_class_is_above_its_objects(objects, options):
     tree = build(objects=objects, **options)
     for entry in tree.objects:
-        assert set(ids(tree, entry.name)) <= set(wordnet().ancestors(entry.concept or "wn:entity.n.01"))
+        assert set(ids(tree, entry.name)) <= set(ENGLISH.wordnet.ancestors(entry.concept or "wn:entity.n.01"))
 
 
 @given(names, options, st.randoms(use_true_random=False))
@@ -90,9 +92,12 @@ def test_an_unknown_name_is_reported_and_has_the_root_at_every_layer():
 
 
 def test_objects_are_found_in_texts():
+    def mined(**spec):
+        return KGCache().mine(TreeSpec(**spec))
+
     texts = ["You see a fridge and two apples. What a day!", "put the wet sock in the washing machine"]
-    assert list(build(texts=texts).listed) == ["apple", "fridge", "sock", "washing machine"]
-    assert "day" in build(texts=texts, nouns="all").listed
+    assert list(mined(texts=texts).listed) == ["apple", "fridge", "sock", "washing machine"]
+    assert "day" in mined(texts=texts, nouns="all").listed
 
 
 def test_the_graph_holds_every_concept_with_its_origin():

@@ -6,8 +6,8 @@ from typing import Annotated
 from msgspec import Meta, Struct, field
 
 from kgcache.sources.conceptnet.terms import IS_A, noun
+from kgcache.sources.imports import Row
 from kgcache.sources.remote import CutOff, Fault, Remote
-from kgcache.store.imports import Row
 
 _PAGE = 1000  # the most that the API gives
 _PASSES = 12

@@ -9,7 +9,7 @@ import msgspec
 from kgcache.sources.conceptnet.terms import IS_A, PREFIX, noun, term
 from kgcache.sources.dumpfile import DumpFile
 from kgcache.sources.edgelist import read_pairs
-from kgcache.store.imports import Row
+from kgcache.sources.imports import Row
 
 _ASSERTION = re.compile(rb"/a/\[/r/|\t/r/\w+\t/c/[^\t\n]+\t/c/[^\t\n]+\t\{")
 _RELATIONS = {b"/r/IsA", b"/r/InstanceOf"}

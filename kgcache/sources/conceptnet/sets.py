@@ -12,10 +12,10 @@ from functools import lru_cache
 
 import networkx as nx
 
+from kgcache.lexicon import ENGLISH
 from kgcache.progress import Progress
+from kgcache.sources.cache import Edge
 from kgcache.sources.lookup import Lookup
-from kgcache.sources.wordnet.index import wordnet
-from kgcache.store.edges import Edge
 
 Terms = tuple[str, ...]
 Offers = dict[str, float]
@@ -136,7 +136,7 @@ def _choose(
 
 @lru_cache(maxsize=1 << 16)
 def _can_be_tangible(term: str) -> bool:
-    index = wordnet()
+    index = ENGLISH.wordnet
     head = _AFTER_HEAD.sub("", term).rpartition("_")[2]
     lemmas = index.lemmas(term.replace("_", " ")) or index.lemmas(head)
     return any(index.is_tangible(sense) for lemma in lemmas for sense in index.senses(lemma)[:3])

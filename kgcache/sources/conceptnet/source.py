@@ -7,13 +7,14 @@ from dataclasses import dataclass
 import networkx as nx
 
 from kgcache.errors import InvalidInput
+from kgcache.lexicon.links import Evidence, Link
 from kgcache.progress import Progress
 from kgcache.settings import Settings
 from kgcache.sources.conceptnet.provider import provider
 from kgcache.sources.conceptnet.sets import Terms, climb
 from kgcache.sources.conceptnet.terms import PREFIX, term
 from kgcache.sources.lookup import Lookup
-from kgcache.sources.source import Evidence, Link, Mined
+from kgcache.sources.source import Mined
 from kgcache.sources.spellings import first_known
 
 _GLOSSED = 6

@@ -10,7 +10,7 @@ from kgcache.errors import InvalidInput
 from kgcache.sources.dbpedia import vocabulary as v
 from kgcache.sources.dumpfile import DumpFile
 from kgcache.sources.edgelist import read_pairs
-from kgcache.store.imports import Row
+from kgcache.sources.imports import Row
 
 _XML = re.compile(rb"\s*<(\?xml|rdf:RDF)")
 _TURTLE = re.compile(rb"^\s*(@prefix|@base|PREFIX\s+[\w-]*:|BASE\s+<)", re.MULTILINE)

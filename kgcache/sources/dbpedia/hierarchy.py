@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterable
 
-from kgcache.names import fold
+from kgcache.lexicon import ENGLISH
+from kgcache.lexicon.wordnet import ROOT
+from kgcache.names import normalize
+from kgcache.sources.cache import Edge
 from kgcache.sources.dbpedia import vocabulary as v
 from kgcache.sources.lookup import Lookup
-from kgcache.sources.wordnet.index import ROOT, wordnet
-from kgcache.store.edges import Edge
 
 _HOPS = 4  # of redirects, and of hypernyms, which drift
 _DEPTH = 30
@@ -28,7 +29,7 @@ def label(id: str) -> str:
         return _CAMEL.sub(" ", id.removeprefix(v.CLASS)).lower()
     if id.startswith(v.RESOURCE):
         return (_QUALIFIER.sub("", id.removeprefix(v.RESOURCE)).replace("_", " ").strip() or id).lower()
-    return wordnet().label(id)
+    return ENGLISH.wordnet.label(id)
 
 
 class Hierarchy:
@@ -76,7 +77,7 @@ class Hierarchy:
         if id.startswith(v.CLASS):
             return self._most_specific(self._edges(id, v.SUBCLASS))
         if not id.startswith(v.RESOURCE):
-            parents = [parent for parent in wordnet().parents(id) if parent != ROOT]
+            parents = [parent for parent in ENGLISH.wordnet.parents(id) if parent != ROOT]
             return Edge("hypernym", parents[0], 1, "wordnet") if parents else None
         listed = [edge._replace(target=self._named(edge.target)) for edge in self._edges(id, v.PARENT)]
         types = [edge for edge in self._edges(id, v.TYPE) + listed if edge.target.startswith(v.CLASS)]
@@ -116,7 +117,7 @@ class Hierarchy:
 
     def _yago(self, id: str) -> list[Edge]:
         """YAGO's classes are WordNet's synsets: the tangible first, and of those the deepest."""
-        index = wordnet()
+        index = ENGLISH.wordnet
         edges = [
             edge._replace(relation="yago", target=synset)
             for edge in self._edges(id, v.TYPE)
@@ -127,4 +128,4 @@ class Hierarchy:
 
 
 def _is_object(id: str) -> bool:
-    return wordnet().is_object(fold(label(id)))
+    return ENGLISH.wordnet.is_object(normalize(label(id)))

@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from kgcache.names import fold
+from kgcache.lexicon import ENGLISH
+from kgcache.lexicon.links import Evidence, Link
+from kgcache.names import normalize
 from kgcache.sources.dbpedia import vocabulary as v
 from kgcache.sources.dbpedia.hierarchy import Hierarchy, label
 from kgcache.sources.lookup import Lookup
-from kgcache.sources.source import Evidence, Link
-from kgcache.sources.wordnet.index import wordnet
 
 _SENSES = 40  # a disambiguation page may list hundreds
 _RUNNERS_UP = 3
@@ -64,8 +64,8 @@ class Pages:
     def _senses(self, text: str, pages: Sequence[str]) -> list[str]:
         """What its disambiguation page lists by this name: "Pan (cookware)", "Frying pan", not "Panama"."""
         listed = {sense for page in pages for sense in self._hierarchy.targets(page, v.SENSE)}
-        name = fold(text)
-        kinds = [sense for sense in listed if f" {fold(label(sense))}".endswith(f" {name}")]
+        name = normalize(text)
+        kinds = [sense for sense in listed if f" {normalize(label(sense))}".endswith(f" {name}")]
         return sorted(kinds or listed, key=lambda sense: (len(sense), sense))[:_SENSES]
 
     def _disambiguate(self, text: str, senses: Sequence[str]) -> Link | None:
@@ -86,8 +86,12 @@ class Pages:
         """Prefer the class that other objects share, a tangible one, and a title that is the name itself."""
         classes = [edge.target for edge in self._hierarchy.path(page)]
         agreement = sum(self._context[cls] / 2**step for step, cls in enumerate(classes))
-        tangible = any(wordnet().is_object(fold(label(cls))) for cls in classes)
-        return (1 + agreement) * (2 if tangible else 1) * (1.5 if fold(label(page)) == fold(text) else 1)
+        tangible = any(ENGLISH.wordnet.is_object(normalize(label(cls))) for cls in classes)
+        return (
+            (1 + agreement)
+            * (2 if tangible else 1)
+            * (1.5 if normalize(label(page)) == normalize(text) else 1)
+        )
 
 
 def _label_key(text: str) -> str:
@@ -103,6 +107,8 @@ def _variants(text: str) -> list[str]:
 
 def _kinds(text: str) -> set[str]:
     """What a name is a kind of, if it ends in a noun for an object that is written without a capital."""
-    index, head = wordnet(), text.rpartition(" ")[2]
-    sense = index.everyday_sense(fold(head)) if head.islower() and index.is_object(fold(head)) else None
-    return {fold(head), *map(index.label, index.ancestors(sense))} if sense else set()
+    index, head = ENGLISH.wordnet, text.rpartition(" ")[2]
+    sense = (
+        index.everyday_sense(normalize(head)) if head.islower() and index.is_object(normalize(head)) else None
+    )
+    return {normalize(head), *map(index.label, index.ancestors(sense))} if sense else set()

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import networkx as nx
 
 from kgcache.errors import InvalidInput
+from kgcache.lexicon.links import Evidence, Link
 from kgcache.progress import Progress
 from kgcache.settings import Settings
 from kgcache.sources.dbpedia import vocabulary as v
@@ -14,7 +15,7 @@ from kgcache.sources.dbpedia.hierarchy import Hierarchy, label
 from kgcache.sources.dbpedia.pages import Pages
 from kgcache.sources.dbpedia.provider import provider
 from kgcache.sources.lookup import Lookup
-from kgcache.sources.source import Evidence, Link, Mined
+from kgcache.sources.source import Mined
 from kgcache.sources.spellings import first_known
 
 

@@ -8,8 +8,8 @@ from msgspec import Struct
 from pyoxigraph import Literal, NamedNode
 
 from kgcache.sources.dbpedia import vocabulary as v
+from kgcache.sources.imports import Row
 from kgcache.sources.remote import CutOff, Remote
-from kgcache.store.imports import Row
 
 _PAGE = 2000
 _ROWS = 100_000

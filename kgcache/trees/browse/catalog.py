@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from kgcache import limits
 from kgcache.errors import NotFound
-from kgcache.names import fold
-from kgcache.sources.wordnet.index import wordnet
+from kgcache.lexicon import ENGLISH, Lexicon
+from kgcache.names import normalize
 from kgcache.trees.tree import Class, Entry, Node, Tree
 
 Place = tuple[int, int]
@@ -20,8 +20,8 @@ Place = tuple[int, int]
 class Catalog:
     """Each table is built when first asked for, so opening a tree pays only for what is shown."""
 
-    def __init__(self, tree: Tree) -> None:
-        self.tree = tree
+    def __init__(self, tree: Tree, lexicon: Lexicon = ENGLISH) -> None:
+        self.tree, self.wordnet = tree, lexicon.wordnet
 
     def at(self, layer: int, index: int) -> Class:
         if not 1 <= layer <= self.tree.depth:
@@ -86,7 +86,7 @@ class Catalog:
     def class_labels(self) -> dict[Place, str]:
         """Folded labels of the classes with objects. One that spans several layers counts at the highest."""
         return {
-            (layer, index): fold(cls.label)
+            (layer, index): normalize(cls.label)
             for layer, classes in enumerate(self.tree.layers, 1)
             for index, cls in enumerate(classes)
             if self.sizes[layer, index]
@@ -111,11 +111,11 @@ class Catalog:
     def node(self, concept: str) -> Node | None:
         """A concept as the tree records it, or else as WordNet does: a runner-up is in no tree."""
         node = self.tree.nodes.get(concept)
-        if concept in (lexicon := wordnet()):
+        if concept in self.wordnet:
             if node is None:
-                parents = tuple(lexicon.parents(concept))
-                node = Node(lexicon.label(concept), parents, ("wordnet",) * len(parents))
-            return replace(node, gloss=node.gloss or lexicon.gloss(concept))
+                parents = tuple(self.wordnet.parents(concept))
+                node = Node(self.wordnet.label(concept), parents, ("wordnet",) * len(parents))
+            return replace(node, gloss=node.gloss or self.wordnet.gloss(concept))
         return node
 
     def label(self, concept: str) -> str:

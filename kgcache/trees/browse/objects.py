@@ -5,8 +5,8 @@ from typing import Literal, get_args
 from pydantic import BaseModel, Field
 
 from kgcache.errors import NotFound
-from kgcache.names import fold
-from kgcache.sources.wordnet.index import wordnet
+from kgcache.lexicon.wordnet import WordNet
+from kgcache.names import normalize
 from kgcache.trees.browse.catalog import Catalog, catalog
 from kgcache.trees.browse.classes import LayerClass, class_view
 from kgcache.trees.browse.concepts import Concept, concept_view
@@ -64,19 +64,19 @@ def _closeness(entry: Entry) -> float:
     return evidence.runners_up[0][1] / max(evidence.confidence, 1e-9) if evidence.runners_up else 0.0
 
 
-def _lexicon_senses(name: str) -> list[str]:
+def _wordnet_senses(wordnet: WordNet, name: str) -> list[str]:
     """WordNet's senses of the longest ending of the name that it knows, everyday things first."""
-    lexicon, words = wordnet(), fold(name).split()
+    words = normalize(name).split()
     for start in range(len(words)):
         ending = " ".join(words[start:])
-        if senses := [s for lemma in (ending, *lexicon.lemmas(ending)) for s in lexicon.senses(lemma)]:
-            return sorted(senses, key=lambda sense: not lexicon.is_tangible(sense))
+        if senses := [s for lemma in (ending, *wordnet.lemmas(ending)) for s in wordnet.senses(lemma)]:
+            return sorted(senses, key=lambda sense: not wordnet.is_tangible(sense))
     return []
 
 
 def _senses(index: Catalog, entry: Entry) -> list[Sense]:
     ranked: dict[str, float | None] = {entry.concept: entry.evidence.confidence} if entry.concept else {}
-    others = _lexicon_senses(entry.name) if "wordnet" in index.tree.options.sources else []
+    others = _wordnet_senses(index.wordnet, entry.name) if "wordnet" in index.tree.options.sources else []
     for concept, confidence in (*entry.evidence.runners_up, *((sense, None) for sense in others)):
         ranked.setdefault(concept, confidence)
 
@@ -97,7 +97,7 @@ def _summary(entry: Entry) -> ListedObject:
 def _detail(index: Catalog, entry: Entry) -> ObjectDetail:
     return ObjectDetail(
         **dict(_summary(entry)),
-        listed=fold(entry.name) in index.tree.listed,
+        listed=normalize(entry.name) in index.tree.listed,
         reason=entry.evidence.reason,
         under=concept_view(index, entry.under) if entry.under else None,
         classes=[] if entry.kept else [class_view(index, step) for step in index.path(1, entry.leaf)],
@@ -123,7 +123,7 @@ def list_objects(
 
 def describe_object(tree: Tree, name: str) -> ObjectDetail:
     """A listed object, or an unlisted one as it would be placed on the fly."""
-    entry = tree.listed.get(fold(name)) or place(tree, name)
+    entry = tree.listed.get(normalize(name)) or place(catalog(tree).wordnet, tree, name)
     if entry is None:
         raise NotFound(f"There is no object {name[:200]!r}. Search the tree for the nearest names.")
     return _detail(catalog(tree), entry)

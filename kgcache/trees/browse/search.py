@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from kgcache.names import fold
+from kgcache.names import normalize
 from kgcache.trees.browse.catalog import Catalog, Place, catalog
 from kgcache.trees.browse.classes import LayerClass, class_view
 from kgcache.trees.browse.concepts import concept_view
@@ -13,7 +13,7 @@ from kgcache.trees.tree import Tree
 
 Kind = Literal["object", "class"]
 Target = str | Place
-"""An object's folded name, or a class."""
+"""An object's normalized name, or a class."""
 
 NEAR_SPELLINGS = 10
 LEAST_SIMILARITY = 0.6
@@ -55,7 +55,7 @@ def _by_text(key: str, targets: list[Target], texts: list[str]) -> list[Target]:
 def _matches(index: Catalog, query: str, kind: Kind | None) -> list[Target]:
     if ":" in query and (found := _by_id(index, query.strip())):
         return [target for target in found if kind in (None, _kind(target))]
-    if not (key := fold(query)):
+    if not (key := normalize(query)):
         return []
     labels = {} if kind == "object" else index.class_labels
     names = {} if kind == "class" else index.tree.listed

@@ -43,7 +43,7 @@ def analyze(
 ) -> None:
     """Measure what each layer is worth, in bits, for predicting the samples' labels."""
     from kgcache.tables import read_samples
-    from kgcache.trees.analysis import analyze
+    from kgcache.text.analysis import analyze
 
     analysis = analyze(open_cache().tree(tree), read_file(samples, read_samples))
     if as_json:

@@ -9,8 +9,9 @@ from pydantic import BaseModel, ConfigDict, Field
 from typing_extensions import TypedDict
 
 from kgcache import limits
+from kgcache.lexicon import LINKER
 from kgcache.store.trees import DEFAULT
-from kgcache.text.abstractor import LINKER, Abstractor, Entities, Pace, State
+from kgcache.text.abstractor import Abstractor, Entities, Pace, State
 from kgcache.trees.spec import Name, Text
 from kgservice.reference import returns
 from kgservice.routing import is_large, new_router, reply

@@ -6,8 +6,8 @@ from fastapi import Request, Response
 from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_LATEST
 
+from kgcache.lexicon import LINKER
 from kgcache.store.trees import DEFAULT
-from kgcache.text.abstractor import LINKER
 from kgservice.access import is_writable
 from kgservice.reference import returns
 from kgservice.routing import new_router, reply

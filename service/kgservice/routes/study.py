@@ -6,7 +6,7 @@ from fastapi import Request, Response
 from pydantic import BaseModel, ConfigDict, Field
 
 from kgcache import limits, tables
-from kgcache.trees.analysis import Analysis, analyze
+from kgcache.text.analysis import Analysis, analyze
 from kgcache.trees.diff import Diff, diff
 from kgcache.trees.formats import FORMATS, FormatName
 from kgcache.trees.spec import Name, Text

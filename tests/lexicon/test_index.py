@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from kgcache.sources.wordnet.index import AFFINITIES, INDEX, ROOT, Table, WordNet, wordnet
+from kgcache.lexicon import ENGLISH
+from kgcache.lexicon.wordnet import AFFINITIES, INDEX, ROOT, Table, WordNet
 
 DEBIAN = Path("/usr/share/wordnet")
 
@@ -16,7 +17,7 @@ def build(*flags):
 
 
 def classes(name):
-    index = wordnet()
+    index = ENGLISH.wordnet
     return {index.label(concept) for concept in index.ancestors(index.everyday_sense(name))}
 
 
@@ -39,7 +40,7 @@ def test_it_is_small_and_carries_its_licence():
 
 
 def test_every_synset_is_there_and_reaches_the_root():
-    index = wordnet()
+    index = ENGLISH.wordnet
     concepts = {sense for lemma in index.nouns() for sense in index.senses(lemma)}
     concepts = {concept for concept in concepts if concept.startswith("wn:")}
     assert len(concepts) == 82_115
@@ -48,7 +49,7 @@ def test_every_synset_is_there_and_reaches_the_root():
 
 
 def test_a_synset():
-    index = wordnet()
+    index = ENGLISH.wordnet
     assert index.senses("apple") == ["wn:apple.n.01", "wn:apple.n.02"]
     assert index.by_offset(7739125) == "wn:apple.n.01"
     assert index.gloss("wn:apple.n.01").startswith("fruit with red or yellow or green skin")
@@ -57,7 +58,7 @@ def test_a_synset():
 
 @pytest.mark.parametrize("key", ["", "zorkmid", "apple\to", "\ud800", "wn:apple.n.99"])
 def test_what_it_lacks(key):
-    index = wordnet()
+    index = ENGLISH.wordnet
     assert key not in index
     assert (index.senses(key), index.lemmas(key), index.everyday_sense(key)) == ([], [], None)
     assert not index.is_object(key)
@@ -70,23 +71,23 @@ def test_what_it_lacks(key):
     [("apples", "apple"), ("knives", "knife"), ("mice", "mouse"), ("berries", "berry"), ("boxes", "box")],
 )
 def test_plurals(written, lemma):
-    assert wordnet().lemmas(written)[0] == lemma
+    assert ENGLISH.wordnet.lemmas(written)[0] == lemma
 
 
 def test_short_words_are_no_plurals():
-    assert wordnet().lemmas("was") == []
-    assert "u" not in wordnet().lemmas("us")
+    assert ENGLISH.wordnet.lemmas("was") == []
+    assert "u" not in ENGLISH.wordnet.lemmas("us")
 
 
 def test_the_supplement_tells_synonyms_from_nearest_classes():
-    index = wordnet()
+    index = ENGLISH.wordnet
     flags = [(index.is_supplied(name), index.is_approximate(name)) for name in ("sofa", "bbq", "nightstands")]
     assert flags == [(False, False), (True, False), (True, True)]
     assert "duvet cover" in index.compounds("duvet")
 
 
 def test_the_affinities_name_only_rivals_of_todays_everyday_senses():
-    index = wordnet()
+    index = ENGLISH.wordnet
     rows = list(Table("affinities", AFFINITIES))
     stale = [
         row[:2] for row in rows if row[1] not in set(index.odds(row[0])) - {index.everyday_sense(row[0])}
@@ -96,8 +97,8 @@ def test_the_affinities_name_only_rivals_of_todays_everyday_senses():
 
 
 def test_compounds():
-    assert "can opener" in wordnet().compounds("can")
-    assert "candle" not in wordnet().compounds("can")
+    assert "can opener" in ENGLISH.wordnet.compounds("can")
+    assert "candle" not in ENGLISH.wordnet.compounds("can")
 
 
 @pytest.mark.parametrize(
@@ -119,11 +120,11 @@ def test_compounds():
     ],
 )
 def test_everyday_senses(name, concept):
-    assert wordnet().everyday_sense(name) == f"wn:{concept}"
+    assert ENGLISH.wordnet.everyday_sense(name) == f"wn:{concept}"
 
 
 def test_objects_are_tangible_wherever_wordnet_files_them():
-    index = wordnet()
+    index = ENGLISH.wordnet
     names = ["money", "postcard", "milkshake", "coin", "ticket", "trophy", "table", "pants", "socks"]
     assert [name for name in names if not index.is_object(name)] == []
     misfiled = {name for name in index.object_names() if not index.is_tangible(index.everyday_sense(name))}
@@ -132,7 +133,7 @@ def test_objects_are_tangible_wherever_wordnet_files_them():
 
 def test_vague_and_abstract_nouns_are_no_objects():
     names = "day days kind nightmare time thing things place way ways west left pair stuff great paris"
-    assert list(filter(wordnet().is_object, names.split())) == []
+    assert list(filter(ENGLISH.wordnet.is_object, names.split())) == []
 
 
 @pytest.mark.parametrize(
@@ -151,7 +152,7 @@ def test_things_are_grouped_as_a_person_would(category, names):
 
 
 def test_mends_drop_wrong_parents_and_keep_a_record():
-    index = wordnet()
+    index = ENGLISH.wordnet
     assert "container" not in classes("car")
     assert index.hypernyms("wn:footwear.n.02") == ["wn:covering.n.02"]
     assert index.parents("wn:footwear.n.02") == ["wn:footwear.n.01"]
@@ -160,6 +161,6 @@ def test_mends_drop_wrong_parents_and_keep_a_record():
 
 
 def test_threads_agree_while_it_loads():
-    index, concepts = WordNet(), wordnet().senses("head")
+    index, concepts = WordNet(), ENGLISH.wordnet.senses("head")
     with ThreadPoolExecutor(4) as pool:
-        assert list(pool.map(index.gloss, concepts)) == list(map(wordnet().gloss, concepts))
+        assert list(pool.map(index.gloss, concepts)) == list(map(ENGLISH.wordnet.gloss, concepts))

@@ -1,6 +1,6 @@
 """WordNet's nouns, read from the index that `scripts/build_wordnet.py` makes.
 
-Concepts are ids such as `wn:apple.n.01` or `kg:kitchenware`; names are folded (`kgcache.names.fold`).
+Concepts are ids such as `wn:apple.n.01` or `kg:kitchenware`; names are normalized (`kgcache.names.normalize`).
 The index is a zip of sorted tables:
 
     concepts    id, flags (tangible, category), label if unusual, parents, breadth, familiarity
@@ -20,7 +20,7 @@ A second zip, from `scripts/build_affinities.py`, holds one more:
 
 from bisect import bisect_left
 from collections.abc import Iterator
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -72,35 +72,23 @@ class Table:
         return (line.split("\t") for line in self._lines)
 
 
+def _table(name: str, path: Path = INDEX) -> cached_property[Table]:
+    """Read when first used: finding mentions needs only a few."""
+    return cached_property(lambda _: Table(name, path))
+
+
 class WordNet:
     """Methods that take a concept raise `KeyError` for one that is not `in` the index."""
 
-    def __init__(self) -> None:
-        self._concepts = Table("concepts")
-        self._lemmas = Table("lemmas")
-        self._plurals = Table("plurals")
-        self._unmended = Table("unmended")
-
-    # Finding mentions needs none of these.
-    @cached_property
-    def _adjectives(self) -> Table:
-        return Table("adjectives")
-
-    @cached_property
-    def _affinities(self) -> Table:
-        return Table("affinities", AFFINITIES)
-
-    @cached_property
-    def _cues(self) -> Table:
-        return Table("cues")
-
-    @cached_property
-    def _glosses(self) -> Table:
-        return Table("glosses")
-
-    @cached_property
-    def _offsets(self) -> Table:
-        return Table("offsets")
+    _concepts = _table("concepts")
+    _lemmas = _table("lemmas")
+    _plurals = _table("plurals")
+    _unmended = _table("unmended")
+    _adjectives = _table("adjectives")
+    _affinities = _table("affinities", AFFINITIES)
+    _cues = _table("cues")
+    _glosses = _table("glosses")
+    _offsets = _table("offsets")
 
     # Names
 
@@ -120,6 +108,10 @@ class WordNet:
         bases = dict.fromkeys([*(self._plurals.get(written) or ()), *singulars(written)])
         rows = {form: row for form in (written, *bases) if (row := self._lemmas.get(form))}
         return sorted(rows, key=lambda form: (form != written, "o" not in rows[form][0]))
+
+    def irregular_plurals(self) -> dict[str, list[str]]:
+        """Each with its singulars."""
+        return {written: bases for written, *bases in self._plurals}
 
     def senses(self, lemma: str) -> list[str]:
         """In WordNet's order; empty if it is no lemma."""
@@ -229,9 +221,3 @@ class WordNet:
     def familiarity(self, concept: str) -> int:
         """How many of those are the everyday sense of a word in common use."""
         return int(self._concepts[concept][4])
-
-
-@cache
-def wordnet() -> WordNet:
-    """The shared index. It never changes, so threads need no lock."""
-    return WordNet()

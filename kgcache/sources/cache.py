@@ -12,8 +12,8 @@ import msgspec
 import sqlite_utils
 from msgspec import Struct
 
+from kgcache.sources.imports import Imports, Row, batches
 from kgcache.store.database import Database
-from kgcache.store.imports import Imports, Row, batches
 
 
 class Edge(NamedTuple):

@@ -19,7 +19,7 @@ class Token(Struct, gc=False):
     """A `Word` as it stands in a text."""
 
     word: str
-    """Folded."""
+    """Normalized."""
     tag: str
     size: int
     width: int
@@ -28,7 +28,7 @@ class Token(Struct, gc=False):
     longer: dict[str, Branch]
 
 
-class Reading(Struct, gc=False):
+class Tagged(Struct, gc=False):
     tokens: list[Token]
     tags: str
     offsets: list[int]
@@ -36,11 +36,11 @@ class Reading(Struct, gc=False):
     """The tokens that begin a name together with the next."""
 
 
-class Reader:
+class Tagger:
     def __init__(self, glossary: Glossary) -> None:
         self._chunks = Memo(partial(_tokenize, glossary), size=4096)
 
-    def read(self, text: str) -> Reading:
+    def tag(self, text: str) -> Tagged:
         chunks = _LAST_SPACE.split(text) if "  " in text else text.split(" ")
         tokens: list[Token] = reduce(iadd, map(self._chunks.__getitem__, chunks), [])
         offsets: list[int] = []
@@ -52,7 +52,7 @@ class Reader:
             longer = token.longer
             offsets.append(offset)
             offset += token.width
-        return Reading(tokens, "".join([token.tag for token in tokens]), offsets, beginnings)
+        return Tagged(tokens, "".join([token.tag for token in tokens]), offsets, beginnings)
 
 
 def _tokenize(glossary: Glossary, chunk: str) -> tuple[Token, ...]:

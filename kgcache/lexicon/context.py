@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from math import log
 
-from kgcache.sources.wordnet.index import ROOT, wordnet
+from kgcache.lexicon.wordnet import ROOT, WordNet
 
 PRIOR_NAMES = 1.0
 """The weight, in names, of the usual mix of categories against the list's own."""
@@ -15,32 +15,33 @@ MOST_LIFT = 20.0
 PREFERRED_PARENT = 1.0
 """The log odds that the list must overcome to change a concept's parent."""
 
-Ballot = Mapping[str, float]
+Votes = Mapping[str, float]
 
 
-class Company:
+class Context:
     """Names vote for categories; a concept fits as far as its categories win more votes than is usual."""
 
-    def __init__(self) -> None:
-        self._votes: dict[str, float] = {}
+    def __init__(self, wordnet: WordNet) -> None:
+        self._wordnet = wordnet
+        self._tally: dict[str, float] = {}
         self._lineages: dict[str, tuple[tuple[str, float], ...]] = {ROOT: ((ROOT, 1.0),)}
 
-    def ballot(self, shares: Mapping[str, float]) -> Ballot:
+    def votes_for(self, shares: Mapping[str, float]) -> Votes:
         """Votes for concepts, passed up to their categories."""
-        ballot: dict[str, float] = defaultdict(float)
+        votes: dict[str, float] = defaultdict(float)
         for concept, share in shares.items():
             for category, _ in self._lineage(concept):
-                ballot[category] += share
-        return ballot
+                votes[category] += share
+        return votes
 
-    def count(self, ballots: Iterable[Ballot]) -> None:
+    def count(self, cast: Iterable[Votes]) -> None:
         """Replace the tally."""
-        self._votes = defaultdict(float)
-        for ballot in ballots:
-            for category, share in ballot.items():
-                self._votes[category] += share
+        self._tally = defaultdict(float)
+        for votes in cast:
+            for category, share in votes.items():
+                self._tally[category] += share
 
-    def fit(self, concept: str, own: Ballot) -> float:
+    def fit(self, concept: str, own: Votes) -> float:
         """The log of how much likelier the list, less the votes `own`, makes `concept`.
 
         Each step down from the root compares a category's share of the list with its usual share. The
@@ -48,7 +49,7 @@ class Company:
         """
         lift, above = 1.0, None
         for category, usual in self._lineage(concept):
-            votes = max(self._votes.get(category, 0) - own.get(category, 0), 0)
+            votes = max(self._tally.get(category, 0) - own.get(category, 0), 0)
             if above is not None:
                 lift *= (votes / usual + PRIOR_NAMES) / (above + PRIOR_NAMES)
             above = votes
@@ -60,7 +61,7 @@ class Company:
     def _lineage(self, concept: str) -> tuple[tuple[str, float], ...]:
         """The root and the categories down to `concept`, each with its usual share of the one before."""
         if concept not in self._lineages:
-            index = wordnet()
+            index = self._wordnet
             lineage = self._lineage(index.parents(concept)[0])
             if index.is_category(concept):
                 share = (index.familiarity(concept) + 1) / (index.familiarity(lineage[-1][0]) + 1)
@@ -69,10 +70,12 @@ class Company:
         return self._lineages[concept]
 
 
-def suit_parents(concepts: Iterable[str], parents: Mapping[str, list[str]]) -> dict[str, list[str]]:
+def suit_parents(
+    index: WordNet, concepts: Iterable[str], parents: Mapping[str, list[str]]
+) -> dict[str, list[str]]:
     """Reorder the `parents` of `concepts` and of all above them, so that the one that suits them is first."""
-    index, company, listed = wordnet(), Company(), Counter(concepts)
-    company.count([company.ballot(listed)])
+    context, listed = Context(index), Counter(concepts)
+    context.count([context.votes_for(listed)])
     below: Counter[str] = Counter()
     for concept, count in listed.items():
         while parents[concept]:
@@ -80,8 +83,8 @@ def suit_parents(concepts: Iterable[str], parents: Mapping[str, list[str]]) -> d
             concept = parents[concept][0]
 
     def ordered(concept: str, several: list[str]) -> list[str]:
-        own = company.ballot({concept: below[concept]})
-        fits = {up: company.fit(up, own) + PREFERRED_PARENT * (up == several[0]) for up in several}
+        own = context.votes_for({concept: below[concept]})
+        fits = {up: context.fit(up, own) + PREFERRED_PARENT * (up == several[0]) for up in several}
         return sorted(several, key=lambda up: (not index.is_tangible(up), -fits[up]))
 
     return {concept: ordered(concept, ups) if len(ups) > 1 else ups for concept, ups in parents.items()}

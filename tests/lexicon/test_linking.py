@@ -7,8 +7,9 @@ from hypothesis import strategies as st
 
 from benchmarks.senses import hits, read_gold
 from kgcache.errors import InvalidInput
+from kgcache.lexicon import ENGLISH
+from kgcache.lexicon.wordnet import ROOT
 from kgcache.progress import silent
-from kgcache.sources.wordnet.index import ROOT, wordnet
 from kgcache.sources.wordnet.source import WordNetSource
 
 
@@ -154,7 +155,9 @@ def test_the_papers_rule_knows_only_wordnets_own_words():
 
 def test_order_changes_nothing():
     rng = random.Random(0)
-    names = rng.sample([name for name in wordnet().object_names() if wordnet().is_labelled(name)], 300)
+    names = rng.sample(
+        [name for name in ENGLISH.wordnet.object_names() if ENGLISH.wordnet.is_labelled(name)], 300
+    )
     first, second = mine(*names), mine(*rng.sample(names, len(names)))
     assert first.links == second.links
     assert list(first.graph.edges) == list(second.graph.edges)

@@ -1,15 +1,14 @@
 """What each layer is worth, in bits, for predicting the labels of some samples."""
 
+import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import log2
-from unicodedata import normalize
 
 from msgspec import Struct
 
 from kgcache import limits
 from kgcache.errors import InvalidInput
-from kgcache.names import fold
 from kgcache.trees import bits
 from kgcache.trees.tree import Tree
 
@@ -64,14 +63,16 @@ class Analysis(Struct, frozen=True):
     """Samples in which the tree finds no object, so that no layer changes them."""
 
 
-def analyze(tree: Tree, samples: Sequence[tuple[str, str]]) -> Analysis:
-    """Judge each layer on (object or state, label) samples."""
+def judge_layers(
+    tree: Tree, samples: Sequence[tuple[str, str]], views_of: Callable[[Sequence[str]], dict[str, list[str]]]
+) -> Analysis:
+    """Judge each layer on (object or state, label) samples. `views_of` gives s₀, φ₁ … φₙ of each."""
     if not samples:
         raise InvalidInput("There is nothing to analyse: give at least one [object or state, label] pair.")
     limits.check(len(samples), limits.MENTIONS, "samples")
     samples = _one_spelling(samples)
     counts = Counter(samples)
-    views = _views(tree, sorted({text for text, _ in counts}))
+    views = views_of(sorted({text for text, _ in counts}))
     labels = Counter(label for _, label in samples)
 
     tables: list[dict[str, Counter[str]]] = []
@@ -103,29 +104,14 @@ def analyze(tree: Tree, samples: Sequence[tuple[str, str]]) -> Analysis:
 
 
 def _one_spelling(samples: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
-    """Write "Fridge." and "fridge" as the commoner. `fold` would go too far: it takes "-1" for "1"."""
+    """Write "Fridge." and "fridge" as the commoner. `normalize` would go too far: it takes "-1" for "1"."""
     counts = Counter(label for _, label in samples)
     keys = {
-        label: " ".join(normalize("NFKC", label).casefold().split()).removesuffix(".") for label in counts
+        label: " ".join(unicodedata.normalize("NFKC", label).casefold().split()).removesuffix(".")
+        for label in counts
     }
     commonest = {keys[label]: label for label in sorted(counts, key=lambda label: (counts[label], label))}
     return [(text, commonest[keys[label]]) for text, label in samples]
-
-
-def _views(tree: Tree, texts: Sequence[str]) -> dict[str, list[str]]:
-    """s₀, φ₁ … φₙ of each sample: an object's classes, or a state's text as a policy would see it."""
-    from kgcache.text.abstractor import Abstractor
-
-    abstractor, views, size = Abstractor(tree), {}, 0
-    for text in texts:
-        entry = tree.listed.get(fold(text))
-        if entry and not entry.kept:
-            views[text] = [fold(text), *(found.label for found in tree.classes(entry.leaf))]
-        else:
-            views[text] = [text, *abstractor.abstract(text)["phi"]]
-        size += sum(map(len, views[text]))
-        limits.check(size, 4 * limits.REPLY_BYTES, "characters of abstracted samples")
-    return views
 
 
 def _judge(
