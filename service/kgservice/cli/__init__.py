@@ -10,7 +10,18 @@ from typing import Annotated, Any
 import typer
 
 from kgcache.errors import KGCacheError, MissingExtra
-from kgservice.cli import abstract, evaluate, experiment, games, policies, serve, sources, train, trees
+from kgservice.cli import (
+    abstract,
+    evaluate,
+    experiment,
+    games,
+    policies,
+    serve,
+    sources,
+    train,
+    trees,
+    update,
+)
 
 _EXTRAS = {
     "torch": "policy",
@@ -34,6 +45,7 @@ app.command()(train.train)
 app.command()(evaluate.evaluate)
 app.add_typer(policies.app, name="policies")
 app.command()(experiment.experiment)
+app.command()(update.update)
 
 
 def _version(asked: bool) -> None:
