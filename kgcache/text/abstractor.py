@@ -41,6 +41,7 @@ class _Object(Struct, gc=False):
     """What every mention of one name has in common."""
 
     entry: Entry
+    listed: str | None
     labels: tuple[str, ...]
     classes: Raw
     size: int
@@ -54,6 +55,7 @@ class _Mention(Struct, omit_defaults=True, gc=False):
     end: int
     concept: str | None
     classes: Raw
+    listed: str | None = None
     kept: bool = False
 
 
@@ -72,8 +74,9 @@ def _describe(lexicon: Lexicon, tree: Tree, name: str, only_listed: bool) -> _Ob
     path = [] if entry.kept else tree.classes(entry.leaf)
     labels = tuple(class_.label for class_ in path)
     classes = Raw(json.encode([class_.ids for class_ in path]))
-    size = len(json.encode(_Mention("", 0, 0, entry.concept, classes, entry.kept))) - len("00") + len(",")
-    return _Object(entry, labels, classes, size, _size("".join(labels)))
+    listed = entry.name if name in tree.listed else None
+    bare = json.encode(_Mention("", 0, 0, entry.concept, classes, listed, entry.kept))
+    return _Object(entry, listed, labels, classes, len(bare) - len("00") + len(","), _size("".join(labels)))
 
 
 def _size(text: str) -> int:
@@ -98,13 +101,19 @@ def _entity(name: str, spans: _Found) -> Entity:
         return Entity(name=name, concept=None, classes=[])
     it = spans[0][2]
     entity = Entity(name=name, concept=it.entry.concept, classes=json.decode(it.classes))
+    if it.listed:
+        entity["listed"] = it.listed
     if it.entry.kept:
         entity["kept"] = True
     return entity
 
 
 class Abstractor:
-    """Abstracts with one tree. Answers depend on nothing else, and threads may share it."""
+    """Abstracts with one tree. Answers depend on nothing else, and threads may share it.
+
+    With `only_listed`, objects that the tree does not list are no mentions. With `modifiers`, listed names are
+    mentions where they modify another noun too: the goblin of "goblin corpse".
+    """
 
     def __init__(self, tree: Tree, lexicon: Lexicon = ENGLISH) -> None:
         self.tree = tree
@@ -112,35 +121,44 @@ class Abstractor:
         self._objects = Memo(partial(_describe, lexicon, tree, only_listed=False), size=2048)
         self._listed = Memo(partial(_describe, lexicon, tree, only_listed=True), size=2048)
 
-    def find(self, text: str, only_listed: bool = False) -> list[Span]:
+    def find(self, text: str, only_listed: bool = False, *, modifiers: bool = False) -> list[Span]:
         """The mentions alone, with no φ."""
-        (found,) = self._find([text], only_listed)
+        (found,) = self._find([text], only_listed, modifiers)
         return [Span(start, end, it.entry) for start, end, it in found]
 
-    def abstract(self, text: str, only_listed: bool = False) -> State:
-        return self.abstract_batch([text], only_listed)[0]
+    def abstract(self, text: str, only_listed: bool = False, *, modifiers: bool = False) -> State:
+        return self.abstract_batch([text], only_listed, modifiers=modifiers)[0]
 
-    def abstract_batch(self, texts: Sequence[str], only_listed: bool = False) -> list[State]:
-        return [json.decode(state) for state in self.encode(texts, only_listed)]
+    def abstract_batch(
+        self, texts: Sequence[str], only_listed: bool = False, *, modifiers: bool = False
+    ) -> list[State]:
+        return [json.decode(state) for state in self.encode(texts, only_listed, modifiers=modifiers)]
 
-    def encode(self, texts: Sequence[str], only_listed: bool = False, pace: Pace = iter) -> list[bytes]:
+    def encode(
+        self, texts: Sequence[str], only_listed: bool = False, pace: Pace = iter, *, modifiers: bool = False
+    ) -> list[bytes]:
         """Each text's `State` as JSON."""
         _check_strings(texts, "Texts")
         limits.check(len(texts), limits.TEXTS, "texts")
         limits.check(max(map(len, texts), default=0), limits.TEXT_CHARS, "characters in a text")
-        found = self._find(texts, only_listed, pace)
+        found = self._find(texts, only_listed, modifiers, pace)
         self._check_reply(texts, found)
         states = []
         for text, spans in pace(zip(texts, found, strict=True)):
             mentions = [
-                _Mention(text[start:end], start, end, it.entry.concept, it.classes, it.entry.kept)
+                _Mention(text[start:end], start, end, it.entry.concept, it.classes, it.listed, it.entry.kept)
                 for start, end, it in spans
             ]
             states.append(json.encode(_State(self._phi(text, spans), mentions)))
         return states
 
     def entities(
-        self, entities: Sequence[str], triples: Sequence[Sequence[str]] = (), pace: Pace = iter
+        self,
+        entities: Sequence[str],
+        triples: Sequence[Sequence[str]] = (),
+        pace: Pace = iter,
+        *,
+        modifiers: bool = False,
     ) -> Entities:
         """φ of a set, sequence or graph. Each entity is read as a noun phrase, never as a command."""
         _check_strings(entities, "Entities")
@@ -153,18 +171,21 @@ class Abstractor:
         relations = [relation for _, relation, _ in triples]
         limits.check(max(map(len, [*uses, *relations]), default=0), limits.NAME_CHARS, "characters in a name")
         phrases = pace(self._finder.find(list(uses), self._objects, noun_phrases=True))
-        found = {name: spans or self._whole(name) for name, spans in zip(uses, phrases, strict=True)}
+        heads = found = {name: spans or self._whole(name) for name, spans in zip(uses, phrases, strict=True)}
+        if modifiers:
+            phrases = pace(self._finder.find(list(uses), self._objects, self._listed, noun_phrases=True))
+            found = {name: spans or heads[name] for name, spans in zip(uses, phrases, strict=True)}
 
         size = sum(times * self._phi_size(name, found[name]) for name, times in uses.items())
         size += self.tree.depth * (_size("".join(relations)) + len('[,""],') * len(triples) + _LAYER_BYTES)
         size += sum(
-            _size(name) + (found[name][0][2].size if found[name] else _BARE_BYTES) for name in entities
+            _size(name) + (heads[name][0][2].size if heads[name] else _BARE_BYTES) for name in entities
         )
         limits.check(_ENVELOPE_BYTES + size, limits.REPLY_BYTES, "bytes in a reply")
 
         phi = {name: self._phi(name, spans) for name, spans in pace(found.items())}
         return Entities(
-            entities=[_entity(name, found[name]) for name in entities],
+            entities=[_entity(name, heads[name]) for name in entities],
             phi=[
                 EntityLayer(
                     entities=[phi[name][layer] for name in entities],
@@ -176,9 +197,12 @@ class Abstractor:
             ],
         )
 
-    def _find(self, texts: Sequence[str], only_listed: bool, pace: Pace = iter) -> list[_Found]:
+    def _find(
+        self, texts: Sequence[str], only_listed: bool, modifiers: bool, pace: Pace = iter
+    ) -> list[_Found]:
         found, mentions = [], 0
-        for spans in pace(self._finder.find(texts, self._listed if only_listed else self._objects)):
+        heads = self._listed if only_listed else self._objects
+        for spans in pace(self._finder.find(texts, heads, self._listed if modifiers else None)):
             found.append(spans)
             if (mentions := mentions + len(spans)) > limits.MENTIONS:
                 raise TooLarge(f"This is past the limit of {limits.MENTIONS:,} mentions. Send less at once.")

@@ -139,13 +139,23 @@ def find_verbs(tags: str) -> str:
     return _apply(_VERB_RULES, tags)
 
 
+def find_nouns(tags: str) -> str:
+    """Settle the other ambiguous words, once compounds are nouns."""
+    return _apply(_NOUN_RULES, tags)
+
+
+def is_noun_modifier(tags: str, unsettled: str, at: int) -> bool:
+    """Is the word before a noun another? A name's own "of" and "dirty" were only tagged as nouns to join it."""
+    return tags[at] in NOUNS and unsettled[at] in NOUNS
+
+
 def find_heads(tags: str) -> list[int]:
     """The positions of the nouns that head a phrase.
 
     >>> find_heads("$1NnxDn.")  # A shoe cabinet contains the hat.
     [3, 6]
     """
-    return [match.start() for match in _HEAD.finditer(_apply(_NOUN_RULES, tags))]
+    return [match.start() for match in _HEAD.finditer(tags)]
 
 
 def _apply(rules: list[_Rule], tags: str) -> str:

@@ -41,14 +41,25 @@ class Finder:
         self._compounds = Memo(partial(describe, lexicon, listed), size=2048)
 
     def find(
-        self, texts: Sequence[str], meanings: Mapping[str, T | None], noun_phrases: bool = False
+        self,
+        texts: Sequence[str],
+        meanings: Mapping[str, T | None],
+        modifiers: Mapping[str, T | None] | None = None,
+        noun_phrases: bool = False,
     ) -> Iterator[list[tuple[int, int, T]]]:
-        """Each text's mentions: start, end, and what `meanings` has for the normalized name, unless that is None."""
+        """Each text's mentions: start, end, and what `meanings` has for the normalized name, unless that is None.
+
+        `modifiers` has the same for names that modify another noun.
+        """
         for group in _groups(texts):
-            yield from self._find(group, meanings, noun_phrases)
+            yield from self._find(group, meanings, modifiers, noun_phrases)
 
     def _find(
-        self, texts: Sequence[str], meanings: Mapping[str, T | None], noun_phrases: bool
+        self,
+        texts: Sequence[str],
+        meanings: Mapping[str, T | None],
+        modifiers: Mapping[str, T | None] | None,
+        noun_phrases: bool,
     ) -> list[list[tuple[int, int, T]]]:
         tagged = self._tagger.tag(f"{_OPENING}{_JOINT.join(texts)} \n")
         tokens, tags, offsets = tagged.tokens, tagged.tags, tagged.offsets
@@ -61,10 +72,16 @@ class Finder:
         found: list[list[tuple[int, int, T]]] = [[] for _ in texts]
         number, base = 0, len(_OPENING)
         limit = base + len(texts[0])
+        tags, mentions = grammar.find_nouns(tags), []
         for head in grammar.find_heads(tags):
             first, last, name = compounds.get(head) or (head, head, tokens[head].name)
-            if name is None or (meaning := meanings[name]) is None:
-                continue
+            if name is not None and (meaning := meanings[name]) is not None:
+                mentions.append((first, last, meaning))
+            while modifiers is not None and grammar.is_noun_modifier(tags, tagged.tags, first - 1):
+                first, last, name = compounds.get(first - 1) or (first - 1, first - 1, tokens[first - 1].name)
+                if name is not None and (meaning := modifiers[name]) is not None:
+                    mentions.append((first, last, meaning))
+        for first, last, meaning in mentions if modifiers is None else sorted(mentions, key=lambda m: m[0]):
             while offsets[first] >= limit:
                 number, base = number + 1, limit + len(_JOINT)
                 limit = base + len(texts[number])

@@ -6,13 +6,17 @@ from typing_extensions import TypedDict  # pydantic refuses typing's own before 
 
 
 class Mention(TypedDict):
-    """`start` and `end` count code points, and `classes[i]` goes with `phi[i]`."""
+    """`start` and `end` count code points, and `classes[i]` goes with `phi[i]`.
+
+    `listed` is the name that it matched, as the tree spells it. An unlisted object has none.
+    """
 
     text: str
     start: int
     end: int
     concept: str | None
     classes: list[list[str]]
+    listed: NotRequired[str]
     kept: NotRequired[bool]
 
 
@@ -27,6 +31,7 @@ class Entity(TypedDict):
     name: str
     concept: str | None
     classes: list[list[str]]
+    listed: NotRequired[str]
     kept: NotRequired[bool]
 
 

@@ -22,6 +22,7 @@ def test_a_state_has_a_text_and_classes_for_each_layer():
                 "end": 13,
                 "concept": "wn:sock.n.01",
                 "classes": [["user:1"], ["wn:entity.n.01"]],
+                "listed": "sock",
             }
         ],
     }
@@ -51,9 +52,14 @@ def test_entities_keep_their_order_duplicates_and_relations():
         "triples": [["class 1", "sock", "box"]],
     }
     assert answer["entities"][:3] == [
-        {"name": "dirty socks", "concept": None, "classes": [["user:1"], ["wn:entity.n.01"]]},
+        {
+            "name": "dirty socks",
+            "concept": None,
+            "classes": [["user:1"], ["wn:entity.n.01"]],
+            "listed": "sock",
+        },
         {"name": "xyzzy", "concept": None, "classes": []},
-        {"name": "box", "concept": None, "classes": [], "kept": True},
+        {"name": "box", "concept": None, "classes": [], "listed": "box", "kept": True},
     ]
 
 

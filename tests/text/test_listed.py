@@ -113,6 +113,7 @@ def test_a_kept_name_stays_at_every_layer():
         "end": 20,
         "concept": "wn:box.n.01",
         "classes": [],
+        "listed": "red box",
         "kept": True,
     }
 
@@ -125,3 +126,31 @@ def test_an_unlisted_object_takes_the_nearest_class():
     )
     only_listed = abstractor.abstract(text, only_listed=True)
     assert only_listed["phi"][0] == "put the class 1 and the pear by the hammer and the xyzzy"
+
+
+def test_a_mention_names_the_listed_name_that_it_matched():
+    socks, pear = listing("Dirty_Socks").abstract("put a dirty sock by the pear")["mentions"]
+    assert socks["listed"] == "Dirty_Socks"
+    assert "listed" not in pear
+
+
+@pytest.mark.parametrize(
+    ("text", "abstracted"),
+    [
+        ("You see a goblin corpse.", "You see a class 1 entity."),
+        ("take giant ant egg bag", "take giant class 2 class 3 entity"),
+        ("a brass key", "a brass entity"),
+        ("a goblin attack", "a class 1 attack"),
+        ("egg the goblin", "egg the class 1"),
+        ("take block of cheese", "take block of class 5"),
+    ],
+)
+def test_listed_modifiers_are_abstracted_on_request(text, abstracted):
+    abstractor = listing("goblin", "giant ant", "egg", "block", Entry("block of cheese", "wn:cheese.n.01"))
+    assert abstractor.abstract(text, modifiers=True)["phi"][0] == abstracted
+
+
+def test_an_entity_is_still_its_head_when_its_modifiers_are_abstracted():
+    answer = listing("dove", "egg").entities(["dove egg"], modifiers=True)
+    assert answer["phi"][0]["entities"] == ["class 1 class 2"]
+    assert answer["entities"][0]["listed"] == "egg"

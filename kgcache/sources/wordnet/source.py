@@ -10,6 +10,7 @@ import networkx as nx
 from kgcache.errors import InvalidInput
 from kgcache.lexicon import ENGLISH, Lexicon
 from kgcache.lexicon.context import suit_parents
+from kgcache.lexicon.ids import is_synset_id, synset
 from kgcache.lexicon.links import Evidence, Link
 from kgcache.lexicon.senses import choose
 from kgcache.lexicon.wordnet import WordNet
@@ -32,7 +33,9 @@ class WordNetSource:
         index, ordered = self.lexicon.wordnet, sorted(set(names))
         given = {name: _checked(self.lexicon, name, senses[name]) for name in ordered if name in senses}
         links = {name: Link(concept, Evidence("given")) for name, concept in given.items()}
-        rest = [name for name in ordered if name not in given]
+        ids = {name: synset(index, name) for name in ordered if name not in given and is_synset_id(name)}
+        links |= {name: Link(concept, Evidence("its id")) for name, concept in ids.items() if concept}
+        rest = [name for name in ordered if name not in given and name not in ids]
         if self.rule == "paper":
             links |= {name: link for name in rest if (link := _first_sense(index, name))}
             parents = _climb(links, partial(_unmended, index))
@@ -43,7 +46,7 @@ class WordNetSource:
                     progress("linking", done, len(rest))
                 if phrase := self.lexicon.phrases.parse(name):
                     phrases[name] = phrase
-            links |= choose(index, phrases, given.values())
+            links |= choose(index, phrases, [link.concept for link in links.values()])
             parents = suit_parents(
                 index, (link.concept for link in links.values()), _climb(links, index.parents)
             )
