@@ -1,0 +1,116 @@
+"""Abstractions for a language model: names with their classes, sound articles, and the way back from φ."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import NotRequired
+
+from msgspec import json
+from typing_extensions import TypedDict
+
+from kgcache import limits
+from kgcache.errors import InvalidInput
+from kgcache.lexicon import Lexicon
+from kgcache.lexicon.function_words import FUNCTION_WORDS
+from kgcache.names import normalize
+from kgcache.text.articles import agreeing
+from kgcache.text.states import Mention, State
+from kgcache.trees.tree import Class, Tree
+
+_ENVELOPE_BYTES = 100  # the tree's id, the linker version and the keys
+
+# What goes on a name: a possessive, or a number that tells "cabinet 4" from "cabinet 5".
+_POSSESSIVE = re.compile(r"['’]s\b")
+_NUMBER = re.compile(r" \d+\b(?![.,:/-]\d|%)(?= *([^\W\d]*))")
+
+_Classed = list[tuple[Mention, list[Class]]]
+
+
+class WordedState(State):
+    annotated: NotRequired[str]
+
+
+class Worded(TypedDict):
+    states: list[WordedState]
+    originals: NotRequired[list[dict[str, list[str]]]]
+
+
+def reword(
+    lexicon: Lexicon,
+    tree: Tree,
+    texts: Sequence[str],
+    states: Iterable[State],
+    annotate: Sequence[int] = (),
+    articles: bool = False,
+    originals: bool = False,
+) -> Worded:
+    """`states`, which are of `texts`, with what the options ask for. `annotate` counts layers from 1."""
+    _check_layers(annotate, tree.depth)
+    answer, size = Worded(states=[]), _ENVELOPE_BYTES
+    for text, state in zip(texts, states, strict=True):
+        worded = WordedState(phi=state["phi"], mentions=state["mentions"])
+        classed = _classed(tree, state["mentions"])
+        if articles and classed:
+            worded["phi"] = [_phi(text, classed, layer) for layer in range(tree.depth)]
+        if annotate:
+            worded["annotated"] = _annotated(lexicon, text, classed, annotate)
+        size += len(json.encode(worded)) + len(",")
+        limits.check(size, limits.REPLY_BYTES, "bytes in a reply")
+        answer["states"].append(worded)
+    if originals:
+        answer["originals"] = _originals(texts, answer["states"], tree.depth)
+        size += sum(len(json.encode(layer)) + len(",") for layer in answer["originals"])
+        limits.check(size, limits.REPLY_BYTES, "bytes in a reply")
+    return answer
+
+
+def _check_layers(layers: Sequence[int], depth: int) -> None:
+    if not isinstance(layers, Sequence) or not all(type(it) is int and 1 <= it <= depth for it in layers):
+        raise InvalidInput(f"`annotate` must be a list of this tree's layers, from 1 to {depth}.")
+
+
+def _classed(tree: Tree, mentions: list[Mention]) -> _Classed:
+    """Each mention that φ replaces, with its class at every layer."""
+    leaves = {class_.ids: leaf for leaf, class_ in enumerate(tree.layers[0])}
+    return [(it, tree.classes(leaves[tuple(it["classes"][0])])) for it in mentions if it["classes"]]
+
+
+def _phi(text: str, classed: _Classed, layer: int) -> str:
+    pieces: list[str] = []
+    at = 0
+    for mention, path in classed:
+        label = path[layer].label
+        pieces += agreeing(text[at : mention["start"]], label), label
+        at = mention["end"]
+    return "".join([*pieces, text[at:]])
+
+
+def _annotated(lexicon: Lexicon, text: str, classed: _Classed, layers: Sequence[int]) -> str:
+    """The root, a label that comes again and the name itself would tell the reader nothing."""
+    pieces: list[str] = []
+    at = 0
+    for mention, path in classed:
+        name = normalize(mention["text"])
+        known = {name, *lexicon.inflection.singulars(name), normalize(path[-1].label)}
+        labels = dict.fromkeys(path[layer - 1].label for layer in layers)
+        if said := [label for label in labels if normalize(label) not in known]:
+            end = _end_of_name(text, mention["end"])
+            pieces += text[at:end], f" ({', '.join(said)})"
+            at = end
+    return "".join([*pieces, text[at:]])
+
+
+def _end_of_name(text: str, end: int) -> int:
+    """A number that counts the next word, as in "a wall 3 steps ahead", is no part of the name."""
+    number = _NUMBER.match(text, end)
+    if number and (not number[1] or number[1].lower() in FUNCTION_WORDS):
+        return number.end()
+    possessive = _POSSESSIVE.match(text, end)
+    return possessive.end() if possessive else end
+
+
+def _originals(texts: Sequence[str], states: Sequence[State], depth: int) -> list[dict[str, list[str]]]:
+    layers: list[dict[str, list[str]]] = [{} for _ in range(depth)]
+    for text, state in dict(zip(texts, states, strict=True)).items():
+        for layer, phi in zip(layers, state["phi"], strict=True):
+            layer.setdefault(phi, []).append(text)
+    return layers
