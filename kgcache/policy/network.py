@@ -7,11 +7,35 @@ import torch
 from torch import Tensor, nn
 
 
+class LayeredEmbedding(nn.Module):
+    """A vector for each class of each layer: indices […, layers] → [layers, …, size]. Padding, −1, gives zeros.
+
+    >>> LayeredEmbedding([40, 6, 1], 16)(torch.tensor([[39, 5, 0], [-1, -1, -1]])).shape
+    torch.Size([3, 2, 16])
+    """
+
+    def __init__(self, classes: Sequence[int], size: int, std: float = 0.1) -> None:
+        """`classes` counts each layer's. With a small `std`, a class that training never met says little."""
+        super().__init__()
+        self.tables = nn.ParameterList(torch.randn(count, size) * std for count in classes)
+
+    def forward(self, indices: Tensor) -> Tensor:
+        layers = zip(self.tables, indices.long().unbind(-1), strict=True)
+        return torch.stack(
+            [nn.functional.embedding(i.clamp(min=0), table) * (i >= 0).unsqueeze(-1) for table, i in layers]
+        )
+
+
 class LayeredLinear(nn.Module):
     """`layers` affine maps that share no weight: [layers, rows, inputs] → [layers, rows, outputs]."""
 
     def __init__(
-        self, layers: int, inputs: int, outputs: int, generator: torch.Generator | None, gain: float = 1.0
+        self,
+        layers: int,
+        inputs: int,
+        outputs: int,
+        generator: torch.Generator | None = None,
+        gain: float = 1.0,
     ) -> None:
         super().__init__()
         self.weight = nn.Parameter(
