@@ -11,8 +11,8 @@ from pydantic import Field, PositiveFloat, PositiveInt
 from torch import Tensor
 
 from kgcache.experiments.experiment import Curve, Episodes, Experiment, Result, Run
-from kgcache.policy.methods import Method, log_policies, policy_loss, value_loss
 from kgcache.policy.network import LayeredMLP
+from kgcache.policy.residual import Method, ResidualLoss, log_policies, value_loss
 
 Task = Literal["basic", "noisy", "ambiguous"]
 ToyMethod = Literal["base", "oracle", "sum", "residual", "base-q", "oracle-q", "sum-q", "residual-q"]
@@ -111,10 +111,10 @@ class Toy(Experiment):
         return _result(rewards, interval, "value-based" if value_based else "policy gradient")
 
     def _policy_loss(self, logits: Tensor, method: Method, right: Tensor) -> Tensor:
-        log_pi = log_policies(logits, method)
-        actions = torch.multinomial(log_pi[0].detach().exp(), 1).squeeze(-1)
+        actions = torch.multinomial(log_policies(logits.detach(), method)[0].exp(), 1).squeeze(-1)
         rewards = (actions == right).float()
-        return policy_loss(log_pi, actions, rewards - self.baseline * rewards.mean(), self.entropy)
+        advantages = rewards - self.baseline * rewards.mean()
+        return ResidualLoss(method, self.entropy).forward(logits, actions, advantages)
 
     def _value_loss(self, values: Tensor, method: Method, right: Tensor) -> Tensor:
         explore = torch.rand(right.shape) < self.epsilon

@@ -16,7 +16,7 @@ from kgcache.experiments.wordcraft_agent import Picker
 from kgcache.experiments.wordcraft_game import Recipe, RecipeBook, WordcraftEnv
 from kgcache.names import normalize
 from kgcache.policy import embeddings
-from kgcache.policy.methods import Method, policy_loss
+from kgcache.policy.residual import ResidualLoss
 from kgcache.trees.build import build_tree
 from kgcache.trees.spec import TreeSpec
 
@@ -69,8 +69,8 @@ class Wordcraft(Experiment):
     """Lower, as every layer of `sum` takes the same step."""
     entropy: float = Field(0.02, ge=0)
     clip: bool = True
-    """Give the upper layers of `residual` no negative advantage. They did not choose the action, so their loss
-    would have no lower bound, and the training reward collapses."""
+    """Raise negative advantages to 0, for every method. Under the batch's mean reward a hard goal's are negative
+    on average, which drives the upper layers of `residual` apart without end, and training collapses."""
 
     def runs(self) -> list[Run]:
         runs = [run for run in super().runs() if self.embeddings or not _pretrained(run)]
@@ -87,11 +87,11 @@ class Wordcraft(Experiment):
     def perform(self, run: Run) -> Result:
         book, setting = RecipeBook.read(self._recipes()), SETTINGS[run.task]
         train, test = book.split(setting.split_by, setting.training_share, run.seed)
-        method: Method = "residual" if run.method.startswith("residual") else "sum"
+        loss = ResidualLoss("residual" if run.method.startswith("residual") else "sum", self.entropy)
         tree, vocabulary = _abstract(tuple(book.entities))
         vectors = self._vectors(vocabulary, run)
         is_base = run.method.startswith("base")
-        picker = Picker(vectors[:1] if is_base else vectors, self.hidden, method)
+        picker = Picker(vectors[:1] if is_base else vectors, self.hidden)
         rate = self.sum_learning_rate if run.method.startswith("sum") else self.learning_rate
         optimiser = torch.optim.Adam(picker.parameters(), rate, fused=True)
 
@@ -109,18 +109,24 @@ class Wordcraft(Experiment):
         rewards: dict[str, list[list[float]]] = {split: [] for split in evaluated}
         for evaluation in range(EVALUATIONS + 1):
             for _ in range(interval if evaluation else 0):
-                self._learn(picker, optimiser, envs[: self.batch])
+                self._learn(picker, loss, optimiser, envs[: self.batch])
             for split, recipes in evaluated.items():
                 rewards[split].append(_evaluate(picker, envs[:EVALUATED_RECIPES], recipes))
         return _result(rewards, interval * self.batch, run, None if is_base else tree)
 
-    def _learn(self, picker: Picker, optimiser: torch.optim.Optimizer, envs: Sequence[WordcraftEnv]) -> None:
-        log_pi, actions, rewards = picker.play(envs, [env.reset()[0] for env in envs])
-        advantages = (rewards - rewards.mean()).expand(log_pi.shape[:-1]).clone()
+    def _learn(
+        self,
+        picker: Picker,
+        loss: ResidualLoss,
+        optimiser: torch.optim.Optimizer,
+        envs: Sequence[WordcraftEnv],
+    ) -> None:
+        logits, actions, rewards = picker.play(envs, [env.reset()[0] for env in envs])
+        advantages = rewards - rewards.mean()
         if self.clip:
-            advantages[1:].clamp_(min=0)
+            advantages.clamp_(min=0)
         optimiser.zero_grad()
-        torch.autograd.backward(policy_loss(log_pi, actions, advantages, self.entropy))
+        torch.autograd.backward(loss(logits, actions, advantages))
         optimiser.step()
 
     def _recipes(self) -> Path:

@@ -8,13 +8,12 @@ import torch
 from torch import Tensor, nn
 
 from kgcache.experiments.wordcraft_game import Observation, WordcraftEnv
-from kgcache.policy.methods import Method, log_policies
 from kgcache.policy.network import LayeredMLP
 
 
 class Rollout(NamedTuple):
-    log_pi: Tensor
-    """[rows of `log_policies`, 2 steps, episodes, slots]"""
+    logits: Tensor
+    """[layers, 2 steps, episodes, slots]"""
     actions: Tensor
     """[2 steps, episodes]"""
     rewards: Tensor
@@ -22,11 +21,11 @@ class Rollout(NamedTuple):
 
 
 class Picker(nn.Module):
-    def __init__(self, vectors: Tensor, hidden: int, method: Method) -> None:
+    def __init__(self, vectors: Tensor, hidden: int) -> None:
         """`vectors` is [layers, entities, size]: each entity's own embedding, then its classes'."""
         super().__init__()
         layers, _, size = vectors.shape
-        self.vectors, self.method = vectors, method
+        self.vectors = vectors
         self.encode = LayeredMLP(layers, [size, hidden], gain=1)
         self.query = LayeredMLP(layers, [3 * hidden, 2 * hidden, hidden])
         self.likeness = nn.Parameter(torch.zeros(layers, 1, 1))  # how much it helps to resemble the goal
@@ -41,14 +40,14 @@ class Picker(nn.Module):
         slots = torch.from_numpy(np.stack([state["table"] for state in states]))
         table = codes.index_select(1, slots.flatten()).unflatten(1, slots.shape)
         picked = torch.zeros(slots.shape)
-        log_pis, actions = [], []
+        logits, actions = [], []
         for _ in range(2):
-            log_pis.append(log_policies(self._logits(goal, table, picked), self.method))
-            acting = log_pis[-1][0].detach()
-            actions.append(acting.argmax(-1) if greedy else torch.multinomial(acting.exp(), 1).squeeze(-1))
+            logits.append(self._logits(goal, table, picked))
+            acting = logits[-1].detach().sum(0).softmax(-1)
+            actions.append(acting.argmax(-1) if greedy else torch.multinomial(acting, 1).squeeze(-1))
             rewards = [env.step(action)[1] for env, action in zip(envs, actions[-1].tolist(), strict=True)]
             picked = nn.functional.one_hot(actions[-1], slots.shape[1]).float()
-        return Rollout(torch.stack(log_pis, 1), torch.stack(actions), torch.tensor(rewards))
+        return Rollout(torch.stack(logits, 1), torch.stack(actions), torch.tensor(rewards))
 
     def _logits(self, goal: Tensor, table: Tensor, picked: Tensor) -> Tensor:
         held = (table * picked.unsqueeze(-1)).sum(2)

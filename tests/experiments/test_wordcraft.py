@@ -95,10 +95,10 @@ def test_the_root_cannot_drown_the_layers_below_however_large_its_weights():
     torch.manual_seed(0)
     entities, env = len(BOOK.entities), WordcraftEnv(BOOK, distractors=2)
     vectors = torch.stack([torch.randn(entities, 8), torch.randn(8).expand(entities, 8)])
-    picker = Picker(vectors, 8, "residual")
+    picker = Picker(vectors, 8)
 
     def policy():
-        return picker.play([env], [env.reset(seed=0)[0]], greedy=True).log_pi[0]
+        return picker.play([env], [env.reset(seed=0)[0]], greedy=True).logits.sum(0).log_softmax(-1)
 
     before = policy()
     picker.encode.maps[0].weight[-1] *= 1e6
