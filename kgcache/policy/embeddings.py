@@ -56,11 +56,13 @@ class Embeddings:
 def read(path: Path, wanted: Collection[str] | None = None, seed: int = 0) -> Embeddings:
     """Read the `wanted` folded words (default: all) of a word2vec or GloVe text file, gzipped or not."""
     table: dict[str, Vector] = {}
+    plain: set[str] = set()
     size = 0
     try:
         with (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rt", encoding="utf-8-sig") as lines:
             for number, line in enumerate(lines, 1):
-                fields = line.split()
+                # Not `split()`: a word may hold, or be, a no-break space.
+                fields = list(filter(None, line.rstrip("\n").replace("\t", " ").split(" ")))
                 if not fields or (not size and len(fields) == 2 and "".join(fields).isdigit()):
                     continue  # blank, or word2vec's "count size" header
                 if not size:
@@ -70,8 +72,13 @@ def read(path: Path, wanted: Collection[str] | None = None, seed: int = 0) -> Em
                 # Some GloVe words hold spaces, and multilingual Numberbatch writes /c/en/word.
                 written = " ".join(fields[:-size]).removeprefix("/c/en/")
                 word = normalize(written)
-                if (wanted is None or word in wanted) and (word not in table or written.islower()):
+                # Of "Rose", "rose" and "rosé" the plain spelling counts, or else the first.
+                is_plain = written.replace("_", " ") == word
+                is_best = word not in table or (is_plain and word not in plain)
+                if word and is_best and (wanted is None or word in wanted):
                     table[word] = _parse(fields[-size:], number)
+                    if is_plain:
+                        plain.add(word)
     except (OSError, EOFError, ValueError, zlib.error) as error:
         raise InvalidInput(
             f"Cannot read vectors from {path}: {error}. Give a UTF-8 word2vec or GloVe text file."

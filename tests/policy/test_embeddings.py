@@ -26,6 +26,12 @@ def test_a_random_vector_depends_on_the_word_and_the_seed_alone():
         ("windows.txt", f"3 4\n\n{GLOVE}\n".replace("\n", "\r\n").encode("utf-8-sig")),
         ("tabs.txt", GLOVE.replace(" ", "\t").encode()),
         ("cased.txt", f"Apple 0 0 0 9\n{GLOVE}APPLE 0 0 9 9\n".encode()),
+        ("accents.txt", f"píe 9 9 0 0\n{GLOVE}pié 9 0 0 0\nwashing-machine 1 1 1 1\npie 1 1 1 1\n".encode()),
+        ("no-plain.txt", f"{GLOVE}pié 9 0 0 0\n".replace("pie", "Pie").encode()),
+        (
+            "spaces.txt",
+            f"\xa0 1 1 1 1\n2\u20091 1 1 1 1\npie\x85 1 1 1 1\n{GLOVE}apple\xa0 1 1 1 1\n".encode(),
+        ),
         ("multilingual.txt", f"/c/fr/pie 1 1 1 1\n/c/en/{GLOVE}".encode()),
         ("numberbatch.txt.gz", gzip.compress(f"3 4\n{GLOVE}".encode(), mtime=0)),
     ],
