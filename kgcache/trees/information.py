@@ -2,8 +2,9 @@
 
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from math import log2
+from typing import Any
 
 from msgspec import Struct
 
@@ -64,22 +65,25 @@ class Analysis(Struct, frozen=True):
 
 
 def judge_layers(
-    tree: Tree, samples: Sequence[tuple[str, str]], views_of: Callable[[Sequence[str]], dict[str, list[str]]]
+    tree: Tree,
+    samples: Sequence[tuple[str, str]],
+    views_of: Callable[[Sequence[str]], dict[str, list[str]]],
+    pace: Callable[[Iterable[Any]], Iterable[Any]] = iter,
 ) -> Analysis:
     """Judge each layer on (object or state, label) samples. `views_of` gives s₀, φ₁ … φₙ of each."""
     if not samples:
         raise InvalidInput("There is nothing to analyse: give at least one [object or state, label] pair.")
     limits.check(len(samples), limits.MENTIONS, "samples")
     samples = _one_spelling(samples)
-    counts = Counter(samples)
-    views = views_of(sorted({text for text, _ in counts}))
+    ordered = sorted(Counter(samples).items())
+    views = views_of(sorted({text for text, _ in samples}))
     labels = Counter(label for _, label in samples)
 
     tables: list[dict[str, Counter[str]]] = []
     layers: list[LayerAnalysis] = []
     for layer in range(tree.depth + 1):
         tables.append(defaultdict(Counter))
-        for (text, label), count in sorted(counts.items()):
+        for (text, label), count in pace(ordered):
             tables[layer][views[text][layer]][label] += count
         layers.append(_judge(list(tables[layer].values()), labels, layers[-1] if layers else None))
 
@@ -96,7 +100,7 @@ def judge_layers(
         best_layer=best,
         disagreements=[
             Disagreement(text, label, views[text][best], rule[views[text][best]], count)
-            for (text, label), count in sorted(counts.items())
+            for (text, label), count in ordered
             if label != rule[views[text][best]]
         ],
         unabstracted=[text for text, view in views.items() if len(set(view)) == 1],

@@ -88,6 +88,23 @@ def test_states_keep_their_modifiers():
     assert (top.classes, top.mutual_information) == (2, approx(1))
 
 
+def test_unlisted_names_count_as_their_classes():
+    tree, fruit = build(objects=THINGS), ["Quince", "quince", "ripe quince", "fresh papaya"]
+    found = analyze(tree, [(name, "x") for name in [*fruit, "saw", "can", "dirty cardigan"]])
+    assert (found.layers[0].classes, found.layers[-1].classes, found.unabstracted) == (6, 1, [])
+
+
+def test_commands_keep_their_verbs():
+    samples = [(f"{verb} {name}", verb) for verb in ("take", "eat", "clean") for name in ("pear", "apple")]
+    assert analyze(build(edges=SHOP), samples).layers[-1].classes == 3
+
+
+def test_a_long_analysis_can_be_paused_at_every_sample():
+    pauses = []
+    analyze(build(edges=SHOP), SAMPLES, pace=lambda items: (pauses.append(x) or x for x in items))
+    assert len(pauses) >= 4 * len(SAMPLES)
+
+
 def test_information_only_falls_and_no_rule_beats_the_floor():
     draws = random.Random(1)
     samples = [(name, draws.choice([kind, kind, "other"])) for name, kind in list(CATEGORIES.items()) * 4]
