@@ -8,6 +8,7 @@ from matplotlib import colormaps
 from matplotlib.figure import Figure
 
 from kgcache.experiments.experiment import Result
+from kgcache.store.atomic import atomic_write
 
 
 def draw_curves(results: Mapping[str, Sequence[Result]], x_label: str, path: Path) -> None:
@@ -32,4 +33,5 @@ def draw_curves(results: Mapping[str, Sequence[Result]], x_label: str, path: Pat
             (lines[method],) = axes.plot(x, mean, dashes, color=colour, linewidth=1.4)
             axes.fill_between(x, mean - deviation, mean + deviation, color=colour, alpha=0.12, linewidth=0)
     figure.legend(list(lines.values()), list(lines), loc="outside right center", frameon=False)
-    figure.savefig(path, dpi=100, metadata={"Software": None})
+    with atomic_write(path) as file:
+        figure.savefig(file, format="png", dpi=100, metadata={"Software": None})

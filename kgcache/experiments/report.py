@@ -9,6 +9,7 @@ import msgspec
 from kgcache.experiments.experiment import Experiment, Result
 from kgcache.experiments.figures import draw_curves
 from kgcache.experiments.sweep import Record, Sweep
+from kgcache.store.atomic import atomic_write
 
 
 def write_report(sweep: Sweep) -> Path:
@@ -16,7 +17,8 @@ def write_report(sweep: Sweep) -> Path:
     experiment, records = sweep.experiment, sweep.records()
     sweep.folder.mkdir(parents=True, exist_ok=True)
     raw = {"experiment": experiment.title, "settings": experiment.model_dump(mode="json"), "runs": records}
-    (sweep.folder / "results.json").write_bytes(msgspec.json.encode(raw))
+    with atomic_write(sweep.folder / "results.json") as file:
+        file.write(msgspec.json.encode(raw))
 
     planned = len(set(experiment.runs()))
     lines = [f"# {experiment.title}", "", f"{len(records)} of {planned} runs have finished."]
@@ -33,7 +35,8 @@ def write_report(sweep: Sweep) -> Path:
     lines += ["", "## Settings", "", "```json", experiment.model_dump_json(indent=2), "```", ""]
     lines += [f"Versions: {', '.join(versions)}. Every episode is in [results.json](results.json).", ""]
     page = sweep.folder / "report.md"
-    page.write_text("\n".join(lines), encoding="utf-8")
+    with atomic_write(page) as file:
+        file.write("\n".join(lines).encode())
     return page
 
 

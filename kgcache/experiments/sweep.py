@@ -16,6 +16,7 @@ from kgcache.errors import InvalidInput
 from kgcache.experiments import workers
 from kgcache.experiments.experiment import Experiment, Result, Run
 from kgcache.progress import Progress, silent
+from kgcache.store.atomic import atomic_write
 
 
 class Record(Struct, frozen=True):
@@ -72,7 +73,8 @@ class Sweep:
             workers.on_ray(work, runs, ray) if ray else workers.on_cores(work, runs, cores)
         ) as records:
             for done, record in enumerate(records, len(finished) + 1):
-                self._files[record.run].write_bytes(msgspec.json.encode(record))
+                with atomic_write(self._files[record.run]) as file:
+                    file.write(msgspec.json.encode(record))
                 progress("runs", done, len(self._files))
 
 
@@ -102,6 +104,6 @@ def digest(path: Path) -> str:
 
 
 def _versions() -> dict[str, str]:
-    names = ("kgcache", "numpy", "torch", "textworld", "gymnasium")
+    names = ("kgcache", "numpy", "torch", "textworld", "textworld-express", "gymnasium")
     installed = {name: package.version for name in names for package in metadata.distributions(name=name)}
     return {"python": platform.python_version(), **installed}

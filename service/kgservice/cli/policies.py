@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from kgcache.store.atomic import atomic_write
 from kgservice.cli.output import Json, Replace, open_cache, show
 
 app = typer.Typer(help="List, import, export and delete policies.", rich_markup_mode=None)
@@ -51,7 +52,8 @@ def export(
     policy: Policy, out: Annotated[Path, typer.Option("--out", "-o", help="The file to write.")]
 ) -> None:
     """Write a policy's bundle."""
-    shutil.copyfile(open_cache().policies.path(policy), out)
+    with open_cache().policies.path(policy).open("rb") as bundle, atomic_write(out) as file:
+        shutil.copyfileobj(bundle, file)
 
 
 @app.command()
