@@ -19,6 +19,8 @@ from kgcache.store.shelf import check_name
 from kgcache.store.trees import DEFAULT, TreeSummary
 from kgcache.text.abstractor import Abstractor
 from kgcache.text.mentions import object_names
+from kgcache.text.results import CachingAbstractor, Results
+from kgcache.text.wording import reword
 from kgcache.trees.spec import TreeSpec
 from kgcache.trees.stored import StoredTrees
 from kgcache.trees.tree import Tree
@@ -46,8 +48,10 @@ class KGCache:
         self.database = Database(self.settings.home / "kgcache.db", MIGRATIONS, verify=verify)
         self.trees = StoredTrees(self.database)
         self.policies = StoredPolicies(self.database, self.trees)
-        self.abstractors = Loaded(self._load_tree, self.settings.cache_mib * limits.MIB)
-        self.agents = Loaded(self._load_policy, self.settings.cache_mib * limits.MIB)
+        budget = self.settings.cache_mib * limits.MIB
+        self.abstractors = Loaded(self._load_tree, budget)
+        self.agents = Loaded(self._load_policy, budget)
+        self._results = Results(budget // 8)
         if not self.trees.find(DEFAULT):
             with self.database.write():
                 if not self.trees.find(DEFAULT):  # another process may have been first
@@ -57,32 +61,56 @@ class KGCache:
         """A copy sent to another process, as with a vector environment's wrappers, opens the same folder."""
         return type(self), (self.settings.home,)
 
-    def abstract(self, text: str, tree: str = DEFAULT, only_listed: bool = False) -> dict[str, Any]:
-        """φ₁…φₙ of `text` and its mentions."""
-        abstractor = self.abstractor(tree)
-        return {
-            "tree": abstractor.tree.id,
-            "linker": self.lexicon.version,
-            **abstractor.abstract(text, only_listed),
-        }
+    def abstract(
+        self,
+        text: str,
+        tree: str = DEFAULT,
+        only_listed: bool = False,
+        *,
+        modifiers: bool = False,
+        annotate: Sequence[int] = (),
+        articles: bool = False,
+    ) -> dict[str, Any]:
+        """φ₁…φₙ of `text` and its mentions. The options are those of `POST /abstract`."""
+        answer = self.abstract_batch(
+            [text], tree, only_listed, modifiers=modifiers, annotate=annotate, articles=articles
+        )
+        (state,) = answer.pop("states")
+        return {**answer, **state}
 
     def abstract_batch(
-        self, texts: Sequence[str], tree: str = DEFAULT, only_listed: bool = False
+        self,
+        texts: Sequence[str],
+        tree: str = DEFAULT,
+        only_listed: bool = False,
+        *,
+        modifiers: bool = False,
+        annotate: Sequence[int] = (),
+        articles: bool = False,
+        originals: bool = False,
     ) -> dict[str, Any]:
         """The `states` of several texts, all by one tree."""
         abstractor = self.abstractor(tree)
-        states = abstractor.abstract_batch(texts, only_listed)
-        return {"tree": abstractor.tree.id, "linker": self.lexicon.version, "states": states}
+        states = abstractor.abstract_batch(texts, only_listed, modifiers=modifiers)
+        answer = {"tree": abstractor.tree.id, "linker": self.lexicon.version, "states": states}
+        if annotate or articles or originals:
+            answer |= reword(self.lexicon, abstractor.tree, texts, states, annotate, articles, originals)
+        return answer
 
     def abstract_entities(
-        self, entities: Sequence[str], triples: Sequence[tuple[str, str, str]] = (), tree: str = DEFAULT
+        self,
+        entities: Sequence[str],
+        triples: Sequence[tuple[str, str, str]] = (),
+        tree: str = DEFAULT,
+        *,
+        modifiers: bool = False,
     ) -> dict[str, Any]:
         """φ₁…φₙ of a set, sequence or graph of names."""
         abstractor = self.abstractor(tree)
         return {
             "tree": abstractor.tree.id,
             "linker": self.lexicon.version,
-            **abstractor.entities(entities, triples),
+            **abstractor.entities(entities, triples, modifiers=modifiers),
         }
 
     def build(
@@ -108,6 +136,12 @@ class KGCache:
         """A tree by name or id."""
         return self.abstractor(tree).tree
 
+    def vocabulary(self, tree: str = DEFAULT) -> dict[str, Any]:
+        """Each layer's class ids and labels in a fixed order, for embedding tables."""
+        from kgcache.trees.browse.classes import vocabulary
+
+        return vocabulary(self.tree(tree)).model_dump()
+
     def abstractor(self, tree: str = DEFAULT) -> Abstractor:
         return self.abstractors.get(self.trees.edition(tree))
 
@@ -117,7 +151,7 @@ class KGCache:
 
     def _load_tree(self, edition: str) -> tuple[Abstractor, int]:
         tree = self.trees.get(edition)
-        return Abstractor(tree, self.lexicon), _footprint(tree)
+        return CachingAbstractor(tree, self.lexicon, self._results, edition), _footprint(tree)
 
     def _load_policy(self, id: str) -> tuple["Agent", int]:
         if not find_spec("torch"):

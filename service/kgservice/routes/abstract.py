@@ -1,7 +1,7 @@
 """φ₁…φₙ of texts and entities."""
 
-from collections.abc import Callable
-from typing import Annotated, TypeVar, TypeVarTuple
+from collections.abc import Callable, Iterable
+from typing import Annotated
 
 from fastapi import Request, Response
 from msgspec import json
@@ -11,7 +11,8 @@ from typing_extensions import TypedDict
 from kgcache import limits
 from kgcache.lexicon import LINKER
 from kgcache.store.trees import DEFAULT
-from kgcache.text.abstractor import Abstractor, Entities, Pace, State
+from kgcache.text.abstractor import Abstractor, Entities, Pace
+from kgcache.text.wording import Worded, WordedState, reword
 from kgcache.trees.spec import Name, Text
 from kgservice.reference import returns
 from kgservice.routing import is_large, new_router, reply
@@ -19,27 +20,35 @@ from kgservice.state import service_of
 
 router = new_router("abstract")
 
-T = TypeVar("T")
-Arguments = TypeVarTuple("Arguments")
-
 Entity = Annotated[str, Field(max_length=limits.NAME_CHARS)]
-OnlyListed = Annotated[bool, Field(description="Leave alone the objects that the tree does not list.")]
 
 
 class Question(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True)
 
     tree: Name = Field(DEFAULT, description="A tree's name or id.", examples=[DEFAULT])
+    modifiers: bool = Field(
+        False, description='Also abstract listed names that modify another noun, as in "goblin corpse".'
+    )
 
 
-class TextQuestion(Question):
+class TextOptions(Question):
+    only_listed: bool = Field(False, description="Leave alone the objects that the tree does not list.")
+    annotate: tuple[int, ...] = Field(
+        (),
+        max_length=limits.LAYERS,
+        description='Layers, from 1, whose classes follow each name in `annotated`: "apple (fruit, food)".',
+    )
+    articles: bool = Field(False, description='Make "a" and "an" in `phi` suit the class that follows.')
+
+
+class TextQuestion(TextOptions):
     text: Text = Field(examples=["Put the dirty socks in the washing machine."])
-    only_listed: OnlyListed = False
 
 
-class BatchQuestion(Question):
+class BatchQuestion(TextOptions):
     texts: list[Text] = Field(max_length=limits.TEXTS, examples=[["You see an apple.", "take apple"]])
-    only_listed: OnlyListed = False
+    originals: bool = Field(False, description="Add the way back from each abstract text to the real ones.")
 
 
 class EntitiesQuestion(Question):
@@ -54,12 +63,12 @@ class Answer(TypedDict):
     linker: int
 
 
-class TextAnswer(Answer, State):
+class TextAnswer(Answer, WordedState):
     """`phi[0]` is φ₁. Offsets count code points, and a mention's `classes[i]` goes with `phi[i]`."""
 
 
-class BatchAnswer(Answer):
-    states: list[State]
+class BatchAnswer(Answer, Worded):
+    """`originals[i]` leads from each `phi[i]` to the texts that have it."""
 
 
 class EntitiesAnswer(Answer, Entities):
@@ -68,30 +77,52 @@ class EntitiesAnswer(Answer, Entities):
 
 @router.post("/abstract", summary="Abstract a text", responses=returns(TextAnswer))
 async def abstract(request: Request, body: TextQuestion) -> Response:
-    head, (state,) = await _ask(request, body.tree, Abstractor.encode, [body.text], body.only_listed)
-    return reply(head + state[1:])
+    def work(abstractor: Abstractor, pace: Pace) -> bytes:
+        (state,) = abstractor.encode([body.text], body.only_listed, pace, modifiers=body.modifiers)
+        if body.annotate or body.articles:
+            return json.encode(_worded(request, abstractor, body, [body.text], [state])["states"][0])
+        return state
+
+    return await _answer(request, body.tree, work)
 
 
 @router.post("/abstract/batch", summary="Abstract a whole step", responses=returns(BatchAnswer))
 async def abstract_batch(request: Request, body: BatchQuestion) -> Response:
-    head, states = await _ask(request, body.tree, Abstractor.encode, body.texts, body.only_listed)
-    return reply(b'%b"states":[%b]}' % (head, b",".join(states)))
+    def work(abstractor: Abstractor, pace: Pace) -> bytes:
+        states = abstractor.encode(body.texts, body.only_listed, pace, modifiers=body.modifiers)
+        if body.annotate or body.articles or body.originals:
+            return json.encode(_worded(request, abstractor, body, body.texts, pace(states), body.originals))
+        return b'{"states":[%b]}' % b",".join(states)
+
+    return await _answer(request, body.tree, work)
 
 
 @router.post(
     "/abstract/entities", summary="Abstract a set, sequence or graph", responses=returns(EntitiesAnswer)
 )
 async def abstract_entities(request: Request, body: EntitiesQuestion) -> Response:
-    head, state = await _ask(request, body.tree, Abstractor.entities, body.entities, body.triples)
-    return reply(head + json.encode(state)[1:])
+    def work(abstractor: Abstractor, pace: Pace) -> bytes:
+        return json.encode(abstractor.entities(body.entities, body.triples, pace, modifiers=body.modifiers))
+
+    return await _answer(request, body.tree, work)
 
 
-async def _ask(
-    request: Request, tree: str, method: Callable[[Abstractor, *Arguments, Pace], T], *arguments: *Arguments
-) -> tuple[bytes, T]:
-    """The JSON that opens every answer, and what `method` of the tree's abstractor returns."""
+def _worded(
+    request: Request,
+    abstractor: Abstractor,
+    options: TextOptions,
+    texts: list[str],
+    states: Iterable[bytes],
+    originals: bool = False,
+) -> Worded:
+    lexicon, decoded = service_of(request).cache.lexicon, map(json.decode, states)
+    return reword(lexicon, abstractor.tree, texts, decoded, options.annotate, options.articles, originals)
+
+
+async def _answer(request: Request, tree: str, work: Callable[[Abstractor, Pace], bytes]) -> Response:
+    """The JSON object that `work` makes, opened by the tree's id and the linker's version."""
     service, large = service_of(request), is_large(request)
     abstractor = await service.abstractor(tree)
-    answer = await service.run(large, method, abstractor, *arguments, service.pace(large))
+    fields = await service.run(large, work, abstractor, service.pace(large))
     service.metrics.count_words()
-    return b'{"tree":"%b","linker":%d,' % (abstractor.tree.id.encode(), LINKER), answer
+    return reply(b'{"tree":"%b","linker":%d,%b' % (abstractor.tree.id.encode(), LINKER, fields[1:]))
