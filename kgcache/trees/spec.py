@@ -9,7 +9,14 @@ from kgcache import limits
 from kgcache.errors import InvalidInput
 from kgcache.names import normalize
 
-Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=limits.NAME_CHARS)]
+_NO_CONTROLS = r"^[^\x00-\x08\x0e-\x1f\x7f]*$"
+
+Name = Annotated[
+    str,
+    StringConstraints(
+        strip_whitespace=True, min_length=1, max_length=limits.NAME_CHARS, pattern=_NO_CONTROLS
+    ),
+]
 Text = Annotated[str, StringConstraints(max_length=limits.TEXT_CHARS)]
 SourceName = Literal["wordnet", "conceptnet", "dbpedia"]
 
@@ -37,8 +44,12 @@ class TreeSpec(BaseModel):
         None,
         description="auto (default) picks cuts by information, none keeps every depth, a list folds those.",
     )
-    senses: dict[Name, Name] = Field({}, description="Name → the concept that it must take.")
-    parents: dict[Name, Name] = Field({}, description="Name or class → the class to move it under.")
+    senses: dict[Name, Name] = Field(
+        {}, max_length=limits.OBJECTS, description="Name → the concept that it must take."
+    )
+    parents: dict[Name, Name] = Field(
+        {}, max_length=limits.OBJECTS, description="Name or class → the class to move it under."
+    )
     keep: list[Name] = Field([], max_length=limits.OBJECTS, description="Names to leave as they are.")
     nouns: Literal["objects", "all"] | None = Field(
         None, description="Which unlisted nouns are mentions: objects (default) or all."

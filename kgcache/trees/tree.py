@@ -112,6 +112,11 @@ class Tree(Struct, frozen=True, dict=True):
         return {normalize(entry.name): entry for entry in self.objects}
 
     @cached_property
+    def leaves(self) -> dict[tuple[str, ...], int]:
+        """The first layer's classes by their ids, as a mention gives them."""
+        return {class_.ids: leaf for leaf, class_ in enumerate(self.layers[0])}
+
+    @cached_property
     def occupied(self) -> frozenset[int]:
         """The first-layer classes, the root aside, that hold a listed object."""
         return frozenset(entry.leaf for entry in self.objects) - {ROOT}

@@ -1,0 +1,1 @@
+"""Users' own ontologies and thesauri: OWL, RDFS, SKOS and OBO."""

@@ -1,0 +1,61 @@
+"""Reading an ontology, in whichever format its content shows."""
+
+import codecs
+import io
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from kgcache.errors import InvalidInput
+from kgcache.limits import MIB
+from kgcache.sources.ontology import obo, rdf
+from kgcache.sources.ontology.model import Ontology
+from kgcache.sources.triples import Read, syntax_of, triples
+
+FORMATS = "OWL, RDFS or SKOS (as RDF/XML, Turtle, N-Triples or JSON-LD), or OBO"
+
+_HEAD = MIB // 16
+_OBO = re.compile(rb"(?im)^[ \t]*(format-version:|\[Term\]\s*^[ \t]*\w+:)")
+_OTHER_OWL = re.compile(rb"(?m)^(Prefix|Ontology)(\(|: )")
+_OTHER_XML = re.compile(rb"<(graphml|gexf|opml|html|Workbook)\b")
+
+
+def is_ontology(data: bytes) -> bool:
+    """Does a file begin like one? It may still be invalid."""
+    head = data[:_HEAD].removeprefix(codecs.BOM_UTF8)
+    return bool(syntax_of(head) or _OBO.search(head) or _OTHER_OWL.search(head)) and not _OTHER_XML.search(
+        head[:1000]
+    )
+
+
+def loads(data: bytes, name: str = "The file") -> Ontology:
+    r"""
+    >>> ontology = loads(b"[Term]\nid: X:1\nname: pear\nis_a: X:2\n\n[Term]\nid: X:2\nname: fruit")
+    >>> [(id, term.label, term.parents) for id, term in ontology.terms.items()]
+    [('X:1', 'pear', ['X:2']), ('X:2', 'fruit', [])]
+    """
+    data = data.removeprefix(codecs.BOM_UTF8)
+    return load(name, data[:_HEAD], io.BytesIO(data).read)
+
+
+def load(name: str, head: bytes, read: Read) -> Ontology:
+    """`read` gives the whole file, which begins with `head`."""
+    if syntax := syntax_of(head):
+        ontology = rdf.read(triples(name, read, syntax))
+    elif _OBO.search(head):
+        ontology = obo.read(_lines(name, read))
+    elif _OTHER_OWL.search(head):
+        raise InvalidInput(f"{name} is OWL in functional or Manchester syntax. Save it as RDF/XML or Turtle.")
+    else:
+        raise InvalidInput(f"{name} is not an ontology: {FORMATS}.")
+    if not ontology.terms:
+        raise InvalidInput(f"{name} declares no class or concept. The files that it imports are never read.")
+    return ontology
+
+
+def _lines(name: str, read: Read) -> Iterator[str]:
+    for number, line in enumerate(b"".join(iter(partial(read, MIB), b"")).splitlines(), 1):
+        try:
+            yield line.decode()
+        except UnicodeDecodeError as error:
+            raise InvalidInput(f"Line {number:,} of {name} is not UTF-8. Save the file as UTF-8.") from error
