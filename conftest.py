@@ -1,4 +1,6 @@
 import os
+import re
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -12,6 +14,31 @@ settings.load_profile("seeded")
 # No test may reach a real service or the user's own store: remote sources point at a closed loopback port.
 for remote in ("CONCEPTNET", "SPARQL", "CONCEPTNET_DUMP", "DATABUS"):
     os.environ[f"KGCACHE_{remote}_URL"] = "http://127.0.0.1:9"
+
+
+# What some platform has no build of, with the extra that brings it.
+OPTIONAL = {"torch": "policy", "textworld": "games", "jericho": "games", "alfworld": "alfworld", "ray": "ray"}
+LACKING = {module: extra for module, extra in OPTIONAL.items() if not find_spec(module)}
+if LACKING and os.environ.get("KGCACHE_TEST_ALL"):
+    raise pytest.UsageError(f"KGCACHE_TEST_ALL is set, but these are not installed: {', '.join(LACKING)}")
+
+
+def skipped_if_lacking(report):
+    """A test that fails for want of such a package, in this process or in one that it starts, is skipped."""
+    for module, extra in LACKING.items() if report.failed else ():
+        if re.search(f"No module named '{module}'|needs the .?'{extra}.?' extra", report.longreprtext):
+            report.outcome, report.longrepr = "skipped", (report.fspath, 0, f"{module} is not installed")
+    return report
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return skipped_if_lacking((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    return skipped_if_lacking((yield))
 
 
 @pytest.fixture(scope="session", autouse=True)
