@@ -65,6 +65,10 @@ class StoreError(KGCacheError):
     status = 507
 
 
+class DamagedStore(StoreError):
+    """Something that was stored can no longer be read."""
+
+
 class MissingExtra(KGCacheError):
     """A feature needs an optional dependency."""
 

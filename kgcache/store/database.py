@@ -1,71 +1,98 @@
-"""A SQLite file that several threads and processes share, with a versioned schema."""
+"""A SQLite file that threads, processes and forked children share, with a versioned schema.
 
+SQLite 3.7.0 to 3.51.2 can corrupt a file when one connection commits while another checkpoints (its "WAL-reset"
+bug), and its own write lock does not cover a checkpoint. Here a file lock covers every commit and the checkpoint
+that ends it. The only other checkpoint is that of the last connection as it closes, which is alone by definition.
+"""
+
+import os
 import sqlite3
 import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 import sqlite_utils
-from filelock import FileLock
+from filelock import Timeout
 
-from kgcache.errors import Busy, StoreError
+from kgcache.errors import Busy, DamagedStore, StoreError
+from kgcache.store.connections import WAIT_SECONDS, connect, empty, new_pool
+from kgcache.store.locks import exclusive, unforked
 
 Migration = Callable[[sqlite_utils.Database], None]
 """Takes the schema one version up. A released migration never changes: append another."""
 
 _APPLICATION_ID = int.from_bytes(b"kgca")
-_LOCK_SECONDS = 30
-_RESTORE = "Restore it from a backup, or move it aside to start afresh."
+# What is acknowledged survives a power cut, and goes on at once from the log to the file, which is whole alone.
+_DURABLE = "PRAGMA synchronous = FULL; PRAGMA wal_autocheckpoint = 1;"
+_QUICK = "PRAGMA synchronous = NORMAL;"
+
+
+class _Thread(threading.local):
+    transaction: sqlite_utils.Database | None = None
 
 
 class Database:
-    """One connection per thread; readers never wait for the writer.
+    """Readers never wait for the writer.
 
-    A file that is damaged, foreign or newer is refused before anything is written to it.
-    `verify` reads every page to find damage, which a very large file may do without.
+    A file that is damaged, foreign or newer is refused before anything is written to it. `verify` reads every page
+    to find damage. A `cache` can be made again, so it is not verified and may lose its last writes to a power cut.
     """
 
-    def __init__(self, path: Path, migrations: Sequence[Migration], *, verify: bool = True) -> None:
-        self.path = path
-        self._local = threading.local()
+    def __init__(
+        self, path: Path, migrations: Sequence[Migration], *, verify: bool = True, cache: bool = False
+    ) -> None:
+        self.path, self._cache = path, cache
+        self._idle, self._thread = new_pool(self), _Thread()
         with self.explained():
             path.parent.mkdir(parents=True, exist_ok=True)
-            # The lock makes processes that start together migrate once.
-            with FileLock(path.with_suffix(".lock")):
-                version = self._inspect(len(migrations), verify) if path.exists() else 0
+            with write_lock(path):  # so that processes that start together migrate once
+                version = self._inspect(len(migrations), verify and not cache) if _identity(path) else 0
+                if not version:
+                    self._create()
+                self._identity = _identity(path)
                 if version < len(migrations):
                     self._migrate(migrations, version)
 
-    def read(self) -> sqlite_utils.Database:
-        """This thread's connection."""
-        db: sqlite_utils.Database | None = getattr(self._local, "db", None)
-        if db is None:
-            connection = sqlite3.connect(self.path, timeout=_LOCK_SECONDS)
-            connection.execute("PRAGMA synchronous = FULL")  # what is acknowledged survives a power cut
-            connection.execute("PRAGMA foreign_keys = ON")
-            db = self._local.db = sqlite_utils.Database(connection, execute_plugins=False)
-        return db
-
     def rows(self, sql: str, *parameters: object) -> list[Any]:
-        """The result of one query, as tuples."""
-        try:
-            return self.read().conn.execute(sql, parameters).fetchall()
-        except sqlite3.DatabaseError as error:
-            raise self._explain(error) from error
+        """The result of one query, as tuples. Within `write` it sees what was written."""
+        with unforked():
+            try:
+                if db := self._thread.transaction:
+                    return db.conn.execute(sql, parameters).fetchall()
+                connection = self._take()
+                try:
+                    return connection.execute(sql, parameters).fetchall()
+                finally:
+                    self._idle.append(connection)
+            except sqlite3.DatabaseError as error:
+                raise self._explain(error) from error
 
     @contextmanager
     def write(self) -> Iterator[sqlite_utils.Database]:
         """A transaction: all of it is stored, or none. One inside another joins it."""
         with self.explained():
-            db = self.read()
-            if db.conn.in_transaction:
-                yield db
-                return
-            with db.conn:
-                db.conn.execute("BEGIN IMMEDIATE")
-                yield db
+            if self._thread.transaction:
+                yield self._thread.transaction
+            else:
+                with write_lock(self.path), self._transaction() as db:
+                    yield db
+
+    def copy(self, target: Path) -> None:
+        """Write what is committed to a new file."""
+        with unforked(), closing(self._connect()) as source, closing(connect(target, "rwc")) as copy:
+            source.backup(copy)
+
+    def close(self) -> None:
+        """Let go of the file until it is next used."""
+        empty(self._idle)
+
+    def check_in_place(self) -> None:
+        """SQLite would go on writing to a file that was moved aside, where no one will look."""
+        if _identity(self.path) != self._identity:
+            raise StoreError(f"{self.path} was moved, emptied or replaced while in use. Start kgcache again.")
 
     @contextmanager
     def explained(self) -> Iterator[None]:
@@ -77,22 +104,51 @@ class Database:
         except (sqlite3.DatabaseError, OSError) as error:
             raise self._explain(error) from error
 
-    def damaged(self, sign: object) -> StoreError:
-        return StoreError(f"{self.path} is damaged ({sign}) and was left untouched. {_RESTORE}")
+    def damaged(self, sign: object) -> DamagedStore:
+        cure = "Delete it: it is only a cache." if self._cache else "Run `kgcache check` to recover it."
+        return DamagedStore(f"{self.path} is damaged ({sign}) and was left untouched. {cure}")
 
     def _explain(self, error: Exception) -> Exception:
-        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-        if code == sqlite3.SQLITE_BUSY:
+        code = getattr(error, "sqlite_errorcode", None)
+        primary = code and code & 0xFF
+        if primary == sqlite3.SQLITE_BUSY or isinstance(error, Timeout):
             return Busy(f"Another process is writing to {self.path}. Try again when it has finished.")
-        if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
-            return self.damaged(error)
+        undecodable = code is None and isinstance(error, sqlite3.OperationalError)
+        # Every statement is sound, so a plain error means that a table or a column is gone.
+        if undecodable or primary in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR):
+            return self.damaged(str(error)[:200])
         return StoreError(
             f"Cannot use {self.path.parent}: {error}. Nothing stored was changed. "
             "Check that the folder (KGCACHE_HOME) is writable and that its disk has room."
         )
 
+    def _take(self) -> sqlite3.Connection:
+        try:
+            return self._idle.pop()
+        except IndexError:
+            return self._connect()
+
+    def _connect(self) -> sqlite3.Connection:
+        self.check_in_place()
+        connection = connect(self.path, "rw")
+        connection.executescript(f"PRAGMA foreign_keys = ON; {_QUICK if self._cache else _DURABLE}")
+        return connection
+
+    @contextmanager
+    def _transaction(self) -> Iterator[sqlite_utils.Database]:
+        self.check_in_place()
+        connection = self._take()
+        try:
+            db = self._thread.transaction = sqlite_utils.Database(connection, execute_plugins=False)
+            with connection:
+                connection.execute("BEGIN IMMEDIATE")
+                yield db
+        finally:
+            self._thread.transaction = None
+            self._idle.append(connection)
+
     def _inspect(self, newest: int, verify: bool) -> int:
-        with closing(sqlite3.connect(f"{self.path.resolve().as_uri()}?mode=ro", uri=True)) as connection:
+        with closing(connect(self.path, "ro")) as connection:
             version: int = connection.execute("PRAGMA user_version").fetchone()[0]
             application = connection.execute("PRAGMA application_id").fetchone()[0]
             if (
@@ -109,10 +165,40 @@ class Database:
                 raise self.damaged(verdict.splitlines()[-1])
         return version
 
+    def _create(self) -> None:
+        if not _identity(self.path):
+            set_log_aside(self.path, spare_name(self.path))
+        with closing(connect(self.path, "rwc")) as connection:
+            connection.execute("PRAGMA journal_mode = WAL")
+
     def _migrate(self, migrations: Sequence[Migration], version: int) -> None:
-        self.read().enable_wal()
-        with self.write() as db:
+        with self._transaction() as db:
             for migration in migrations[version:]:
                 migration(db)
             db.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
             db.execute(f"PRAGMA user_version = {len(migrations)}")
+
+
+def write_lock(path: Path) -> AbstractContextManager[None]:
+    """What every writer of the database at `path` holds."""
+    return exclusive(path.with_suffix(".lock"), WAIT_SECONDS)
+
+
+def spare_name(path: Path) -> Path:
+    """Where a database that is no longer used is kept."""
+    return path.with_stem(f"{path.stem}.{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(2).hex()}")
+
+
+def set_log_aside(path: Path, spare: Path) -> None:
+    """A new file at `path` would wipe the log of the old one, which may hold its last writes."""
+    with suppress(FileNotFoundError):
+        Path(f"{path}-wal").rename(f"{spare}-wal")
+    Path(f"{path}-shm").unlink(missing_ok=True)
+
+
+def _identity(path: Path) -> int | None:
+    """None if the file is missing or empty."""
+    with suppress(FileNotFoundError):
+        if (status := path.stat()).st_size:
+            return status.st_ino or -1  # some file systems number no files
+    return None

@@ -167,8 +167,8 @@ def test_a_damaged_cache_says_what_to_delete(small_games, tmp_path):
     path = load_games(small_games / "train")[0].path
     story = compile_game(path)
     shutil.copytree(story.parent, tmp_path / "games" / story.parent.name)
-    (tmp_path / "games" / "replies.sqlite").write_bytes(b"not a database" * 100)
-    with pytest.raises(StoreError, match=r"Delete .*replies.sqlite"):
+    (tmp_path / "games" / "replies.db").write_bytes(b"not a database" * 100)
+    with pytest.raises(StoreError, match=r"replies.db is damaged.* Delete it"):
         Game(path, tmp_path).reset()
 
 

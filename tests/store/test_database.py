@@ -19,7 +19,7 @@ def second(db):
 
 @pytest.fixture
 def path(tmp_path):
-    Database(tmp_path / "test.db", [first]).read().close()
+    Database(tmp_path / "test.db", [first]).close()
     return tmp_path / "test.db"
 
 
@@ -32,7 +32,7 @@ def test_an_older_store_is_migrated_once_with_its_rows(path):
 def test_a_failed_migration_changes_nothing(path):
     with pytest.raises(ZeroDivisionError):
         Database(path, [first, second, lambda db: 1 / 0])
-    assert list(Database(path, [first]).read()["things"].columns_dict) == ["name"]
+    assert Database(path, [first]).rows("SELECT name FROM pragma_table_info('things')") == [("name",)]
 
 
 def test_a_failed_write_changes_nothing(path):
@@ -42,7 +42,7 @@ def test_a_failed_write_changes_nothing(path):
         with database.write() as inner:
             inner["things"].insert({"name": "new"})
         raise ZeroDivisionError
-    assert database.read()["things"].count == 2000
+    assert database.rows("SELECT count(*) FROM things") == [(2000,)]
 
 
 def run(sql):
