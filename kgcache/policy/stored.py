@@ -1,10 +1,15 @@
 """Policies in the store."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from kgcache.errors import InvalidInput
 from kgcache.store.database import Database
 from kgcache.store.policies import PolicyStore, PolicySummary
 from kgcache.trees.stored import StoredTrees
+
+if TYPE_CHECKING:
+    from kgcache.policy.bundle import Bundle
 
 
 class StoredPolicies(PolicyStore):
@@ -12,11 +17,23 @@ class StoredPolicies(PolicyStore):
         super().__init__(database)
         self._trees = trees
 
-    def put(self, name: str, bundle: Path, *, replace: bool = False) -> PolicySummary:
-        """Check `bundle`, then store it with its tree and point `name` at it."""
-        from kgcache.policy.bundle import check  # it loads numpy, which abstracting does without
+    def put(self, name: str | None, bundle: Path, *, replace: bool = False) -> PolicySummary:
+        """Check `bundle`, then store it with its tree and point `name` at it. That mends a damaged copy."""
+        from kgcache.policy.bundle import check
 
         manifest = check(bundle)
         with self._database.write():
             self._trees.put(None, manifest.tree)
             return self.write(name, manifest.id, bundle, manifest.tree.id, manifest.summary(), replace)
+
+    def bundle(self, id: str) -> "Bundle":
+        """What is stored under `id`, checked."""
+        from kgcache.policy.bundle import load
+
+        try:
+            found = load(self._file(id))
+        except InvalidInput as error:
+            raise self._unreadable(id) from error
+        if found.manifest.id != id:
+            raise self._unreadable(id)
+        return found

@@ -103,6 +103,10 @@ class JobStore:
         """Jobs, newest first."""
         return self._select("ORDER BY rowid DESC LIMIT ? OFFSET ?", limit, offset)
 
+    def forget_ended(self) -> None:
+        with self._database.write() as db:
+            db.table("jobs").delete_where(f"NOT {_ACTIVE}")
+
     def counts(self) -> dict[State, int]:
         return dict(self._database.rows("SELECT state, count(*) FROM jobs GROUP BY state"))
 
@@ -110,7 +114,10 @@ class JobStore:
         columns = list(Job.__annotations__)
         rows = self._database.rows(f"SELECT {', '.join(columns)} FROM jobs {clause}", *parameters)
         jobs = [dict(zip(columns, row, strict=True)) for row in rows]
-        return [
-            cast(Job, job | {key: json.loads(job[key] or "null") for key in ("result", "error")})
-            for job in jobs
-        ]
+        try:
+            return [
+                cast(Job, job | {key: json.loads(job[key] or "null") for key in ("result", "error")})
+                for job in jobs
+            ]
+        except (ValueError, TypeError) as error:
+            raise self._database.damaged("the record of a build") from error

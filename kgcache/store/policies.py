@@ -1,12 +1,17 @@
 """Stored policies: a row for each, and its bundle as a file."""
 
-import os
+import filecmp
 import shutil
 from pathlib import Path
-from typing import Any, TypedDict, cast
+from typing import Any, BinaryIO, TypedDict
 
+from kgcache.errors import Conflict, DamagedStore, KGCacheError
+from kgcache.store.atomic import atomic_write
 from kgcache.store.database import Database
 from kgcache.store.shelf import Shelf
+
+_CONTINUES = """SELECT 1 FROM policies WHERE id = ?2 AND id = ?1
+    UNION ALL SELECT 1 FROM policy_history JOIN policy_names USING (name) WHERE policy_history.id = ?2 AND name = ?1"""
 
 
 class PolicySummary(TypedDict):
@@ -18,57 +23,71 @@ class PolicySummary(TypedDict):
     details: dict[str, Any]
 
 
-class PolicyStore(Shelf):
+class PolicyStore(Shelf[PolicySummary]):
+    """A bundle goes only when its own row is deleted: one that no row owns may be all that is left of a policy."""
+
     def __init__(self, database: Database) -> None:
-        super().__init__(database, "policy", "policies")
-        self._folder = database.path.parent / "policies"
+        super().__init__(database, "policy", "policies", PolicySummary)
+        self.folder = database.path.parent / "policies"
 
     def write(
-        self, name: str, id: str, bundle: Path, tree: str, details: object, replace: bool
+        self, name: str | None, id: str, bundle: Path, tree: str, details: object, replace: bool
     ) -> PolicySummary:
         """Store a bundle that is known to be sound, and whose `tree` is stored, and point `name` at it."""
-        # The file is whole and on disk before the row that makes it visible is committed.
-        with self._database.write():
-            self._sweep()
-            stored = self.find(id)
-            self._put(name, id, {"tree": tree, "details": details}, replace, tree=tree)
-            if not stored:
-                self._copy(bundle, self._folder / f"{id}.safetensors")
-            return self.summary(name)
+        with self._database.write() as db:
+            self._put(id, {"tree": tree, "details": details}, tree=tree)
+            if name is not None:
+                self._name(name, id, replace)
+                db.execute("INSERT OR IGNORE INTO policy_history VALUES (?, ?)", [id, name])
+            self._copy(bundle, self._file(id))  # whole and on disk before its row is committed
+            return self.summary(name or id)
 
     def path(self, ref: str) -> Path:
         """The stored bundle."""
-        return self._folder / f"{self.resolve(ref)}.safetensors"
+        return self._file(self.resolve(ref))
 
-    def summary(self, ref: str) -> PolicySummary:
-        return cast(PolicySummary, self._summary(ref))
+    def open(self, ref: str) -> BinaryIO:
+        """The stored bundle, which stays readable although the policy is deleted."""
+        id = self.resolve(ref)
+        try:
+            return self._file(id).open("rb")
+        except OSError as error:
+            raise self._unreadable(id) from error
 
-    def page(self, limit: int = -1, offset: int = 0) -> list[PolicySummary]:
-        """Summaries, oldest first."""
-        return cast(list[PolicySummary], self._page(limit, offset))
+    def continuing(self, ref: str, began: str) -> str:
+        """The policy with which an episode goes on under `ref`: the one that it `began` with, or none."""
+        if ref.isprintable() and self._database.rows(_CONTINUES, ref, began):
+            return began
+        self.resolve(ref)
+        fault = f"which {ref!r} has never stood for" if self.find(began) else "which is no longer here"
+        raise Conflict(
+            f"This episode began with the policy {began}, {fault}. Leave out `memory` to start anew."
+        )
 
     def delete(self, ref: str) -> None:
-        super().delete(ref)
         with self._database.write():
-            self._sweep()
+            id = self.resolve(ref)
+            super().delete(ref)
+        with self._database.write():  # the lock keeps another process from storing it again meanwhile
+            if not self.find(id):
+                self._file(id).unlink(missing_ok=True)
 
-    def _sweep(self) -> None:
-        """Remove files that no row owns. The write lock keeps another process from adding one meanwhile."""
-        for file in self._folder.glob("*.safetensors"):
-            if not self.find(file.stem):
-                file.unlink()
+    def _file(self, id: str) -> Path:
+        return self.folder / f"{id}.safetensors"
+
+    def _unreadable(self, id: str) -> KGCacheError:
+        if not self.find(id):
+            return self._deleted(id)
+        return DamagedStore(
+            f"The file of the policy {id} is damaged or missing. Upload or import it again, which mends it."
+        )
 
     def _copy(self, source: Path, target: Path) -> None:
-        self._folder.mkdir(exist_ok=True)
-        try:
-            shutil.copyfile(source, target)
-        except OSError:
-            target.unlink(missing_ok=True)
-            raise
-        if os.name == "posix":
-            for path in (target, self._folder):
-                descriptor = os.open(path, os.O_RDONLY)
-                try:
-                    os.fsync(descriptor)
-                finally:
-                    os.close(descriptor)
+        filecmp.clear_cache()  # it trusts times, which damage need not change
+        if target.is_file() and filecmp.cmp(source, target, shallow=False):
+            return
+        self.folder.mkdir(exist_ok=True)
+        for left in self.folder.glob(".*.partial"):  # by a writer that was killed: this one holds the lock
+            left.unlink()
+        with source.open("rb") as original, atomic_write(target) as copy:
+            shutil.copyfileobj(original, copy)

@@ -40,4 +40,19 @@ def _first(db: Database) -> None:
     )
 
 
-MIGRATIONS: list[Migration] = [_first]
+def _policy_history(db: Database) -> None:
+    """Every name that has pointed at a policy, since an episode may go on under any of them."""
+    db.execute(
+        "CREATE TABLE policy_history "
+        "(id TEXT REFERENCES policies (id) ON DELETE CASCADE, name TEXT, PRIMARY KEY (id, name))"
+    )
+    db.execute("INSERT INTO policy_history SELECT id, name FROM policy_names")
+    # A policy with no name lost it to a later one. Nothing says which, so its episodes may go on under any such.
+    db.execute("""
+        INSERT INTO policy_history SELECT old.id, name
+        FROM policies old, policies later JOIN policy_names ON policy_names.id = later.id
+        WHERE later.rowid > old.rowid AND old.id NOT IN (SELECT id FROM policy_names)
+    """)
+
+
+MIGRATIONS: list[Migration] = [_first, _policy_history]

@@ -3,11 +3,15 @@
 import json
 import re
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, Generic, TypeVar
+
+import msgspec
 
 from kgcache import limits
 from kgcache.errors import Conflict, InvalidInput, NotFound
 from kgcache.store.database import Database
+
+Summary = TypeVar("Summary")
 
 _NAME = re.compile(r"\w(?:[\w .+\-]*[\w+\-])?")
 _LIKE_AN_ID = re.compile(r"[0-9a-fA-F]{16,}")
@@ -29,11 +33,11 @@ def check_name(name: str) -> str:
     return name
 
 
-class Shelf:
+class Shelf(Generic[Summary]):
     """What trees and policies have in common. A `ref` is a name or an id."""
 
-    def __init__(self, database: Database, kind: str, table: str) -> None:
-        self._database = database
+    def __init__(self, database: Database, kind: str, table: str, shape: type[Summary]) -> None:
+        self._database, self._shape = database, shape
         self._kind, self._table, self._names = kind, table, f"{kind}_names"
         self._lookup = (
             f"SELECT id FROM {self._names} WHERE name = ? UNION ALL SELECT id FROM {table} WHERE id = ?"
@@ -53,39 +57,58 @@ class Shelf:
     def __len__(self) -> int:
         return int(self._database.rows(f"SELECT count(*) FROM {self._table}")[0][0])
 
-    def _summaries(self, clause: str, *parameters: object) -> list[dict[str, Any]]:
+    def ids(self) -> list[str]:
+        """Oldest first."""
+        return [id for (id,) in self._database.rows(f"SELECT id FROM {self._table} ORDER BY rowid")]
+
+    def summary(self, ref: str) -> Summary:
+        for summary in self._summaries("WHERE id = ?", self.resolve(ref), ref=ref):
+            return summary
+        raise self._deleted(ref)
+
+    def page(self, limit: int = -1, offset: int = 0) -> list[Summary]:
+        """Summaries, oldest first."""
+        return self._summaries("ORDER BY rowid LIMIT ? OFFSET ?", limit, offset)
+
+    def _summaries(self, clause: str, *parameters: object, ref: str | None = None) -> list[Summary]:
         rows = self._database.rows(
-            f"SELECT id, created, summary, (SELECT json_group_array(name) FROM {self._names} WHERE id = item.id) "
-            f"FROM {self._table} item {clause}",
+            "SELECT id, created, CAST(summary AS BLOB), "
+            f"(SELECT json_group_array(name) FROM {self._names} WHERE id = item.id) FROM {self._table} item {clause}",
             *parameters,
         )
         summaries = []
-        for id, created, summary, aliases in rows:
-            names = sorted(json.loads(aliases))
-            head = {"id": id, "name": names[0] if names else None, "names": names, "created": created}
-            summaries.append(head | json.loads(summary))
+        for id, created, stored, aliases in rows:
+            try:
+                names = sorted(json.loads(aliases))
+                name = ref if ref in names else next(iter(names), None)
+                head = {"id": id, "name": name, "names": names, "created": created}
+                summaries.append(msgspec.convert(self._fields(id, name, stored) | head, self._shape))
+            except (ValueError, TypeError, msgspec.ValidationError) as error:
+                raise self._database.damaged(f"the summary of the {self._kind} {id}") from error
         return summaries
 
-    def _summary(self, ref: str) -> dict[str, Any]:
-        for summary in self._summaries("WHERE id = ?", self.resolve(ref)):
-            return summary | {"name": ref} if ref in summary["names"] else summary
-        raise NotFound(f"The {self._kind} {ref!r} has just been deleted.")
+    def _fields(self, id: str, name: str | None, stored: bytes) -> Any:
+        """What a summary has besides its id, names and date."""
+        return json.loads(stored)
 
-    def _page(self, limit: int, offset: int) -> list[dict[str, Any]]:
-        return self._summaries("ORDER BY rowid LIMIT ? OFFSET ?", limit, offset)
+    def _deleted(self, ref: str) -> NotFound:
+        return NotFound(f"The {self._kind} {ref!r} has just been deleted.")
 
-    def _put(self, name: str | None, id: str, summary: object, replace: bool, **columns: object) -> None:
+    def _taken(self, name: str) -> Conflict:
+        return Conflict(f"Another {self._kind} is named {name!r}. Choose another name, or ask to replace it.")
+
+    def _put(self, id: str, summary: object, **columns: object) -> None:
+        """Writing over a row that is there already mends it."""
         with self._database.write() as db:
-            if name is not None and self.find(check_name(name)) not in (None, id) and not replace:
-                raise Conflict(
-                    f"Another {self._kind} is named {name!r}. Choose another name, or ask to replace it."
-                )
-            if not self.find(id):
-                db.table(self._table).insert(
-                    {"id": id, "created": now(), "summary": json.dumps(summary), **columns}
-                )
-            if name is not None:
-                db.table(self._names).upsert({"name": name, "id": id}, pk="name")
+            created = self._database.rows(f"SELECT CAST(created AS TEXT) FROM {self._table} WHERE id = ?", id)
+            row = {"id": id, "created": (created and created[0][0]) or now(), "summary": json.dumps(summary)}
+            db.table(self._table).upsert(row | columns, pk="id")
+
+    def _name(self, name: str, id: str, replace: bool, **columns: object) -> None:
+        with self._database.write() as db:
+            if self.find(check_name(name)) not in (None, id) and not replace:
+                raise self._taken(name)
+            db.table(self._names).upsert({"name": name, "id": id, **columns}, pk="name")
 
     def delete(self, ref: str) -> None:
         """Delete by id, or drop a name and, if it was the last, what it pointed at."""

@@ -4,12 +4,11 @@ Trees with one id answer alike, but may differ in options and evidence, as when 
 edition is kept, and a name remembers its own. The first goes by the id itself.
 """
 
-import hashlib
 import json
 import zlib
-from typing import Any, TypedDict, cast
+from typing import Any, TypedDict
 
-from kgcache.errors import Conflict, InvalidInput, NotFound
+from kgcache.errors import Conflict, DamagedStore, InvalidInput
 from kgcache.store.database import Database
 from kgcache.store.shelf import Shelf
 
@@ -18,7 +17,11 @@ DEFAULT = "default"
 _EDITION = """SELECT coalesce(edition, id) FROM tree_names WHERE name = ?1
     UNION ALL SELECT id FROM trees WHERE id = ?1
     UNION ALL SELECT edition FROM tree_editions WHERE edition = ?1 LIMIT 1"""
-_BODY = "SELECT body FROM trees WHERE id = ?1 UNION ALL SELECT body FROM tree_editions WHERE edition = ?1"
+_BODY = """SELECT CAST(body AS BLOB) FROM trees WHERE id = ?1
+    UNION ALL SELECT CAST(body AS BLOB) FROM tree_editions WHERE edition = ?1"""
+_OWN_SUMMARY = (
+    "SELECT edition, CAST(summary AS BLOB) FROM tree_names JOIN tree_editions USING (edition) WHERE name = ?"
+)
 
 
 class Coverage(TypedDict):
@@ -43,25 +46,31 @@ class TreeSummary(TypedDict):
     coverage: Coverage
     folded: list[int]
     licences: list[str]
+    policies: list[str]
+    """The policies that use it, by name, or by id if they have none."""
 
 
-class TreeStore(Shelf):
+class TreeStore(Shelf[TreeSummary]):
     def __init__(self, database: Database) -> None:
-        super().__init__(database, "tree", "trees")
+        super().__init__(database, "tree", "trees", TreeSummary)
 
-    def write(self, name: str | None, id: str, text: bytes, summary: object, replace: bool) -> TreeSummary:
-        """Store a document under its id, and point `name` at it. A tree that loses its name stays."""
-        body = zlib.compress(text, level=1)  # before the write lock is taken
+    def write(self, id: str, edition: str, body: bytes, summary: object) -> None:
+        """Store a packed document as an edition of `id`, in place of any there."""
         with self._database.write() as db:
-            first = self._database.rows(_BODY, id)
-            self._put(name, id, summary, replace, body=body)
-            if name is not None:
-                edition = hashlib.sha256(text).hexdigest()[:32] if first and first != [(body,)] else None
-                if edition:
-                    row = {"edition": edition, "id": id, "summary": json.dumps(summary), "body": body}
-                    db.table("tree_editions").insert(row, ignore=True)
-                db.table("tree_names").update(name, {"edition": edition})
-            return self.summary(name or id)
+            if edition == id:
+                self._put(id, summary, body=body)
+            else:
+                row = {"edition": edition, "id": id, "summary": json.dumps(summary), "body": body}
+                db.table("tree_editions").upsert(row, pk="edition")
+
+    def has_summary(self, edition: str, summary: object) -> bool:
+        sql = """SELECT summary = ?2 AND typeof(created) = 'text' FROM trees WHERE id = ?1
+            UNION ALL SELECT summary = ?2 FROM tree_editions WHERE edition = ?1"""
+        return self._database.rows(sql, edition, json.dumps(summary)) == [(1,)]
+
+    def editions(self) -> list[tuple[str, str]]:
+        """Every id with each of its editions, the first ones first."""
+        return [(id, id) for id in self.ids()] + self._database.rows("SELECT id, edition FROM tree_editions")
 
     def edition(self, ref: str) -> str:
         """What to read for a name, an id or an edition. Like `find`, it asks the file every time."""
@@ -73,28 +82,28 @@ class TreeStore(Shelf):
     def read(self, ref: str) -> bytes:
         for (body,) in self._database.rows(_BODY, self.edition(ref)):
             try:
-                return zlib.decompress(body)
+                return zlib.decompress(body or b"")
             except zlib.error as error:
-                raise self._database.damaged(f"tree {ref!r}: {error}") from error
-        raise NotFound(f"The tree {ref!r} has just been deleted.")
+                raise self._damaged(ref) from error
+        raise self._deleted(ref)
 
-    def summary(self, ref: str) -> TreeSummary:
-        return self._as_edition(self._summary(ref), ref)
+    def _damaged(self, ref: str) -> DamagedStore:
+        return DamagedStore(f"The stored tree {ref!r} is damaged. Build or import it again, which mends it.")
 
-    def page(self, limit: int = -1, offset: int = 0) -> list[TreeSummary]:
-        """Summaries, oldest first."""
-        return [self._as_edition(summary, summary["name"]) for summary in self._page(limit, offset)]
+    def _fields(self, id: str, name: str | None, stored: bytes) -> Any:
+        ((edition, own),) = self._database.rows(_OWN_SUMMARY, name) or [(id, stored)]
+        return json.loads(own) | {"edition": edition, "policies": self._users(id)}
 
-    def _as_edition(self, summary: dict[str, Any], ref: str | None) -> TreeSummary:
-        sql = "SELECT edition, summary FROM tree_names JOIN tree_editions USING (edition) WHERE name = ?"
-        ((edition, own),) = self._database.rows(sql, ref) or [(summary["id"], "{}")]
-        return cast(TreeSummary, {"id": summary["id"], "edition": edition} | summary | json.loads(own))
+    def _users(self, id: str) -> list[str]:
+        sql = "SELECT coalesce(name, id) FROM policies LEFT JOIN policy_names USING (id) WHERE tree = ?"
+        return sorted(user for (user,) in self._database.rows(sql, id))
 
     def _check_deletion(self, id: str, unnamed: bool) -> None:
         if not self.find(DEFAULT):
             raise Conflict("The default tree cannot be deleted.")
-        users = self._database.rows(
-            "SELECT coalesce(name, id) FROM policies LEFT JOIN policy_names USING (id) WHERE tree = ?", id
-        )
-        if unnamed and users:
-            raise Conflict(f"The policy {users[0][0]!r} uses this tree. Delete the policy first.")
+        if unnamed and (users := self._users(id)):
+            raise Conflict(f"The policy {users[0]!r} uses this tree. Delete the policy first.")
+
+
+def pack(text: bytes) -> bytes:
+    return zlib.compress(text, level=1)

@@ -1,5 +1,6 @@
 """A tree as JSON: the form in which it is stored, exported and bundled."""
 
+import hashlib
 import re
 
 import msgspec
@@ -8,10 +9,11 @@ from msgspec import Struct
 from kgcache import limits
 from kgcache.errors import InvalidInput
 from kgcache.names import normalize
+from kgcache.trees.first_format import agrees
 from kgcache.trees.tree import ROOT, Tree
 
 FORMAT = "kgcache-tree"
-VERSION = 1
+VERSION = 2
 
 
 class Header(Struct):
@@ -20,12 +22,23 @@ class Header(Struct):
     id: str
 
 
-class Document(Header):
+class Document(Header, kw_only=True):
+    checksum: str = ""
+    """Format 1 has none."""
     tree: Tree
 
 
 def dumps(tree: Tree) -> bytes:
-    return msgspec.json.encode(Document(FORMAT, VERSION, tree.id, tree))
+    return msgspec.json.encode(Document(FORMAT, VERSION, tree.id, checksum=checksum(tree), tree=tree))
+
+
+def checksum(tree: Tree) -> str:
+    """A hash of the whole tree, where its id covers only what decides answers.
+
+    Empty fields are left out, so that a field added later does not change it.
+    """
+    fields = {name: value for name, value in msgspec.structs.asdict(tree).items() if value}
+    return hashlib.sha256(msgspec.json.encode(fields, order="sorted")).hexdigest()
 
 
 def is_document(data: bytes) -> bool:
@@ -40,19 +53,23 @@ def loads(data: bytes, *, trusted: bool = False) -> Tree:
         header = msgspec.json.decode(text, type=Header)
         if header.format != FORMAT:
             raise ValueError(f"its format is {header.format[:50]!r}")
-        tree = msgspec.json.decode(text, type=Document).tree if header.version <= VERSION else None
+        found = msgspec.json.decode(text, type=Document) if header.version <= VERSION else None
     except (msgspec.DecodeError, ValueError, RecursionError) as error:
         raise InvalidInput(f"This is not an exported kgcache tree: {error}.") from error
-    if tree is None:
+    if found is None:
         raise InvalidInput(
             f"This tree has format {header.version}, from a newer kgcache. Upgrade to read it."
         )
+    tree = found.tree
     if not trusted:
         if fault := _fault(tree):
             raise InvalidInput(f"This exported tree is damaged: {fault}. Export it again.")
-        if tree.id != header.id:
+        is_whole = (
+            agrees(tree) if found.version == 1 and not found.checksum else checksum(tree) == found.checksum
+        )
+        if tree.id != found.id or not is_whole:
             raise InvalidInput(
-                "This exported tree was changed: it no longer matches its id. "
+                "This exported tree was changed: it no longer matches its id and checksum. "
                 "Import it as it was exported, and make corrections with `kgcache trees edit`."
             )
     return tree

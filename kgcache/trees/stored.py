@@ -1,24 +1,74 @@
 """Trees in the store."""
 
-from kgcache.errors import InvalidInput
-from kgcache.store.trees import Coverage, TreeStore, TreeSummary
+from contextlib import suppress
+
+from kgcache.errors import DamagedStore, InvalidInput, NotFound
+from kgcache.names import normalize
+from kgcache.store.shelf import check_name
+from kgcache.store.trees import Coverage, TreeStore, TreeSummary, pack
 from kgcache.trees import document
+from kgcache.trees.spec import TreeSpec
 from kgcache.trees.tree import Tree
 
 
 class StoredTrees(TreeStore):
     def put(self, name: str | None, tree: Tree, *, replace: bool = False) -> TreeSummary:
-        """Store `tree` under its id, and point `name` at it."""
-        if name is None and self.find(tree.id):  # only a name can bring a new edition
-            return self.summary(tree.id)
-        return self.write(name, tree.id, document.dumps(tree), _describe(tree), replace)
+        """Store `tree` under its id, and point `name` at it. A tree that loses its name stays."""
+        if name is None:  # only a name can bring a new edition
+            with suppress(NotFound, DamagedStore):
+                self.read(tree.id)
+                return self.summary(tree.id)
+        body, checksum = pack(document.dumps(tree)), document.checksum(tree)  # before the lock is taken
+        with self._database.write():
+            edition = tree.id
+            with suppress(NotFound, DamagedStore):  # a damaged first edition gives way to this one
+                if document.checksum(self.get(tree.id)) != checksum:
+                    edition = checksum[:32]
+            self.write(tree.id, edition, body, _describe(tree))
+            if name is not None:
+                self._name(name, tree.id, replace, edition=None if edition == tree.id else edition)
+            return self.summary(name or tree.id)
 
     def get(self, ref: str) -> Tree:
         text = self.read(ref)
         try:
             return document.loads(text, trusted=True)
         except InvalidInput as error:
-            raise self._database.damaged(f"tree {ref!r}: {error}") from error
+            raise self._damaged(ref) from error
+
+    def check_free(self, name: str, spec: TreeSpec, replace: bool) -> None:
+        """Refuse a taken name before the build, unless `spec` may only be repeating the tree that has it."""
+        check_name(name)
+        with suppress(NotFound, DamagedStore):
+            if not replace and self.find(name) and not _may_build(spec, self.get(name)):
+                raise self._taken(name)
+
+    def mend(self, id: str, edition: str) -> bool:
+        """Check an edition's document, and write its summary anew if that differs. Returns whether it did."""
+        tree = self.get(edition)
+        if tree.id != id:
+            raise self._damaged(edition)
+        if self.has_summary(edition, summary := _describe(tree)):
+            return False
+        self.write(id, edition, pack(document.dumps(tree)), summary)
+        return True
+
+
+def _may_build(spec: TreeSpec, tree: Tree) -> bool:
+    """False when the names or the options that `spec` gives show that it asks for another tree."""
+    listed, options = tree.listed.keys(), tree.options
+    certain = set(map(normalize, (*spec.objects, *spec.keep, *spec.senses)))
+    if not spec.base:
+        certain |= {normalize(edge[0]) for edge in spec.edges} - {normalize(edge[1]) for edge in spec.edges}
+    possible = certain | {normalize(name) for pair in (*spec.edges, *spec.parents.items()) for name in pair}
+    sources = [spec.source] if isinstance(spec.source, str) else spec.source or []
+    return (
+        certain <= listed
+        and bool(spec.texts or spec.base or listed <= possible)
+        and bool(spec.edges or spec.base or [*dict.fromkeys(sources or ["wordnet"])] == [*options.sources])
+        and spec.nouns in (None, options.nouns)
+        and (spec.depth or tree.depth) >= tree.depth
+    )
 
 
 def _describe(tree: Tree) -> dict[str, object]:

@@ -85,7 +85,7 @@ def test_an_edited_or_newer_export_says_so(tree):
     with pytest.raises(InvalidInput, match="no longer matches its id"):
         document.loads(document.dumps(tree).replace(b'"name":"pear"', b'"name":"plum"'))
     with pytest.raises(InvalidInput, match="newer kgcache"):
-        document.loads(b'{"format": "kgcache-tree", "version": 2, "id": "x", "tree": "unheard of"}')
+        document.loads(b'{"format": "kgcache-tree", "version": 3, "id": "x", "tree": "unheard of"}')
 
 
 @settings(max_examples=300)
