@@ -12,6 +12,10 @@ COMMANDS = 2_048
 MENTIONS = 50_000  # also entities, and triples
 REPLY_BYTES = 16 * MIB
 MEMORY_BYTES = 64 * 1024
+HEADER_BYTES = 64 * 1024
+CONTAINERS = 300_000  # lists and objects in a JSON body
+VALUES = 1_500_000  # and all its values and keys
+SLOWEST_BYTES = 16 * 1024  # in a second, on average
 
 # A tree
 TREE_BYTES = 16 * MIB
@@ -19,13 +23,21 @@ OBJECTS = 100_000
 LAYERS = 20
 NAME_CHARS = 200
 
+# A user's file, which is at most TREE_BYTES
+FILE_LINES = 250_000  # also records
+FILE_VALUES = 2_000_000  # cells of a table, or values in JSON
+YAML_VALUES = 400_000  # with aliases written out
+NESTING = 100
+
 # A policy
 BUNDLE_BYTES = 256 * MIB
 
 # A server
 JOBS = 64  # builds queued or running on one data folder
 LARGE_BYTES = 16 * 1024  # a longer body makes a request large
-LARGE_REQUESTS = 32  # held at once by one worker
+LARGE_REQUESTS = 32  # exports, imports, comparisons and analyses waiting in one worker
+HELD_BYTES = 96 * MIB  # of large bodies and replies, in one worker's memory
+SAVED_BYTES = 8 * BUNDLE_BYTES  # of uploads under way, on one worker's disk
 
 
 def check(amount: int, limit: int, what: str) -> None:

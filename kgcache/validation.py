@@ -1,17 +1,27 @@
-"""pydantic's findings as one sentence that a user can act on."""
+"""pydantic's checks at a bounded cost, and its findings as sentences that a user can act on."""
 
 import re
 from collections.abc import Mapping, Sequence
-from typing import Any, TypeVar
+from functools import cache, partial
+from typing import Any, NoReturn, TypeVar
 
+import numpy as np
 from pydantic import BaseModel, ValidationError
+from pydantic_core import SchemaValidator, core_schema
 
+from kgcache import limits
 from kgcache.errors import InvalidInput
 
 Model = TypeVar("Model", bound=BaseModel)
 
 _SHOWN = 3
-_UNION_TAG = re.compile(r"(literal|list)\[")  # pydantic names the branch of a union among the fields
+_UNION_TAG = re.compile(r"(literal|list|tuple|dict|constrained)[\[-]|\[key]$")  # pydantic's, among the fields
+_SUBJECT = re.compile(r"^(Input|String|List|Tuple|Dictionary|Value) (?=should)| after validation")
+_PREDICATES = {
+    "missing": "is required",
+    "extra_forbidden": "is not a known field",
+    "string_pattern_mismatch": "has a character that it may not have, such as NUL",
+}
 
 
 def validated(model: type[Model], fields: Mapping[str, Any]) -> Model:
@@ -21,18 +31,89 @@ def validated(model: type[Model], fields: Mapping[str, Any]) -> Model:
         raise explain(error.errors(include_input=False), model) from error
 
 
+def parsed(model: type[Model], raw: bytes) -> Model:
+    """Read JSON from a stranger, in memory proportional to its size."""
+    raw = raw.removeprefix(b"\xef\xbb\xbf")
+    try:
+        if len(raw) > limits.LARGE_BYTES:
+            _check_counts(raw)
+            _screen(model).validate_json(raw)
+        return model.__pydantic_validator__.validate_json(raw)  # type: ignore[no-any-return]
+    except _UnknownField as error:
+        raise InvalidInput(str(error)) from None
+    except ValidationError as error:
+        if not raw:
+            fields = ", ".join(model.model_fields)
+            raise InvalidInput(f"The body is empty. Send a JSON object of {fields}.") from None
+        raise explain(error.errors(include_input=False, include_url=False), model) from None
+
+
 def explain(faults: Sequence[Mapping[str, Any]], model: type[BaseModel] | None = None) -> InvalidInput:
     sentences = [_sentence(fault, model) for fault in faults[:_SHOWN]]
     if len(faults) > _SHOWN:
-        sentences.append(f"And {len(faults) - _SHOWN:,} more.")
+        sentences.append(f"There are {len(faults) - _SHOWN:,} more faults.")
     return InvalidInput(" ".join(sentences))
 
 
 def _sentence(fault: Mapping[str, Any], model: type[BaseModel] | None) -> str:
-    place = ".".join(str(part)[:60] for part in fault["loc"] if not _UNION_TAG.match(str(part)))
+    parts = [part for part in fault["loc"] if not _UNION_TAG.match(str(part))]
+    if model and fault["type"] == "extra_forbidden" and len(parts) == 1:
+        return _unknown(parts[0], model)
+    place = "".join(f"[{part}]" if isinstance(part, int) else f".{part[:60]}" for part in parts)[1:]
     if model and (prefix := model.model_config.get("env_prefix")):
         place = f"{prefix}{place.upper()}"
-    if fault["type"] == "extra_forbidden" and model and len(fault["loc"]) == 1:
-        return f"Unknown field {place!r}; the fields are {', '.join(model.model_fields)}."
     message = fault["msg"].removeprefix("Value error, ").rstrip(".")
-    return f"{place}: {message}." if place else f"{message}."
+    predicate = _PREDICATES.get(fault["type"]) or _SUBJECT.sub("", message)
+    if predicate[:1].islower():
+        return f"`{place}` {predicate}." if place else f"The input {predicate}."
+    return f"`{place}`: {message}." if place else f"{message}."
+
+
+def _unknown(field: str, model: type[BaseModel]) -> str:
+    return f"Unknown field {field[:60]!r}; the fields are {', '.join(model.model_fields)}."
+
+
+def _check_counts(raw: bytes) -> None:
+    """The parser spends up to 300 bytes on a value that two characters can spell, before any limit is checked."""
+    bare = raw.replace(b"\\\\", b"").replace(b'\\"', b"").translate(None, _NOT_MARKS)
+    marks = np.frombuffer(bare, np.uint8)
+    outside = marks[~np.logical_xor.accumulate(marks == ord('"'))].tobytes()
+    limits.check(outside.count(b"[") + outside.count(b"{"), limits.CONTAINERS, "lists and objects in JSON")
+    limits.check(outside.count(b",") + outside.count(b":"), limits.VALUES, "values in JSON")
+
+
+_NOT_MARKS = bytes(set(range(256)) - set(b'"[{,:'))
+
+
+class _UnknownField(Exception):
+    """Not a ValueError, so it ends validation at once."""
+
+
+@cache
+def _screen(model: type[BaseModel]) -> SchemaValidator:
+    """The model's checks of types and sizes, stopping at the first fault of each list, map and object.
+
+    pydantic keeps every fault that it finds, at about 1 KB each, and a body can hold millions.
+    """
+
+    def refuse(owner: type[BaseModel], field: str) -> NoReturn:
+        raise _UnknownField(_unknown(field, owner))
+
+    def convert(schema: Any) -> Any:
+        if isinstance(schema, list):
+            return list(map(convert, schema))
+        if not isinstance(schema, dict):
+            return schema
+        copy = {key: convert(value) for key, value in schema.items()}
+        match copy.get("type"):
+            case "list" | "tuple" | "set" | "frozenset" | "dict":
+                copy["fail_fast"] = True
+            case "model" | "function-after":  # no model is made, so none can be handed to its validators
+                inner = copy["schema"] | ({"ref": copy["ref"]} if "ref" in copy else {})
+                if copy.get("config", {}).get("extra_fields_behavior") == "forbid":
+                    keys = core_schema.no_info_plain_validator_function(partial(refuse, copy["cls"]))
+                    inner |= {"extra_behavior": "allow", "extras_keys_schema": keys}
+                return inner
+        return copy
+
+    return SchemaValidator(convert(model.__pydantic_core_schema__))

@@ -13,6 +13,7 @@ from starlette.exceptions import HTTPException
 from kgcache.cache import KGCache
 from kgservice import problems, reference
 from kgservice.routes import abstract, browse, health, jobs, pages, policies, study, trees
+from kgservice.routing import App
 from kgservice.settings import ServerSettings
 from kgservice.state import Service
 
@@ -33,7 +34,7 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[dict[str, Service]]:
 
 
 def create_app() -> FastAPI:
-    app = FastAPI(
+    app = App(
         title="kgcache",
         version=version("kgcache"),
         description="Class trees mined from knowledge graphs, abstractions of text states, and policies on them.",

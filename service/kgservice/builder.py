@@ -24,7 +24,8 @@ _REPORT_SECONDS = 0.25
 class Order(NamedTuple):
     job: str
     name: str
-    spec: str
+    spec: Path
+    """On disk, since many may wait."""
     replace: bool
 
 
@@ -37,7 +38,9 @@ def build(home: Path, order: Order, errors: Connection) -> None:
     try:
         cache = KGCache(home, verify=False)
         jobs = JobStore(cache.database)
-        tree = cache.mine(TreeSpec.model_validate_json(order.spec), _reporter(jobs, order.job))
+        spec = TreeSpec.model_validate_json(order.spec.read_bytes())
+        cache.trees.check_free(order.name, spec, order.replace)  # it may have been taken in the meantime
+        tree = cache.mine(spec, _reporter(jobs, order.job))
         jobs.finish(order.job, partial(cache.trees.put, order.name, tree, replace=order.replace))
     except KGCacheError as error:
         errors.send_bytes(json.encode(failure(error)))

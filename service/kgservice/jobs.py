@@ -13,7 +13,6 @@ from kgcache.cache import KGCache
 from kgcache.errors import Busy, KGCacheError, StoreError
 from kgcache.store.jobs import ACTIVE, INTERRUPTED, Failure, Job, JobStore, failure
 from kgcache.store.presence import Presence
-from kgcache.store.shelf import check_name
 from kgcache.trees.spec import TreeSpec
 from kgservice import builder
 
@@ -37,7 +36,7 @@ class Builds:
 
     def submit(self, name: str, spec: TreeSpec, replace: bool) -> str:
         """The id of the job that builds this tree: a new one, unless the same is under way."""
-        check_name(name)
+        self._cache.trees.check_free(name, spec, replace)
         base = self._cache.trees.edition(spec.base) if spec.base else None
         text = spec.model_copy(update={"base": base, "objects": sorted(spec.objects)}).model_dump_json(
             include=set(TreeSpec.model_fields), exclude_defaults=True
@@ -46,7 +45,14 @@ class Builds:
         self._store.fail_orphans(self._presence.is_alive)
         id, is_new = self._store.add(name, request, self._presence.id)
         if is_new:
-            self._queue.submit(self._run, builder.Order(id, name, text, replace))
+            order = builder.Order(id, name, self._presence.folder / f"{id}.json", replace)
+            try:
+                with self._cache.database.explained():
+                    order.spec.write_text(text, encoding="utf-8")
+            except KGCacheError as error:
+                self._unrecorded[id] = failure(error)
+                raise
+            self._queue.submit(self._run, order)
         return id
 
     def get(self, id: str) -> Job:
@@ -83,6 +89,7 @@ class Builds:
             error = failure(
                 fault if isinstance(fault, KGCacheError) else Busy(f"The build could not start: {fault}.")
             )
+        order.spec.unlink(missing_ok=True)
         if error:
             try:
                 self._store.fail(order.job, error)

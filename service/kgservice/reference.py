@@ -9,15 +9,14 @@ from msgspec import json
 from kgservice.problems import MEDIA_TYPE, Problem
 
 _REF = "#/components/schemas/{name}"
-_replies: list[Any] = [Problem]
+_models: list[Any] = [Problem]
 
 
 def returns(
     model: Any, status: int = 200, description: str = "Success", example: object = None
 ) -> dict[Any, Any]:
     """`responses` for a route that replies with a TypedDict or Struct, which FastAPI is not asked to check."""
-    _replies.append(model)
-    (schema,), _ = json.schema_components([model], ref_template=_REF)
+    schema = _schema(model)
     content = {"schema": schema} if example is None else {"schema": schema, "example": example}
     return {status: {"description": description, "content": {"application/json": content}}}
 
@@ -27,13 +26,27 @@ def takes_file(media_type: str) -> dict[str, Any]:
     return {"requestBody": {"required": True, "content": {media_type: {"schema": {}}}}}
 
 
+def takes_json(model: Any) -> dict[str, Any]:
+    """`openapi_extra` for a route that reads its body as a Struct by itself."""
+    content = {"application/json": {"schema": _schema(model)}}
+    return {"requestBody": {"required": True, "content": content}}
+
+
+def _schema(model: Any) -> dict[str, Any]:
+    _models.append(model)
+    (schema,), _ = json.schema_components([model], ref_template=_REF)
+    return schema
+
+
 def describe(app: FastAPI) -> dict[str, Any]:
     document = get_openapi(
         title=app.title, version=app.version, description=app.description, routes=app.routes
     )
     components = document["components"]
-    components["schemas"] |= json.schema_components(_replies, ref_template=_REF)[1]
+    components["schemas"] |= json.schema_components(_models, ref_template=_REF)[1]
     _simplify_tuples(components["schemas"])
+    for schema in components["schemas"].values():
+        _describe_defaults(schema)
     components["securitySchemes"] = {
         "token": {
             "type": "http",
@@ -52,6 +65,14 @@ def describe(app: FastAPI) -> dict[str, Any]:
             operation["responses"].pop("422", None)
             operation["responses"]["default"] = error
     return document
+
+
+def _describe_defaults(schema: dict[str, Any]) -> None:
+    """Client generators take a field with a `default` to be always there, so it is given in words."""
+    for field in schema.get("properties", {}).values():
+        if (default := field.pop("default", None)) not in (None, [], (), {}, ""):
+            sentence = f"Default: {json.encode(default).decode()}."
+            field["description"] = f"{field.get('description', '')} {sentence}".lstrip()
 
 
 def _simplify_tuples(schema: object) -> None:

@@ -9,12 +9,15 @@ from typing import TYPE_CHECKING, Annotated, TypeVar, TypeVarTuple
 
 from fastapi import Depends, Path, Request
 
+from kgcache import limits
 from kgcache.cache import KGCache
+from kgcache.errors import Busy
 from kgcache.store.jobs import JobStore
 from kgcache.store.loaded import Loaded
 from kgcache.store.presence import Presence
 from kgcache.text.abstractor import Abstractor, Pace
 from kgcache.trees.tree import Tree
+from kgservice.budget import Budget
 from kgservice.jobs import Builds
 from kgservice.metrics import Metrics
 from kgservice.pacing import giving_way
@@ -35,10 +38,12 @@ class Service:
             self.presence = Presence(cache.settings.home)
             self.metrics = Metrics(self.presence, jobs)
         self.builds = Builds(cache, jobs, self.presence)
-        self.large_requests = 0
+        self.memory = Budget(limits.HELD_BYTES, largest=limits.TREE_BYTES)
+        self.disk = Budget(limits.SAVED_BYTES, largest=limits.BUNDLE_BYTES)
+        self._long_works = 0
         self._torch_loaded = False
-        # One thread: more would only take the interpreter from the event loop more often.
-        self._large = ThreadPoolExecutor(1, "large")
+        # One thread for each kind of work: more would only take the interpreter from the event loop more often.
+        self._loader, self._large, self._long = (ThreadPoolExecutor(1, n) for n in ("load", "large", "long"))
 
     async def abstractor(self, tree: str) -> Abstractor:
         return await self._load("tree", self.cache.abstractors, self.cache.trees.edition(tree))
@@ -53,14 +58,26 @@ class Service:
     async def _load(self, kind: str, loaded: Loaded[T], id: str) -> T:
         """From memory at once, or else from the store, off the event loop."""
         value = loaded.peek(id)
-        self.metrics.lookups(kind, "miss" if value is None else "hit").inc()
-        return await asyncio.wrap_future(loaded.fetch(id)) if value is None else value
+        self.metrics.count("cache_lookups", kind, "miss" if value is None else "hit")
+        return await asyncio.wrap_future(self._loader.submit(loaded.get, id)) if value is None else value
 
     async def run(self, large: bool, work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
         """Small work runs on the event loop, since handing it to a thread would cost more than it does."""
         if large:
             return await asyncio.get_running_loop().run_in_executor(self._large, work, *arguments)
         return work(*arguments)
+
+    async def run_long(self, work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
+        """Work that may take seconds, which an agent's large step must not queue behind."""
+        if self._long_works >= limits.LARGE_REQUESTS:
+            raise Busy(
+                f"{limits.LARGE_REQUESTS} large requests are under way, which is the limit. Try again shortly."
+            )
+        self._long_works += 1
+        try:
+            return await asyncio.get_running_loop().run_in_executor(self._long, work, *arguments)
+        finally:
+            self._long_works -= 1
 
     def pace(self, large: bool) -> Pace:
         return partial(giving_way, asyncio.get_running_loop()) if large else iter

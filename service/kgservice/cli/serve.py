@@ -33,6 +33,7 @@ def serve(
 
     from kgcache.validation import validated
     from kgservice.access import is_writable
+    from kgservice.protocol import Protocol
     from kgservice.settings import ServerSettings
 
     # Workers are new processes, so flags reach them through the environment.
@@ -61,6 +62,7 @@ def serve(
         log_config=logs,
         proxy_headers=False,
         server_header=False,
+        http=Protocol,
         ws="none",
         timeout_keep_alive=_KEEP_ALIVE_SECONDS,
         timeout_graceful_shutdown=_GRACE_SECONDS,

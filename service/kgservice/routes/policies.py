@@ -1,7 +1,5 @@
 """Storing policies, and acting with them."""
 
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Annotated, TypedDict
 
 import fastapi
@@ -17,7 +15,7 @@ from kgcache.store.policies import PolicySummary
 from kgcache.store.shelf import check_name
 from kgservice.reference import returns, takes_file
 from kgservice.routes.paging import Limit, Offset
-from kgservice.routing import WRITE, admitted, body_limit, is_large, new_router, reply, upload
+from kgservice.routing import WRITE, body_limit, download, is_large, new_router, reply, saved
 from kgservice.state import Service, TheService, service_of
 
 router = new_router("policies")
@@ -74,8 +72,7 @@ def get_policy(service: TheService, policy: PolicyRef) -> Response:
     responses={200: {"content": {"application/octet-stream": {}}}},
 )
 def export_policy(service: TheService, policy: PolicyRef) -> Response:
-    path = service.cache.policies.path(policy)
-    return fastapi.responses.FileResponse(path, media_type="application/octet-stream", filename=path.name)
+    return download(service.cache.policies.open(policy), f"{policy}.safetensors", "application/octet-stream")
 
 
 @router.put(
@@ -88,15 +85,7 @@ def export_policy(service: TheService, policy: PolicyRef) -> Response:
 async def put_policy(request: Request, service: TheService, policy: str) -> Response:
     """The bundle is checked first. A policy that loses its name stays under its id, and its episodes go on."""
     check_name(policy)
-    with (
-        admitted(service),
-        service.cache.database.explained(),
-        TemporaryDirectory(dir=service.presence.folder) as folder,
-    ):
-        bundle = Path(folder, "bundle")
-        with bundle.open("wb") as file:
-            async for chunk in upload(request, limits.BUNDLE_BYTES):
-                await run_in_threadpool(file.write, chunk)
+    async with saved(request, limits.BUNDLE_BYTES) as bundle:
         summary = await run_in_threadpool(service.cache.policies.put, policy, bundle, replace=True)
     return reply(summary, 201, {"Location": f"/policies/{summary['id']}"})
 

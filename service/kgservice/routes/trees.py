@@ -15,9 +15,9 @@ from kgcache.store.trees import TreeSummary
 from kgcache.trees import document
 from kgcache.trees.spec import Name, TreeSpec
 from kgservice.problems import problem
-from kgservice.reference import returns, takes_file
+from kgservice.reference import returns, takes_json
 from kgservice.routes.paging import Limit, Offset
-from kgservice.routing import WRITE, admitted, body_limit, new_router, read, reply
+from kgservice.routing import WRITE, body_limit, new_router, read, reply
 from kgservice.state import TheService, TreeRef, service_of
 
 router = new_router("trees")
@@ -78,13 +78,12 @@ def get_tree(service: TheService, tree: TreeRef) -> Response:
     summary="Import an exported tree under this name",
     status_code=201,
     responses=returns(TreeSummary, 201, "Stored"),
-    openapi_extra=WRITE | body_limit(limits.TREE_BYTES) | takes_file("application/json"),
+    openapi_extra=WRITE | body_limit(limits.TREE_BYTES) | takes_json(document.Document),
 )
 async def import_tree(request: Request, service: TheService, tree: str, replace: bool = False) -> Response:
     check_name(tree)
-    with admitted(service):
-        imported = await service.run(True, document.loads, await read(request, limits.TREE_BYTES))
-        return _created(await run_in_threadpool(service.cache.trees.put, tree, imported, replace=replace))
+    imported = await service.run_long(document.loads, await read(request, limits.TREE_BYTES))
+    return _created(await run_in_threadpool(service.cache.trees.put, tree, imported, replace=replace))
 
 
 @router.delete("/trees/{tree}", summary="Delete a tree", status_code=204, openapi_extra=WRITE)
