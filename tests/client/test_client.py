@@ -8,6 +8,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import numpy as np
 import pytest
 
+from kgcache import KGCache
 from kgclient import Client, ServiceError
 
 
@@ -110,3 +111,16 @@ def test_a_forked_worker_has_a_connection_of_its_own(scripted):
 
 def test_a_client_can_be_copied_to_another_process(server):
     assert pickle.loads(pickle.dumps(Client(server.url))).abstract("apple")["phi"][-1] == "entity"
+
+
+def test_a_language_models_options_give_the_same_answers_in_process(client):
+    options = {"annotate": [1], "articles": True}
+    answer = client.abstract("eat an apple", **options)
+    assert (answer["phi"][0], answer["annotated"]) == ("eat a fruit", "eat an apple (fruit)")
+    assert answer == KGCache().abstract("eat an apple", **options)
+    texts = ["eat an apple", "eat a pear"] * 500  # a large request, which leaves the event loop
+    answer = client.abstract_batch(texts, originals=True, **options)
+    assert answer["originals"][0] == {"eat a fruit": texts[:2]}
+    assert answer == KGCache().abstract_batch(texts, originals=True, **options)
+    with pytest.raises(ServiceError, match=r"422: .*layers, from 1 to"):
+        client.abstract("apple", annotate=[19])

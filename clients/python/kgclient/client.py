@@ -11,12 +11,15 @@ from urllib.parse import quote
 from kgclient.transport import ServiceError, Transport
 from kgclient.types import (
     BatchAnswer,
+    BatchOptions,
     Decision,
     EntitiesAnswer,
+    MentionOptions,
     PolicySummary,
     Step,
     StepOptions,
     TextAnswer,
+    TextOptions,
     TreeSummary,
 )
 
@@ -36,23 +39,33 @@ class Client:
         url = url or os.environ.get("KGCACHE_URL") or "http://127.0.0.1:8000"
         self._http = Transport(url, token or os.environ.get("KGCACHE_TOKEN"), timeout, retries)
 
-    def abstract(self, text: str, tree: str = "default", only_listed: bool = False) -> TextAnswer:
+    def abstract(
+        self, text: str, tree: str = "default", only_listed: bool = False, **options: Unpack[TextOptions]
+    ) -> TextAnswer:
         """φ₁…φₙ of `text` and its mentions."""
-        body = {"text": text, "tree": tree, "only_listed": only_listed}
+        body = {"text": text, "tree": tree, "only_listed": only_listed, **options}
         return cast(TextAnswer, self._http.call("POST", "/abstract", body))
 
     def abstract_batch(
-        self, texts: Sequence[str], tree: str = "default", only_listed: bool = False
+        self,
+        texts: Sequence[str],
+        tree: str = "default",
+        only_listed: bool = False,
+        **options: Unpack[BatchOptions],
     ) -> BatchAnswer:
         """The `states` of several texts, in one call."""
-        body = {"texts": texts, "tree": tree, "only_listed": only_listed}
+        body = {"texts": texts, "tree": tree, "only_listed": only_listed, **options}
         return cast(BatchAnswer, self._http.call("POST", "/abstract/batch", body))
 
     def abstract_entities(
-        self, entities: Sequence[str], triples: Sequence[Sequence[str]] = (), tree: str = "default"
+        self,
+        entities: Sequence[str],
+        triples: Sequence[Sequence[str]] = (),
+        tree: str = "default",
+        **options: Unpack[MentionOptions],
     ) -> EntitiesAnswer:
         """φ₁…φₙ of a set, sequence or graph of names."""
-        body = {"entities": entities, "triples": triples, "tree": tree}
+        body = {"entities": entities, "triples": triples, "tree": tree, **options}
         return cast(EntitiesAnswer, self._http.call("POST", "/abstract/entities", body))
 
     def build(self, name: str, **spec: Any) -> TreeSummary:

@@ -1,6 +1,20 @@
-"""The service's replies, as plain dictionaries."""
+"""The service's options and replies, as plain dictionaries."""
 
+from collections.abc import Sequence
 from typing import Any, NotRequired, Required, TypedDict
+
+
+class MentionOptions(TypedDict, total=False):
+    modifiers: bool
+
+
+class TextOptions(MentionOptions, total=False):
+    annotate: Sequence[int]
+    articles: bool
+
+
+class BatchOptions(TextOptions, total=False):
+    originals: bool
 
 
 class Mention(TypedDict):
@@ -9,12 +23,14 @@ class Mention(TypedDict):
     end: int
     concept: str | None
     classes: list[list[str]]
+    listed: NotRequired[str]
     kept: NotRequired[bool]
 
 
 class State(TypedDict):
     phi: list[str]
     mentions: list[Mention]
+    annotated: NotRequired[str]
 
 
 class Answer(TypedDict):
@@ -28,12 +44,14 @@ class TextAnswer(Answer, State):
 
 class BatchAnswer(Answer):
     states: list[State]
+    originals: NotRequired[list[dict[str, list[str]]]]
 
 
 class Entity(TypedDict):
     name: str
     concept: str | None
     classes: list[list[str]]
+    listed: NotRequired[str]
     kept: NotRequired[bool]
 
 
@@ -73,6 +91,7 @@ class PolicySummary(Stored):
 class StepOptions(TypedDict, total=False):
     description: str | None
     inventory: str | None
+    goal: str | None
     reward: float
     last_command: str | None
     memory: str | None
