@@ -70,8 +70,7 @@ def _check_layers(layers: Sequence[int], depth: int) -> None:
 
 def _classed(tree: Tree, mentions: list[Mention]) -> _Classed:
     """Each mention that φ replaces, with its class at every layer."""
-    leaves = {class_.ids: leaf for leaf, class_ in enumerate(tree.layers[0])}
-    return [(it, tree.classes(leaves[tuple(it["classes"][0])])) for it in mentions if it["classes"]]
+    return [(it, tree.classes(tree.leaves[tuple(it["classes"][0])])) for it in mentions if it["classes"]]
 
 
 def _phi(text: str, classed: _Classed, layer: int) -> str:

@@ -41,7 +41,7 @@ class AbstractionWrapper(
     def set_wrapper_attr(self, name: str, value: Any, **options: Any) -> bool:
         # The game's attributes can be read here, so Gymnasium would take them for the wrapper's own.
         if name not in dir(self) and self.env.has_wrapper_attr(name):
-            return self.env.set_wrapper_attr(name, value, **options)
+            return bool(self.env.set_wrapper_attr(name, value, **options))
         return super().set_wrapper_attr(name, value, **options)
 
 
