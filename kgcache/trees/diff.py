@@ -1,7 +1,9 @@
 """What differs between two trees."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from kgcache.trees.groupings import LayerMatch, match_layers
 from kgcache.trees.tree import Entry, Tree
 
 
@@ -28,13 +30,14 @@ class Diff(Struct, frozen=True):
     added: list[str]
     removed: list[str]
     changed: list[Change]
-    """Objects of both trees whose concept or classes differ."""
+    """Objects of both trees whose concept or classes differ. Across sources, those that are grouped differently."""
     unchanged: int
     classes_added: list[str]
     classes_removed: list[str]
     nouns: tuple[str, str]
     anchors_changed: int
     """WordNet concepts under which unlisted objects are placed differently."""
+    layers: list[LayerMatch]
 
 
 def diff(a: Tree, b: Tree) -> Diff:
@@ -42,7 +45,15 @@ def diff(a: Tree, b: Tree) -> Diff:
     before, after = _Places(a), _Places(b)
     shared = [(entry, b.listed[key]) for key, entry in a.listed.items() if key in b.listed]
     changes = (Change(new.name, before.of(old), after.of(new)) for old, new in shared)
-    changed = [change for change in changes if change.before != change.after]
+    layers = match_layers(a, b, shared)
+    if a.options.sources == b.options.sources:
+        changed = [change for change in changes if change.before != change.after]
+        # An object whose classes are as they were has not moved, whatever has come or gone around it.
+        moved = {change.name for change in changed}
+        layers = [replace(match, regrouped=[n for n in match.regrouped if n in moved]) for match in layers]
+    else:  # one source's ids say nothing of another's
+        moved = {name for match in layers for name in match.regrouped}
+        changed = [c for c in changes if c.name in moved or c.before.kept != c.after.kept]
     return Diff(
         before=a.id,
         after=b.id,
@@ -55,6 +66,7 @@ def diff(a: Tree, b: Tree) -> Diff:
         classes_removed=sorted(before.class_ids - after.class_ids),
         nouns=(a.options.nouns, b.options.nouns),
         anchors_changed=len({concept for concept, _ in before.anchors ^ after.anchors}),
+        layers=layers,
     )
 
 
