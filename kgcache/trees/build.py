@@ -19,7 +19,7 @@ from kgcache.trees.draft import Draft
 from kgcache.trees.edges import USER, from_edges, parent_of
 from kgcache.trees.layers import lay_out
 from kgcache.trees.linking import link
-from kgcache.trees.moves import Moves
+from kgcache.trees.moves import Moves, release
 from kgcache.trees.placement import anchored
 from kgcache.trees.spec import TreeSpec, spellings
 from kgcache.trees.tree import Entry, Node, Options, Tree
@@ -46,7 +46,8 @@ def build_tree(
     sources = {"wordnet": WordNetSource(lexicon=lexicon)} if sources is None else sources
     options = _options(spec, base)
     draft = _start(lexicon, spec, options, base)
-    new = link(draft, spec.objects, spec.senses, options.sources, sources, progress)
+    names = [*spec.objects, *release(draft, spec.release)]
+    new = link(draft, names, spec.senses, options.sources, sources, progress)
     for key, name in spellings(spec.keep).items():
         draft.objects[key] = replace(draft.objects.get(key, Entry(name)), kept=True)
     if not (draft.objects or spec.parents):

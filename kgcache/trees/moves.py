@@ -1,4 +1,4 @@
-"""`parents`: moving names and classes under other classes, and leaving every other object as it was."""
+"""`parents` and `release`: moving names and classes, and leaving every other object as it was."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
@@ -9,8 +9,9 @@ from kgcache.errors import InvalidInput, NotFound
 from kgcache.lexicon.links import Evidence
 from kgcache.names import normalize
 from kgcache.trees.draft import Draft
-from kgcache.trees.edges import USER, refuse_cycles, user_id
+from kgcache.trees.edges import USER, user_id
 from kgcache.trees.mining import add_from_wordnet, is_id
+from kgcache.trees.spec import spellings
 from kgcache.trees.tree import Node
 
 
@@ -39,14 +40,23 @@ class Moves:
             if name not in moved:
                 self._move_object(normalize(name), target)
             elif moved[name] == draft.root:
-                raise InvalidInput(f"{name!r} is the root, which cannot be moved under {target!r}.")
+                raise InvalidInput(f"{draft.nodes[draft.root].label!r} is the root, which cannot be moved.")
             else:
                 draft.follow(moved[name], target, USER)
-        refuse_cycles({id: node.parents[0] for id, node in draft.nodes.items() if node.parents})
+        classes = set(moved.values())
+        order = _refuse_cycles(draft, classes)
 
+        carried = set(
+            classes
+        )  # objects that go along with a class are not among those that must stay as they are
+        for id in order:
+            if draft.parent(id) in carried:
+                carried.add(id)
         touched = {normalize(name) for name in made}
-        homes = Counter(draft.home(draft.objects[key]) for key in settled if key not in touched)
-        _fit_layers(draft, set(moved.values()), set(made.values()), homes)
+        homes = (draft.home(draft.objects[key]) for key in settled if key not in touched)
+        _fit_layers(
+            draft, order, classes, set(made.values()), Counter(id for id in homes if id not in carried)
+        )
         return {moved.get(name, name): target for name, target in made.items()}
 
     def _names_class(self, name: str, labels: Collection[str]) -> bool:
@@ -95,13 +105,44 @@ class Moves:
         self._draft.objects[key] = replace(entry, under=target, kept=False)
 
 
-def _fit_layers(draft: Draft, moved: set[str], targets: set[str], settled: Counter[str]) -> None:
+def release(draft: Draft, names: Collection[str]) -> list[str]:
+    """Stop keeping `names`. Returns those that have no concept, which are taken out to be linked as new."""
+    unlinked = []
+    for key, name in spellings(names).items():
+        entry = draft.objects.get(key)
+        if not (entry and entry.kept):
+            kept = (other.name for other in draft.objects.values() if other.kept)
+            raise InvalidInput(str(NotFound.among("kept name", name, kept)))
+        if entry.concept:
+            draft.objects[key] = replace(entry, kept=False)
+        else:
+            unlinked.append(draft.objects.pop(key).name)
+    return unlinked
+
+
+def _refuse_cycles(draft: Draft, moved: set[str]) -> list[str]:
+    """Returns every node after its parent. What the root does not lead to lies on a cycle, or below one."""
+    order = draft.downward()
+    if len(order) == len(draft.nodes):
+        return order
+    id, walk = min(draft.nodes.keys() - set(order)), dict[str, int]()
+    while id not in walk:
+        walk[id] = len(walk)
+        id = draft.parent(id)
+    id = max(list(walk)[walk[id] :], key=moved.__contains__)
+    child, parent = (draft.nodes[node].label for node in (id, draft.parent(id)))
+    where = "itself" if id == draft.parent(id) else f"{parent!r}, which lies within it"
+    raise InvalidInput(f"{child!r} cannot be moved under {where}: that would make a cycle.")
+
+
+def _fit_layers(
+    draft: Draft, order: list[str], moved: set[str], targets: set[str], settled: Counter[str]
+) -> None:
     """Make each target a class, and lower moved classes until their new parent shows above them.
 
     A folded target with `settled` objects below it stays folded, as they would otherwise change class.
     """
-    nodes, order = draft.nodes, draft.downward()
-    held = draft.sizes(settled)
+    nodes, held = draft.nodes, draft.sizes(settled)
     promoted = {id for id in targets if not draft.is_class(id) and id not in held}
     if promoted and nodes[draft.root].top == 1:
         draft.set_top(draft.root, 2)

@@ -51,6 +51,7 @@ class TreeSpec(BaseModel):
         {}, max_length=limits.OBJECTS, description="Name or class → the class to move it under."
     )
     keep: list[Name] = Field([], max_length=limits.OBJECTS, description="Names to leave as they are.")
+    release: list[Name] = Field([], max_length=limits.OBJECTS, description="Kept names to abstract again.")
     nouns: Literal["objects", "all"] | None = Field(
         None, description="Which unlisted nouns are mentions: objects (default) or all."
     )

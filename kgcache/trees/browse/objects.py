@@ -15,6 +15,7 @@ from kgcache.trees.placement import place
 from kgcache.trees.tree import ROOT, Entry, Tree
 
 Doubt = Literal["unknown", "guessed", "contested"]
+Reviewed = Literal["unknown", "guessed", "contested", "kept"]
 Status = Literal["linked", "unknown", "guessed", "contested", "kept"]
 
 CONTESTED = 0.5
@@ -130,9 +131,9 @@ def describe_object(tree: Tree, name: str) -> ObjectDetail:
 
 
 def review(
-    tree: Tree, doubt: Doubt | None = None, offset: int = 0, limit: int = PAGE_SIZE
+    tree: Tree, doubt: Reviewed | None = None, offset: int = 0, limit: int = PAGE_SIZE
 ) -> Page[ObjectDetail]:
-    """The doubtful names: unknown, then guessed, then contested, the closest calls first."""
+    """The doubtful names: unknown, then guessed, then contested, the closest calls first. Kept ones on request."""
     doubts = (doubt,) if doubt else get_args(Doubt)
     entries = [entry for entry in tree.objects if status(entry) in doubts]
     entries.sort(key=lambda entry: (doubts.index(status(entry)), -_closeness(entry)))
