@@ -181,6 +181,7 @@ def test_an_object_is_found_by_any_spelling_of_its_name():
 
 def test_review_puts_the_worst_doubts_first():
     assert names(review(TREE)) == ["zorb", "Äpple", "saw", "almond"]
+    assert names(review(TREE, "kept")) == ["key"]
     almond = review(TREE, "contested", offset=1).items[0]
     assert [(sense.id, sense.kind, sense.confidence) for sense in almond.senses] == [
         ("user:almond", "nut", 0.6),
@@ -213,6 +214,8 @@ def test_a_node_shows_all_its_parents_and_what_was_folded():
         ("tool", "class", ["tool"]),
         ("apple", None, ["Äpple"]),
         ("almnod", None, ["almond"]),
+        ("pears", None, ["pear", "spiced pear"]),
+        ("spiced pears", None, ["spiced pear"]),
         ("user:saw", None, ["saw", "spear"]),
         ("user:fruit", "class", ["fruit"]),
         ("cn:starfruit", None, []),
@@ -222,6 +225,19 @@ def test_a_node_shows_all_its_parents_and_what_was_folded():
 )
 def test_search(query, kind, expected):
     assert labels(search(TREE, query, kind)) == expected
+
+
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        ("saws", [("saw", "exact")]),
+        ("almo", [("almond", "part")]),
+        ("almnod", [("almond", "near")]),
+        ("bear", [("bear", "unlisted"), ("pear", "near"), ("spear", "near")]),
+    ],
+)
+def test_a_hit_says_how_it_matches(query, expected):
+    assert [(hit.label, hit.match) for hit in search(TREE, query, unlisted=True).items] == expected
 
 
 @pytest.mark.parametrize(

@@ -21,7 +21,7 @@ class Catalog:
     """Each table is built when first asked for, so opening a tree pays only for what is shown."""
 
     def __init__(self, tree: Tree, lexicon: Lexicon = ENGLISH) -> None:
-        self.tree, self.wordnet = tree, lexicon.wordnet
+        self.tree, self.wordnet, self.inflection = tree, lexicon.wordnet, lexicon.inflection
 
     def at(self, layer: int, index: int) -> Class:
         if not 1 <= layer <= self.tree.depth:
@@ -84,7 +84,7 @@ class Catalog:
 
     @cached_property
     def class_labels(self) -> dict[Place, str]:
-        """Folded labels of the classes with objects. One that spans several layers counts at the highest."""
+        """Normalized labels of the classes with objects. One that spans several layers counts at the highest."""
         return {
             (layer, index): normalize(cls.label)
             for layer, classes in enumerate(self.tree.layers, 1)

@@ -9,11 +9,13 @@ from kgcache.trees.browse.catalog import Catalog, Place, catalog
 from kgcache.trees.browse.classes import LayerClass, class_view
 from kgcache.trees.browse.concepts import concept_view
 from kgcache.trees.browse.page import PAGE_SIZE, Page, page
-from kgcache.trees.tree import Tree
+from kgcache.trees.placement import place
+from kgcache.trees.tree import Entry, Tree
 
 Kind = Literal["object", "class"]
-Target = str | Place
-"""An object's normalized name, or a class."""
+Match = Literal["exact", "part", "near", "unlisted"]
+Target = str | Place | Entry
+"""A listed object's normalized name, a class, or an object that is placed on the fly."""
 
 NEAR_SPELLINGS = 10
 LEAST_SIMILARITY = 0.6
@@ -24,13 +26,25 @@ class Hit(BaseModel):
     label: str
     gloss: str
     place: LayerClass | None = Field(description="The class, or the object's class at φ₁. Null if kept.")
+    match: Match = Field(
+        description="exact: the name in either number, or its id. part: it holds what was typed. "
+        "near: it is only spelt alike. unlisted: what was typed, which the tree does not list."
+    )
 
 
-def _rank(key: str, text: str) -> tuple[int, int, str]:
-    """The name itself first, then whole words, beginnings and other parts; short before long."""
-    padded = f" {text} "
-    tests = (text == key, f" {key} " in padded, text.startswith(key), f" {key}" in padded, True)
-    return tests.index(True), len(text), text
+def _forms(index: Catalog, key: str) -> list[str]:
+    """What was typed, and then its other numbers: "bread knives", "bread knife"."""
+    start, space, last = key.rpartition(" ")
+    others = (*index.inflection.singulars(last), *index.inflection.plurals(last))
+    return [key, *(start + space + word for word in others)]
+
+
+def _rank(forms: list[str], text: str) -> int | None:
+    """The name itself first, then in another number, as whole words, as a beginning and as any part."""
+    key, padded = forms[0], f" {text} "
+    words = any(f" {form} " in padded for form in forms)
+    tests = (text == key, text in forms, words, text.startswith(key), f" {key}" in padded, key in text)
+    return tests.index(True) if any(tests) else None
 
 
 def _by_id(index: Catalog, concept: str) -> list[Target]:
@@ -38,49 +52,69 @@ def _by_id(index: Catalog, concept: str) -> list[Target]:
     return [*names, *index.places.get(concept, [])]
 
 
-def _by_text(key: str, targets: list[Target], texts: list[str]) -> list[Target]:
+def _by_text(forms: list[str], texts: list[str]) -> list[tuple[int, Match]]:
     from rapidfuzz.distance import OSA
     from rapidfuzz.process import extract
 
-    if found := [i for i, text in enumerate(texts) if key in text]:
-        return [targets[i] for i in sorted(found, key=lambda i: _rank(key, texts[i]))]
-    if ":" in key:  # an id that is nearly another id says nothing about it
+    holders = {i for form in forms for i, text in enumerate(texts) if form in text}
+    ranks = {i: rank for i in holders if (rank := _rank(forms, texts[i])) is not None}
+    if ranks:
+        best = sorted(ranks, key=lambda i: (ranks[i], len(texts[i]), texts[i], i))
+        return [(i, "exact" if texts[i] in forms else "part") for i in best]
+    if ":" in forms[0]:  # an id that is nearly another id says nothing about it
         return []
     near = extract(
-        key, texts, scorer=OSA.normalized_similarity, score_cutoff=LEAST_SIMILARITY, limit=NEAR_SPELLINGS
+        forms[0], texts, scorer=OSA.normalized_similarity, score_cutoff=LEAST_SIMILARITY, limit=NEAR_SPELLINGS
     )
-    return [targets[i] for _, _, i in near]
+    return [(i, "near") for _, _, i in near]
 
 
-def _matches(index: Catalog, query: str, kind: Kind | None) -> list[Target]:
-    if ":" in query and (found := _by_id(index, query.strip())):
-        return [target for target in found if kind in (None, _kind(target))]
+def _matches(index: Catalog, query: str, kind: Kind | None, unlisted: bool) -> list[tuple[Target, Match]]:
+    if ":" in query and (targets := _by_id(index, query.strip())):
+        return [(target, "exact") for target in targets if kind in (None, _kind(target))]
     if not (key := normalize(query)):
         return []
     labels = {} if kind == "object" else index.class_labels
     names = {} if kind == "class" else index.tree.listed
-    return _by_text(key, [*names, *labels], [*names, *labels.values()])
+    targets = [*names, *labels]
+    found = [(targets[i], match) for i, match in _by_text(_forms(index, key), [*names, *labels.values()])]
+    if unlisted and kind != "class" and all(match != "exact" for _, match in found[:1]):
+        entry = place(index.wordnet, index.tree, key)
+        # Many a beginning of a word is some abstract noun, as "was" is.
+        if entry and entry.concept and index.wordnet.is_tangible(entry.concept):
+            found.insert(0, (entry, "unlisted"))
+    return found
 
 
 def _kind(target: Target) -> Kind:
-    return "object" if isinstance(target, str) else "class"
+    return "class" if isinstance(target, tuple) else "object"
 
 
-def _hit(index: Catalog, target: Target) -> Hit:
-    if isinstance(target, str):
-        entry = index.tree.listed[target]
-        label, concept = entry.name, entry.concept
-        place = None if entry.kept else class_view(index, (1, entry.leaf))
+def _hit(index: Catalog, target: Target, match: Match) -> Hit:
+    cls: LayerClass | None
+    concept: str | None
+    if isinstance(target, tuple):
+        cls = class_view(index, target)
+        label, concept = cls.label, cls.ids[0]
     else:
-        place = class_view(index, target)
-        label, concept = place.label, place.ids[0]
+        entry = index.tree.listed[target] if isinstance(target, str) else target
+        label, concept = entry.name, entry.concept
+        cls = None if entry.kept else class_view(index, (1, entry.leaf))
     gloss = concept_view(index, concept).gloss if concept else ""
-    return Hit(kind=_kind(target), label=label, gloss=gloss, place=place)
+    return Hit(kind=_kind(target), label=label, gloss=gloss, place=cls, match=match)
 
 
 def search(
-    tree: Tree, query: str, kind: Kind | None = None, offset: int = 0, limit: int = PAGE_SIZE
+    tree: Tree,
+    query: str,
+    kind: Kind | None = None,
+    offset: int = 0,
+    limit: int = PAGE_SIZE,
+    unlisted: bool = False,
 ) -> Page[Hit]:
-    """The objects and classes that match a name, part of one or an id, best first."""
+    """The objects and classes that match a name, part of one or an id, best first.
+
+    With `unlisted`, a thing that the tree lacks but can place comes before those that only resemble it.
+    """
     index = catalog(tree)
-    return page(_matches(index, query, kind), lambda target: _hit(index, target), offset, limit)
+    return page(_matches(index, query, kind, unlisted), lambda found: _hit(index, *found), offset, limit)

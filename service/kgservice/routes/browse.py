@@ -5,15 +5,18 @@ Names and ids come in the query, where no character means anything to a browser 
 
 from typing import Annotated
 
-from fastapi import Path, Query, Response
+from fastapi import Path, Query, Request, Response
+from fastapi.concurrency import run_in_threadpool
+from pydantic import BaseModel, ConfigDict, Field
 
 from kgcache import limits
-from kgcache.trees.browse import classes, concepts, layers, objects, search
+from kgcache.trees.browse import classes, concepts, effects, layers, objects, search
 from kgcache.trees.browse.page import PAGE_SIZE, Page
+from kgcache.trees.spec import Name, TreeSpec
 from kgcache.trees.tree import ROOT
 from kgservice.routes.paging import Limit, Offset
-from kgservice.routing import new_router, reply
-from kgservice.state import TheTree
+from kgservice.routing import WRITE, admitted, new_router, reply
+from kgservice.state import TheTree, TreeRef, service_of
 
 # A ConceptNet set's id joins five names.
 _ID_CHARS = 6 * limits.NAME_CHARS
@@ -92,7 +95,9 @@ def get_object(
 @router.get("/trees/{tree}/review", summary="List the doubtful names")
 def review_objects(
     tree: TheTree,
-    status: Annotated[objects.Doubt | None, Query(description="Only this kind of doubt.")] = None,
+    status: Annotated[
+        objects.Reviewed | None, Query(description="Only this kind of doubt, or the kept names.")
+    ] = None,
     offset: Offset = 0,
     limit: Limit = PAGE_SIZE,
 ) -> Page[objects.ObjectDetail]:
@@ -128,8 +133,45 @@ def search_tree(
         str, Query(max_length=_ID_CHARS, description="A name, part of one or an id.", examples=["sock"])
     ],
     kind: Annotated[search.Kind | None, Query(description="Only objects, or only classes.")] = None,
+    unlisted: Annotated[
+        bool, Query(description="Put `q` first if it is a thing that the tree does not list.")
+    ] = False,
     offset: Offset = 0,
     limit: Limit = PAGE_SIZE,
 ) -> Page[search.Hit]:
-    """Best first. Case, accents and hyphens are ignored, and near spellings stand in when nothing matches."""
-    return search.search(tree, q, kind, offset, limit)
+    """Best first. Case, accents, hyphens and number are ignored, and near spellings stand in when nothing matches."""
+    return search.search(tree, q, kind, offset, limit, unlisted)
+
+
+class Corrections(BaseModel):
+    """The fields of `POST /trees` that correct a base tree."""
+
+    model_config = ConfigDict(
+        extra="forbid", json_schema_extra={"examples": [{"parents": {"tomato": "fruit"}}]}
+    )
+
+    objects: list[Name] = Field([], max_length=limits.OBJECTS)
+    senses: dict[Name, Name] = Field({}, max_length=limits.OBJECTS)
+    parents: dict[Name, Name] = Field({}, max_length=limits.OBJECTS)
+    keep: list[Name] = Field([], max_length=limits.OBJECTS)
+    release: list[Name] = Field([], max_length=limits.OBJECTS)
+
+
+@router.post(
+    "/trees/{tree}/preview",
+    summary="Preview corrections",
+    response_model=effects.Preview,
+    openapi_extra=WRITE,
+)
+async def preview_corrections(request: Request, tree: TreeRef, body: Corrections) -> Response:
+    """Which objects would change class. No tree is stored, but it may ask the sources, so it counts as a write."""
+    service = service_of(request)
+
+    def work() -> bytes:
+        base = service.cache.trees.edition(tree)  # a name could be pointed elsewhere meanwhile
+        spec = TreeSpec(base=base, **dict(body))
+        found = effects.preview(service.cache.tree(base), spec, service.cache.mine(spec))
+        return found.model_dump_json().encode()
+
+    with admitted(service):
+        return reply(await run_in_threadpool(work))
