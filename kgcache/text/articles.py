@@ -1,6 +1,7 @@
 """The indefinite article, which goes by the sound of the next word."""
 
 import re
+from collections.abc import Sequence
 
 from kgcache.names import normalize
 
@@ -33,13 +34,15 @@ def indefinite(noun: str) -> str:
     return "an" if vowel else "a"
 
 
-def agreeing(before: str, noun: str) -> str:
-    """`before`, with an article at its end made to suit `noun`.
+def agreeing(before: str, nouns: Sequence[str]) -> list[str]:
+    """`before` and each of `nouns`, with an article between them made to suit the noun.
 
-    >>> agreeing("You eat. An ", "fruit"), agreeing("an old ", "tool")
-    ('You eat. A ', 'an old ')
+    >>> agreeing("An ", ["fruit", "entity"]), agreeing("an old ", ["tool"])
+    (['A fruit', 'An entity'], ['an old tool'])
     """
     found = _ARTICLE.search(before, max(0, len(before) - _REACH))
-    if not found or len(found[1]) == len(article := indefinite(noun)):
-        return before
-    return before[: found.start() + 1] + article[1:] + before[found.end(1) :]
+    if not found:
+        return [before + noun for noun in nouns]
+    head, gap = before[: found.start() + 1], before[found.end(1) :]
+    endings = {"a": "", "an": found[1][1:] or "n"}
+    return [head + endings[indefinite(noun)] + gap + noun for noun in nouns]

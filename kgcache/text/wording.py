@@ -50,7 +50,7 @@ def reword(
         worded = WordedState(phi=state["phi"], mentions=state["mentions"])
         classed = _classed(tree, state["mentions"])
         if articles and classed:
-            worded["phi"] = [_phi(text, classed, layer) for layer in range(tree.depth)]
+            worded["phi"] = _phi(text, classed)
         if annotate:
             worded["annotated"] = _annotated(lexicon, text, classed, annotate)
         size += len(json.encode(worded)) + len(",")
@@ -73,14 +73,12 @@ def _classed(tree: Tree, mentions: list[Mention]) -> _Classed:
     return [(it, tree.classes(tree.leaves[tuple(it["classes"][0])])) for it in mentions if it["classes"]]
 
 
-def _phi(text: str, classed: _Classed, layer: int) -> str:
-    pieces: list[str] = []
-    at = 0
+def _phi(text: str, classed: _Classed) -> list[str]:
+    pieces, at = [], 0
     for mention, path in classed:
-        label = path[layer].label
-        pieces += agreeing(text[at : mention["start"]], label), label
+        pieces.append(agreeing(text[at : mention["start"]], [class_.label for class_ in path]))
         at = mention["end"]
-    return "".join([*pieces, text[at:]])
+    return ["".join(layer) + text[at:] for layer in zip(*pieces, strict=True)]
 
 
 def _annotated(lexicon: Lexicon, text: str, classed: _Classed, layers: Sequence[int]) -> str:
