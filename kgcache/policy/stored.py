@@ -1,9 +1,10 @@
 """Policies in the store."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from kgcache.errors import InvalidInput
+from kgcache.errors import DamagedStore, InvalidInput
 from kgcache.store.database import Database
 from kgcache.store.policies import PolicyStore, PolicySummary
 from kgcache.trees.stored import StoredTrees
@@ -37,3 +38,13 @@ class StoredPolicies(PolicyStore):
         if found.manifest.id != id:
             raise self._unreadable(id)
         return found
+
+    def mend(self, id: str) -> bool:
+        """Check a policy's file, and store it again if its row or its tree is wrong. Returns whether one was."""
+        manifest = self.bundle(id).manifest
+        with self._database.write():
+            with suppress(DamagedStore):
+                if self.summary(id)["tree"] == self._trees.find(manifest.tree.id):
+                    return False
+            self.put(None, self._file(id))
+        return True

@@ -4,6 +4,8 @@ from sqlite_utils import Database
 
 from kgcache.store.database import Migration
 
+FILE = "kgcache.db"
+
 
 def _first(db: Database) -> None:
     # A summary is JSON. It stands before the body so that listings do not read past large values.

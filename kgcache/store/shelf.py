@@ -61,6 +61,19 @@ class Shelf(Generic[Summary]):
         """Oldest first."""
         return [id for (id,) in self._database.rows(f"SELECT id FROM {self._table} ORDER BY rowid")]
 
+    def label(self, id: str) -> str:
+        """An id with its names, for a message."""
+        names = [name for (name,) in self._database.rows(f"SELECT name FROM {self._names} WHERE id = ?", id)]
+        return f"{id} ({', '.join(names)})" if names else id
+
+    def drop_loose_names(self) -> list[str]:
+        """Remove and return the names that point at nothing, as only damage leaves them."""
+        loose = f"FROM {self._names} WHERE id NOT IN (SELECT id FROM {self._table})"
+        with self._database.write() as db:
+            names = [name for (name,) in self._database.rows(f"SELECT name {loose}")]
+            db.execute(f"DELETE {loose}")
+        return names
+
     def summary(self, ref: str) -> Summary:
         for summary in self._summaries("WHERE id = ?", self.resolve(ref), ref=ref):
             return summary

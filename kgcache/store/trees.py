@@ -87,21 +87,29 @@ class TreeStore(Shelf[TreeSummary]):
                 raise self._damaged(ref) from error
         raise self._deleted(ref)
 
+    def drop_loose_names(self) -> list[str]:
+        with self._database.write() as db:  # a name whose edition is gone takes the first
+            db.execute(
+                "UPDATE tree_names SET edition = NULL WHERE edition NOT IN (SELECT edition FROM tree_editions)"
+            )
+            return super().drop_loose_names()
+
     def _damaged(self, ref: str) -> DamagedStore:
         return DamagedStore(f"The stored tree {ref!r} is damaged. Build or import it again, which mends it.")
 
     def _fields(self, id: str, name: str | None, stored: bytes) -> Any:
         ((edition, own),) = self._database.rows(_OWN_SUMMARY, name) or [(id, stored)]
-        return json.loads(own) | {"edition": edition, "policies": self._users(id)}
+        return json.loads(own) | {"edition": edition, "policies": self.users(id)}
 
-    def _users(self, id: str) -> list[str]:
+    def users(self, id: str) -> list[str]:
+        """The policies that use a tree."""
         sql = "SELECT coalesce(name, id) FROM policies LEFT JOIN policy_names USING (id) WHERE tree = ?"
         return sorted(user for (user,) in self._database.rows(sql, id))
 
     def _check_deletion(self, id: str, unnamed: bool) -> None:
         if not self.find(DEFAULT):
             raise Conflict("The default tree cannot be deleted.")
-        if unnamed and (users := self._users(id)):
+        if unnamed and (users := self.users(id)):
             raise Conflict(f"The policy {users[0]!r} uses this tree. Delete the policy first.")
 
 

@@ -44,14 +44,17 @@ class StoredTrees(TreeStore):
                 raise self._taken(name)
 
     def mend(self, id: str, edition: str) -> bool:
-        """Check an edition's document, and write its summary anew if that differs. Returns whether it did."""
-        tree = self.get(edition)
-        if tree.id != id:
-            raise self._damaged(edition)
-        if self.has_summary(edition, summary := _describe(tree)):
-            return False
-        self.write(id, edition, pack(document.dumps(tree)), summary)
-        return True
+        """Check an edition's document, and write its summary anew if that is wrong. Returns whether it was."""
+        with self._database.write():
+            tree = self.get(edition)
+            if tree.id != id:
+                raise self._damaged(edition)
+            if wrong := not self.has_summary(edition, _describe(tree)):
+                self.restore(edition, tree)
+            return wrong
+
+    def restore(self, edition: str, tree: Tree) -> None:
+        self.write(tree.id, edition, pack(document.dumps(tree)), _describe(tree))
 
 
 def _may_build(spec: TreeSpec, tree: Tree) -> bool:
