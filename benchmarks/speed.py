@@ -5,12 +5,13 @@ import re
 import shutil
 import subprocess
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, NamedTuple
 
 import requests
 
@@ -21,8 +22,27 @@ from kgcache.text.abstractor import Abstractor
 from kgcache.trees.default import default_tree
 from kgclient import Client
 
-Case = tuple[str, str, list[tuple[str, bytes]]]
-"""A title, a path, and request bodies with the keys under which the bare route finds their replies."""
+# wrk sends the bodies in order, over and over.
+_WRK = """
+local bodies, at = {}, 0
+function init(arguments)
+  for line in io.lines(arguments[1]) do
+    bodies[#bodies + 1] = wrk.format("POST", nil, {["Content-Type"] = "application/json"}, line)
+  end
+end
+function request()
+  at = at % #bodies + 1
+  return bodies[at]
+end
+"""
+
+
+class Case(NamedTuple):
+    title: str
+    path: str
+    keys: list[str]
+    """Under which the bare route finds each reply."""
+    bodies: list[bytes]
 
 
 def cases(steps: list[dict[str, Any]], product: Connection) -> list[Case]:
@@ -33,37 +53,64 @@ def cases(steps: list[dict[str, Any]], product: Connection) -> list[Case]:
     for step in steps:
         memory, game = memory if step["game"] == game else None, step["game"]
         seen = {key: step[key] for key in ("description", "inventory", "commands")}
-        acts.append(
-            ("|".join(step["commands"]), body(observation=step["feedback"], memory=memory, seed=0, **seen))
-        )
-        memory = json.loads(product.post("/policies/tidy/act", acts[-1][1]))["memory"]
-    wholes = list(map(whole_step, steps))
+        acts.append(body(observation=step["feedback"], memory=memory, seed=0, **seen))
+        memory = json.loads(product.post("/policies/tidy/act", acts[-1]))["memory"]
+    rooms, wholes = [step["description"] for step in steps], list(map(whole_step, steps))
     return [
-        ("room description", "/abstract", [(s["description"], body(text=s["description"])) for s in steps]),
-        ("whole step", "/abstract/batch", [("|".join(texts), body(texts=texts)) for texts in wholes]),
-        ("act", "/policies/tidy/act", acts),
+        Case("room description", "/abstract", rooms, [body(text=text) for text in rooms]),
+        Case("whole step", "/abstract/batch", list(map("|".join, wholes)), [body(texts=t) for t in wholes]),
+        Case("act", "/policies/tidy/act", ["|".join(step["commands"]) for step in steps], acts),
     ]
 
 
-def compare(title: str, calls: dict[str, Callable[[Any], object]], inputs: list[Any]) -> None:
+@contextmanager
+def bare_server(plan: list[Case], product: Connection, folder: Path) -> Iterator[Server]:
+    """It answers every request of `plan` with the product's own bytes."""
+    replies = {
+        key: product.post(case.path, body).decode()
+        for case in plan
+        for key, body in zip(case.keys, case.bodies, strict=True)
+    }
+    (folder / "replies.json").write_text(json.dumps(replies))
+    command = [sys.executable, "-m", "benchmarks.bare", str(folder / "replies.json")]
+    with Server(folder, command=command) as server:
+        yield server
+
+
+def compare(
+    title: str, calls: dict[str, Callable[[Any], object]], inputs: list[Any], rounds: int = 3
+) -> None:
     """Print each call's median, and its ratio to the first's."""
-    times = medians(calls, inputs)
+    times = medians(calls, inputs, rounds)
     floor = next(iter(times.values()))
-    print(f"{title:<18}", *(f"{name} {t * 1e3:.3f} ms ({t / floor:.2f}×) " for name, t in times.items()))
+    print(f"{title:<36}", *(f"{name} {t * 1e3:.3f} ms ({t / floor:.2f}×) " for name, t in times.items()))
 
 
-def throughput(url: str, body: bytes, folder: Path) -> float:
-    script = folder / "post.lua"
-    script.write_text(
-        f'wrk.method = "POST"\nwrk.headers["Content-Type"] = "application/json"\nwrk.body = [==[{body.decode()}]==]\n'
+def compare_calls(title: str, case: Case, bare: Server, product: Server, rounds: int = 3) -> None:
+    sides = {"bare": bare, "kgcache": product}
+    compare(
+        title, {k: partial(Connection(s.port).post, case.path) for k, s in sides.items()}, case.bodies, rounds
     )
-    out = subprocess.run(
-        ["wrk", "-t1", "-c16", "-d5s", "-s", script, url], capture_output=True, text=True
-    ).stdout
-    found = re.search(r"Requests/sec:\s*(\S+)", out)
-    if not found or "Non-2xx" in out:
-        raise RuntimeError(out)
-    return float(found[1])
+
+
+def compare_rates(title: str, case: Case, bare: Server, product: Server) -> None:
+    """Requests a second on 16 connections; the two take turns, and each has the median of three."""
+    if not shutil.which("wrk"):
+        return
+    script, bodies = bare.home / "post.lua", bare.home / "bodies.jsonl"
+    script.write_text(_WRK)
+    bodies.write_bytes(b"\n".join(case.bodies))
+
+    def rate(server: Server) -> float:
+        command = ["wrk", "-t1", "-c16", "-d2s", "-s", str(script), server.url + case.path, "--", str(bodies)]
+        out = subprocess.run(command, capture_output=True, text=True).stdout
+        found = re.search(r"Requests/sec:\s*(\S+)", out)
+        if not found or "Non-2xx" in out:
+            raise RuntimeError(out)
+        return float(found[1])
+
+    floor, ours = map(median, zip(*((rate(bare), rate(product)) for _ in range(3)), strict=True))
+    print(f"{title:<36} bare {floor:,.0f}/s, kgcache {ours:,.0f}/s ({floor / ours:.2f}×)")
 
 
 def compare_clients(server: Server, descriptions: list[str]) -> None:
@@ -73,33 +120,27 @@ def compare_clients(server: Server, descriptions: list[str]) -> None:
         "kgclient": Client(server.url).abstract,
         "requests.Session": lambda text: session.post(f"{server.url}/abstract", json={"text": text}).json(),
     }
-    compare("clients", clients, descriptions)
+    compare("clients", clients, descriptions, rounds=1)
 
 
 def main() -> None:
     steps = recorded_steps(arguments(__doc__).parse_args().data)
-    print(
-        f"{len(steps)} steps; the median has {median(len(step['commands']) for step in steps):.0f} commands"
-    )
-    with TemporaryDirectory() as scratch, Server(Path(scratch)) as server:
-        folder, product = Path(scratch), Connection(server.port)
-        plan = cases(steps, product)
-        replies = {key: product.post(path, body).decode() for _, path, bodies in plan for key, body in bodies}
-        (folder / "replies.json").write_text(json.dumps(replies))
-        with Server(
-            folder, command=[sys.executable, "-m", "benchmarks.bare", str(folder / "replies.json")]
-        ) as floor:
-            bare = Connection(floor.port)
-            for title, path, bodies in plan:
-                calls = {"bare": partial(bare.post, path), "kgcache": partial(product.post, path)}
-                compare(title, dict(calls), [body for _, body in bodies])
-            for title, path, bodies in plan if shutil.which("wrk") else ():
-                typical = sorted((body for _, body in bodies), key=len)[len(bodies) // 2]
-                rates = [throughput(side.url + path, typical, folder) for side in (floor, server)]
-                print(f"wrk, {title}: bare {rates[0]:,.0f}/s, kgcache {rates[1]:,.0f}/s")
-        compare_clients(server, [step["description"] for step in steps])
+    print(f"{len(steps)} steps; the median has {median(len(s['commands']) for s in steps):.0f} commands")
+    # With no room for results every text is new, and pays for being looked up and stored.
+    with TemporaryDirectory() as scratch, Server(Path(scratch), cache_mib=0) as forgetful:
+        plan = cases(steps, Connection(forgetful.port))
+        with bare_server(plan, Connection(forgetful.port), Path(scratch)) as bare:
+            for case in plan:
+                compare_calls(f"{case.title}, new text", case, bare, forgetful)
+                compare_rates(f"{case.title}, new text", case, bare, forgetful)
+            with Server(Path(scratch)) as usual:
+                compare_calls("whole steps in order, first play", plan[1], bare, usual, rounds=1)
+                compare_clients(usual, plan[0].keys)
+            # Room for a few episodes only, so that nothing is left of one when wrk comes round to it again.
+            with Server(Path(scratch), cache_mib=4) as short:
+                compare_rates("whole steps in order", plan[1], bare, short)
     states = {
-        "a description": [[step["description"]] for step in steps],
+        "a description": [[text] for text in plan[0].keys],
         "a whole step": list(map(whole_step, steps)),
     }
     inprocess.compare(Abstractor(default_tree()), states)
