@@ -14,8 +14,7 @@ from kgcache.progress import Progress, silent
 from kgcache.settings import Settings
 from kgcache.store.database import Database
 from kgcache.store.loaded import Loaded
-from kgcache.store.schema import MIGRATIONS
-from kgcache.store.shelf import check_name
+from kgcache.store.schema import FILE, MIGRATIONS
 from kgcache.store.trees import DEFAULT, TreeSummary
 from kgcache.text.abstractor import Abstractor
 from kgcache.text.mentions import object_names
@@ -45,7 +44,7 @@ class KGCache:
     def __init__(self, home: str | os.PathLike[str] | None = None, *, verify: bool = True) -> None:
         self.settings = validated(Settings, {} if home is None else {"home": Path(home)})
         self.lexicon = ENGLISH
-        self.database = Database(self.settings.home / "kgcache.db", MIGRATIONS, verify=verify)
+        self.database = Database(self.settings.home / FILE, MIGRATIONS, verify=verify)
         self.trees = StoredTrees(self.database)
         self.policies = StoredPolicies(self.database, self.trees)
         budget = self.settings.cache_mib * limits.MIB
@@ -117,9 +116,9 @@ class KGCache:
         self, name: str, *, replace: bool = False, progress: Progress = silent, **spec: Any
     ) -> TreeSummary:
         """Build and store a tree. `spec` holds the fields of `POST /trees`, such as `objects` or `base`."""
-        return self.trees.put(
-            check_name(name), self.mine(validated(TreeSpec, spec), progress), replace=replace
-        )
+        asked = validated(TreeSpec, spec)
+        self.trees.check_free(name, asked, replace)
+        return self.trees.put(name, self.mine(asked, progress), replace=replace)
 
     def mine(self, spec: TreeSpec, progress: Progress = silent) -> Tree:
         """Build a tree without storing it."""

@@ -20,13 +20,13 @@ import os, sys
 import kgservice.app, kgservice.cli
 from kgcache import KGCache
 cache = KGCache({str(tmp_path)!r})
-changes = cache.database.read().conn.total_changes
+changes = cache.database.rows("SELECT total_changes()")
 def watch(event, arguments):
     assert not event.startswith("socket.") and not (event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR))
 sys.dont_write_bytecode = True
 sys.addaudithook(watch)
 assert cache.abstract("put apple in fridge")["mentions"]
-assert cache.database.read().conn.total_changes == changes
+assert cache.database.rows("SELECT total_changes()") == changes
 assert not {{"torch", "nltk", "textworld", "matplotlib"}} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", script], check=True)

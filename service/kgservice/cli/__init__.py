@@ -21,6 +21,7 @@ from kgservice.cli import (
     train,
     trees,
     update,
+    upkeep,
 )
 
 _EXTRAS = {
@@ -49,6 +50,8 @@ app.command()(evaluate.evaluate)
 app.add_typer(policies.app, name="policies")
 app.command()(experiment.experiment)
 app.command()(update.update)
+app.command()(upkeep.check)
+app.command()(upkeep.backup)
 
 
 def _version(asked: bool) -> None:
