@@ -25,6 +25,7 @@ NAME_CHARS = 200
 
 # A user's file, which is at most TREE_BYTES
 FILE_LINES = 250_000  # also records
+FILE_COLUMNS = 1_000
 FILE_VALUES = 2_000_000  # cells of a table, or values in JSON
 YAML_VALUES = 400_000  # with aliases written out
 NESTING = 100

@@ -1,0 +1,85 @@
+"""Nodes and their parents as a file has them, which need not be a tree yet."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Mapping
+
+from kgcache import limits
+from kgcache.errors import InvalidInput
+from kgcache.files.columns import CODE, WORDNET_ID
+from kgcache.files.reading import Reading
+from kgcache.names import normalize
+
+
+class Hierarchy:
+    """Nodes are numbered in the order of the file. What makes two mentions one node is up to its reader."""
+
+    def __init__(self, reading: Reading) -> None:
+        self.reading = reading
+        self.names: list[str] = []
+        self.ids: dict[int, str] = {}
+        self.parents: dict[int, list[int]] = {}
+        self._numbers: dict[Hashable, int] = {}
+        self._mentions: Counter[int] = Counter()
+        self._respelt: dict[str, None] = {}
+        self._edges: set[tuple[int, int]] = set()
+
+    def node(self, key: Hashable, name: str, id: str = "") -> int:
+        """The node with this key, which is added if it is new."""
+        number = self._numbers.setdefault(key, len(self.names))
+        if number == len(self.names):
+            limits.check(number, 2 * limits.OBJECTS, "names in a hierarchy")
+            if len(name) > limits.NAME_CHARS or not normalize(name):
+                raise InvalidInput(f"{name[:60]!r} is not a name of 1 to {limits.NAME_CHARS} characters.")
+            self.names.append(name)
+        elif name != self.names[number]:
+            self._respelt[name] = None
+        if id:
+            self.ids.setdefault(number, id)
+        return number
+
+    def named(self, name: str) -> int:
+        """The node of this name, wherever it stands."""
+        return self.node(name if CODE.fullmatch(name) else normalize(name), name)
+
+    def child(self, name: str, parent: int | None) -> int:
+        """The node of this name under `parent`. Under another parent the name is another node."""
+        return self.link(self.node((parent, normalize(name)), name), parent)
+
+    def path(self, names: Iterable[str]) -> None:
+        parent = None
+        for name in filter(None, names):
+            parent = self.child(name, parent)
+
+    def link(self, child: int, parent: int | None) -> int:
+        if parent is not None:
+            self._mentions[child] += (child, parent) in self._edges
+            if (child, parent) not in self._edges:
+                limits.check(len(self._edges), limits.FILE_LINES, "edges in a hierarchy")
+                self._edges.add((child, parent))
+                self.parents.setdefault(child, []).append(parent)
+        return child
+
+    def leaves(self) -> list[int]:
+        inner = {parent for _, parent in self._edges}
+        return [node for node in range(len(self.names)) if node not in inner]
+
+    def note_merges(self) -> None:
+        self.reading.note("Read as other spellings of a name above them", list(self._respelt))
+        repeated = [self.names[leaf] for leaf in self.leaves() if self._mentions[leaf]]
+        self.reading.note("Listed more than once in one class, and kept once", repeated)
+
+    def rename(self, names: Mapping[str, str] | None) -> None:
+        """Give nodes that have only an id their `names` from a second file, or else WordNet's."""
+        nameless = []
+        for node, name in enumerate(self.names):
+            found = self.reading.look_up(name) if WORDNET_ID.fullmatch(name) else None
+            if better := (names or {}).get(name) or (found and found.label):
+                self.ids[node], self.names[node] = name, better
+            elif CODE.fullmatch(name):
+                nameless.append(name)
+        if names is not None and not any(id in names for id in self.ids.values()):
+            raise InvalidInput(
+                f"The file of names has none of the hierarchy's ids, such as {self.names[0]!r}."
+            )
+        if names is not None or 2 * len(nameless) > len(self.names):
+            self.reading.note("These have only an id; a second file of names can name them", nameless)

@@ -1,0 +1,78 @@
+"""One path a line, such as "Home > Kitchen > Kettles", or a column for each level."""
+
+import re
+from collections.abc import Sequence
+from itertools import groupby, pairwise
+
+from kgcache import limits
+from kgcache.files import headings
+from kgcache.files.columns import Column, Table, only
+from kgcache.files.hierarchy import Hierarchy
+from kgcache.files.reading import Reading
+from kgcache.files.text import Line, skip_title
+from kgcache.names import normalize
+
+ARROW = re.compile(r"->|=>|>>|[>»›→]|::")
+_SLASHES = (re.compile(r"/"), re.compile(r"\\"), re.compile(r"\|"))
+_SAMPLE = 500
+
+
+def path_column(table: Table, reading: Reading) -> tuple[Column, re.Pattern[str]] | None:
+    """The column of paths and what divides them. Slashes count only where paths begin alike."""
+    for column in table.words():
+        cells = column.cells[:: len(column.cells) // _SAMPLE + 1]
+        for mark in (ARROW, *_SLASHES):
+            paths = [parts for cell in cells if len(parts := _parts(cell, mark)) > 1]
+            alike = len({parts[0] for parts in paths}) < len(paths) and not any(map(_is_prose, paths))
+            if 2 * len(paths) >= len(cells) and (alike or (mark is ARROW and len(table.words()) == 1)):
+                return (column, mark) if reading.agree("paths", True) else None
+    return None
+
+
+def read_paths(table: Table, column: Column, mark: re.Pattern[str], reading: Reading) -> Hierarchy:
+    """A column of names beside the paths holds their last steps."""
+    others = table.words(column)
+    names = table.find(headings.NAME, others) or (None if table.headed else only(others))
+    if names or reading.options.column:
+        names = table.choose(reading, "column", names)
+    first = [Line(*row) for row in zip(table.lines, column.cells[:5], strict=False)]
+    skipped = skip_title(first, lambda at: names or mark.search(column.cells[at]), reading)
+    limits.check(
+        sum(1 for cell in column.cells for _ in mark.finditer(cell)), limits.FILE_VALUES, "steps in paths"
+    )
+    paths = [_parts(cell, mark) for cell in column.cells]
+    if names and names is not column:
+        paths = [p if p[-1:] == [name] else [*p, name] for p, name in zip(paths, names.cells, strict=True)]
+
+    tree = Hierarchy(reading)
+    if all(len(path) <= 2 for path in paths) and {p[0] for p in paths if p[1:]} & {
+        p[1] for p in paths if p[1:]
+    }:
+        for path in filter(None, paths[skipped:]):  # pairs, which chain by name
+            tree.link(tree.named(path[-1]), tree.named(path[0]) if path[1:] else None)
+    else:
+        for path in reading.pace(paths[skipped:]):
+            tree.path(path)
+    return tree
+
+
+def read_levels(levels: Sequence[Column], reading: Reading) -> Hierarchy:
+    """The widest level comes first. From left to right, a row's first empty cells repeat the row above."""
+    merged = all(a.number < b.number for a, b in pairwise(levels))
+    tree, above = Hierarchy(reading), [""] * len(levels)
+    for cells in reading.pace(zip(*(level.cells for level in levels), strict=True)):
+        start = next((at for at, cell in enumerate(cells) if cell), 0) if merged else 0
+        above = [*above[:start], *cells[start:]]
+        # A class that spans layers is written in each of them.
+        classes = [next(same) for _, same in groupby(filter(None, above[:-1]), normalize)]
+        tree.path([*classes, above[-1]])
+    return tree
+
+
+def _parts(path: str, mark: re.Pattern[str]) -> list[str]:
+    return [step for part in mark.split(path, limits.FILE_COLUMNS) if (step := part.strip()) not in ("", ".")]
+
+
+def _is_prose(parts: Sequence[str]) -> bool:
+    """Descriptions and addresses have slashes too."""
+    return parts[0].endswith(":") or any(len(part) > limits.NAME_CHARS for part in parts)
