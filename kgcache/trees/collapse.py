@@ -11,7 +11,7 @@ from kgcache import limits
 from kgcache.errors import InvalidInput
 from kgcache.trees.cuts import informative_cuts
 from kgcache.trees.draft import Draft
-from kgcache.trees.edges import USER
+from kgcache.trees.edges import USER, own_layers
 from kgcache.trees.tree import Options
 
 DEPTH = 6
@@ -42,14 +42,15 @@ def extend(draft: Draft, options: Options, settled: Iterable[str]) -> None:
 def _tops(draft: Draft, options: Options) -> dict[str, int]:
     """The `top` of each node that is to be a class. The root's is the number of layers."""
     homes = {id: n for id, n in draft.homes().items() if not draft.nodes[id].members}
-    most = options.depth or (DEPTH if options.collapse == "auto" else limits.LAYERS)
+    own = options.sources == (USER,)
+    most = options.depth or (DEPTH if options.collapse == "auto" and not own else limits.LAYERS)
     if options.collapse == "auto":
         # Users chose their own classes, so none is folded unless there are too many levels.
-        tops = _by_depth(draft, homes, (), leaves=False) if options.sources == (USER,) else {}
+        tops = own_layers(draft, homes) if own else {}
         if not tops or tops[draft.root] > most:
             tops = informative_cuts(draft, homes, most)
     else:
-        tops = _by_depth(draft, homes, _folds(options), leaves=True)
+        tops = _by_depth(draft, homes, _folds(options))
         if tops[draft.root] > most:
             raise InvalidInput(
                 f"This leaves {tops[draft.root]:,} layers, and at most {most} may be kept. "
@@ -81,8 +82,8 @@ def _folds(options: Options) -> tuple[int, ...]:
     return () if isinstance(options.collapse, str) else options.collapse
 
 
-def _by_depth(draft: Draft, homes: dict[str, int], folds: Container[int], leaves: bool) -> dict[str, int]:
-    """The paper's layers: a cut at each depth. With `leaves`, a shallow one stays itself until a cut reaches it."""
+def _by_depth(draft: Draft, homes: dict[str, int], folds: Container[int]) -> dict[str, int]:
+    """The paper's layers: a cut at each depth. A shallow leaf stays itself until a cut reaches it."""
     depths, used = draft.depths(), draft.sizes(homes)
     inner = {draft.parent(id) for id in used} | {draft.root}
     deepest = max((depths[id] for id in homes), default=0)
@@ -90,7 +91,7 @@ def _by_depth(draft: Draft, homes: dict[str, int], folds: Container[int], leaves
     return {
         id: top
         for id in {*used, draft.root}
-        if ((id in inner and depths[id] not in folds) or (leaves and id in homes))
+        if ((id in inner and depths[id] not in folds) or id in homes)
         and (top := len(cuts) - bisect_left(cuts, depths[id]))
     }
 

@@ -1,11 +1,10 @@
 """A user's own tree, from [child, parent] pairs."""
 
-import re
 from collections.abc import Iterable, Sequence
 
-import networkx as nx
-
 from kgcache.errors import InvalidInput
+from kgcache.files.reading import some
+from kgcache.files.settle import LAYER_MARK
 from kgcache.lexicon import Lexicon
 from kgcache.lexicon.links import Evidence
 from kgcache.names import normalize
@@ -17,7 +16,6 @@ USER = "user"
 """The source of a user's own classes, and the origin of their edges."""
 
 _SHOWN = 10
-_LAYER_NOTE = re.compile(r"(?<=\S) \(layer \d+\)$")  # how an export tells namesakes apart
 
 
 def user_id(name: str) -> str:
@@ -30,26 +28,42 @@ def user_id(name: str) -> str:
 
 
 def from_edges(lexicon: Lexicon, edges: Sequence[tuple[str, str]]) -> Draft:
-    """The leaves are the objects."""
+    """The leaves are the objects, but for those that are marked as classes."""
     written = spellings(name for edge in edges for name in edge)
     parents = parent_of(edges)
-    graph = nx.DiGraph(sorted(parents.items()))
     roots = sorted(written.keys() - parents.keys())
     if len(roots) > 1:
         raise InvalidInput(
-            f"The edges have {len(roots):,} roots: {_some(written[root] for root in roots)}. "
+            f"The edges have {len(roots):,} roots: {some([written[root] for root in roots], most=_SHOWN)}. "
             "A tree has one, so give them a common parent, or check their spelling."
         )
-    labels = {key: _LAYER_NOTE.sub("", name) for key, name in written.items()}
+    labels = {key: LAYER_MARK.sub("", name) for key, name in written.items()}
     nodes = {
         user_id(key): Node(label, (user_id(parents[key]),), (USER,)) if key in parents else Node(label)
         for key, label in labels.items()
     }
     given = Evidence("a leaf of your edges")
-    leaves = (key for key, children in graph.in_degree if not children)
+    leaves = [key for key in sorted(parents.keys() - parents.values()) if labels[key] == written[key]]
     return Draft(
         lexicon, user_id(roots[0]), nodes, {k: Entry(written[k], user_id(k), evidence=given) for k in leaves}
     )
+
+
+def own_layers(draft: Draft, homes: Iterable[str]) -> dict[str, int]:
+    """The `top` of each of a user's classes: one less than its parent's, unless its name gives its layer.
+
+    A layer that is too low for the classes under it, as in an edited export, is raised.
+    """
+    stated = {id: int(m[1]) for id in draft.nodes if (m := LAYER_MARK.search(id.replace("_", " ")))}
+    order, least = draft.downward(), dict.fromkeys(homes, 0) | {draft.root: 1} | stated
+    for id in reversed(order[1:]):
+        if id in least:
+            least[draft.parent(id)] = max(least.get(draft.parent(id), 0), least[id] + 1)
+    tops = {draft.root: max(least[draft.root], 1)}
+    for id in order[1:]:
+        if least.get(id):
+            tops[id] = least[id] if id in stated else tops[draft.parent(id)] - 1
+    return tops
 
 
 def parent_of(edges: Sequence[tuple[str, str]]) -> dict[str, str]:
@@ -76,9 +90,4 @@ def refuse_cycles(parents: dict[str, str]) -> None:
             cycle = [name]
             while len(cycle) == 1 or cycle[-1] != name:
                 cycle.append(parents[cycle[-1]])
-            raise InvalidInput(f"There is a cycle: {_some(cycle, ' → ')}. Remove one of its edges.")
-
-
-def _some(names: Iterable[str], separator: str = ", ") -> str:
-    shown = [repr(name) for name in names]
-    return separator.join(shown if len(shown) <= _SHOWN else [*shown[:_SHOWN], "…"])
+            raise InvalidInput(f"There is a cycle: {some(cycle, ' → ', _SHOWN)}. Remove one of its edges.")

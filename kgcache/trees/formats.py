@@ -1,20 +1,22 @@
-"""A tree for other tools: JSON, CSV, GraphML and DOT."""
+"""A tree for other tools: JSON, CSV, GraphML, DOT and SKOS."""
 
 import io
 import re
 from collections import Counter
 from collections.abc import Callable
+from operator import itemgetter
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
+from kgcache.files import write_csv
+from kgcache.files.settle import marked
 from kgcache.names import normalize
-from kgcache.tables import write_csv
 from kgcache.trees import document
 from kgcache.trees.tree import Tree
 
 if TYPE_CHECKING:
     import networkx as nx
 
-FormatName = Literal["json", "csv", "table", "graphml", "dot"]
+FormatName = Literal["json", "csv", "table", "graphml", "dot", "skos"]
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
@@ -31,7 +33,8 @@ def class_graph(tree: Tree) -> "nx.DiGraph[str]":
             key, parent = "|".join(cls.ids), above[cls.parent] if above else None
             if key != parent and key in graph:  # the same set, reached at another layer
                 key = f"{key}@{number}"
-            graph.add_node(key, label=cls.label, layer=number)
+            top = graph.nodes[key]["top"] if key in graph else number
+            graph.add_node(key, label=cls.label, layer=number, top=top)
             if parent not in (None, key):
                 graph.add_edge(key, parent)
             keys.append(key)
@@ -43,13 +46,18 @@ def class_graph(tree: Tree) -> "nx.DiGraph[str]":
 
 
 def _edges_csv(tree: Tree) -> bytes:
-    """child,parent by label: a file to edit and import again."""
+    """child,parent by label: a file to edit and import again. A class gives its layer where the edges would not."""
     graph = class_graph(tree)
-    labels = {key: node["label"] for key, node in graph.nodes.items()}
-    uses = Counter(normalize(label) for label in labels.values())
-    for key, node in graph.nodes.items():
-        if (layer := node["layer"]) and uses[normalize(labels[key])] > 1:
-            labels[key] = f"{labels[key]} (layer {layer})"
+    labels, tops = dict(graph.nodes(data="label")), {key: top for key, top in graph.nodes(data="top") if top}
+    uses = Counter(map(normalize, labels.values()))
+    heights = dict.fromkeys(graph, 0)
+    for key in sorted(graph, key=lambda key: tops.get(key, 0)):
+        for parent in graph.successors(key):
+            heights[parent] = max(heights[parent], heights[key] + 1)
+    for key, top in tops.items():
+        implied = next((tops[parent] - 1 for parent in graph.successors(key)), heights[key])
+        if top != implied or not heights[key] or uses[normalize(labels[key])] > 1:
+            labels[key] = marked(labels[key], top)
     return write_csv(
         [("child", "parent"), *((labels[child], labels[parent]) for child, parent in graph.edges)]
     )
@@ -92,16 +100,29 @@ def _dot(tree: Tree) -> bytes:
     return "\n".join([*lines, "}\n"]).encode()
 
 
+def _skos(tree: Tree) -> bytes:
+    """Without the classes that hold no object, which SKOS could not tell from objects."""
+    from kgcache.trees.skos import skos
+
+    graph = class_graph(tree)
+    for key, top in sorted(graph.nodes(data="top", default=0), key=itemgetter(1)):
+        if top and graph.out_degree(key) and not graph.in_degree(key):
+            graph.remove_node(key)
+    return skos(tree, graph)
+
+
 class Format(NamedTuple):
     write: Callable[[Tree], bytes]
     media_type: str
     suffix: str
+    """What follows the tree's name in a file's."""
 
 
 FORMATS: dict[FormatName, Format] = {
     "json": Format(document.dumps, "application/json", ".json"),
     "csv": Format(_edges_csv, "text/csv", ".csv"),
-    "table": Format(_table_csv, "text/csv", ".csv"),
+    "table": Format(_table_csv, "text/csv", "-table.csv"),
     "graphml": Format(_graphml, "application/graphml+xml", ".graphml"),
     "dot": Format(_dot, "text/vnd.graphviz", ".dot"),
+    "skos": Format(_skos, "text/turtle", ".ttl"),
 }

@@ -10,14 +10,15 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from kgcache.errors import InvalidInput
-from kgcache.tables import read_edges, read_names
+from kgcache.files import read_edges, read_names
 from kgcache.trees import document
 from kgcache.trees.build import build_tree
 from kgcache.trees.formats import FORMATS
 from kgcache.trees.spec import TreeSpec
 from kgcache.trees.tree import Class, Entry, Node
+from tests.trees.lists import SHOP, THINGS
 
-NAMES = ["apple", "pear", "fruit", "shirt", "coat", "hammer", "saw", '=HYPERLINK("x")', 'a "b" \\ <c> & \x01']
+NAMES = ["apple", "pear", "fruit", "shirt", "coat", "hammer", "saw", '=HYPERLINK("x")', 'a "b" \\ <c> \x0b&']
 
 
 @pytest.fixture(scope="module")
@@ -31,13 +32,33 @@ def test_json_round_trips_whole(tree):
     assert again.id == tree.id
 
 
-def test_csv_imports_again_with_the_same_groups(tree):
-    again = build_tree(TreeSpec(edges=read_edges(FORMATS["csv"].write(tree))))
+def shape(tree):
+    """Each layer's classes with their parents, and each object's classes."""
+    above = [*tree.layers[1:], tree.layers[-1]]
+    layers = [
+        {(c.label, up[c.parent].label) for c in layer} for layer, up in zip(tree.layers, above, strict=True)
+    ]
+    return layers, {entry.name: [c.label for c in tree.classes(entry.leaf)] for entry in tree.objects}
 
-    def groups(tree):
-        return {frozenset(e.name for e in tree.objects if e.leaf == entry.leaf) for entry in tree.objects}
 
-    assert groups(again) == groups(tree)
+@pytest.mark.parametrize(
+    "spec",
+    [
+        {"objects": NAMES},
+        {"objects": THINGS},
+        {"objects": THINGS, "collapse": "none"},
+        {"objects": THINGS, "depth": 3, "parents": {"apple": "tool", "owl": "user:pets"}},
+        {"edges": SHOP, "parents": {"chair": "storage", "sofa": "storage"}},
+    ],
+)
+def test_csv_imports_again_as_the_same_tree(spec):
+    tree = build_tree(TreeSpec(**spec))
+    assert shape(build_tree(TreeSpec(edges=read_edges(FORMATS["csv"].write(tree))))) == shape(tree)
+
+
+def test_a_class_added_to_an_export_raises_the_layers_above_it():
+    edges = b"child,parent\ngala,apple\napple,fruit (layer 1)\nfruit (layer 1),food (layer 2)\n"
+    assert shape(build_tree(TreeSpec(edges=read_edges(edges))))[1] == {"gala": ["apple", "fruit", "food"]}
 
 
 def test_a_class_named_like_an_object_keeps_its_label_through_csv():

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kgcache.errors import InvalidInput
-from kgcache.tables import read_edges
+from kgcache.files import read_edges
 from kgcache.trees.document import dumps
 from tests.trees.lists import SHOP, build, check_rules, ids, labels, places
 
@@ -15,6 +15,12 @@ def test_leaves_are_objects_and_every_class_is_kept():
     assert labels(tree, "sofa") == ["seating", "home", "shop"]
     assert labels(tree, "apple") == ["groceries", "groceries", "shop"]
     assert (tree.options.sources, tree.folded, tree.licences) == (("user",), (), ())
+
+
+def test_a_deep_tree_keeps_every_level_unless_asked():
+    chain = [(f"c{i + 1}", f"c{i}") for i in range(9)]
+    assert labels(build(edges=chain), "c9") == [f"c{i}" for i in range(8, -1, -1)]
+    assert build(edges=chain, depth=3).depth <= 3
 
 
 def test_with_no_collapse_a_shallow_leaf_stays_itself_until_the_cut_reaches_it():
@@ -65,7 +71,7 @@ def test_any_tree_keeps_the_rules_and_its_own_ancestry(draws, depth):
     parents = {f"n{child}": f"n{draw % child}" for child, draw in enumerate(draws, 1)}
     tree = build(edges=list(parents.items()), depth=depth)
     check_rules(tree)
-    assert tree.depth <= (depth or 6)
+    assert tree.depth <= (depth or 20)
     assert tree.listed.keys() == parents.keys() - parents.values()
     for name in tree.listed:
         above = [name]
@@ -77,9 +83,9 @@ def test_any_tree_keeps_the_rules_and_its_own_ancestry(draws, depth):
 def test_a_very_deep_tree_is_collapsed_or_refused_but_never_recursed_into():
     chain = [(f"c{i + 1}", f"c{i}") for i in range(2000)]
     comb = chain + [(f"leaf{i}", f"c{i}") for i in range(2000)]
-    assert build(edges=chain).depth <= 6
+    assert build(edges=chain).depth <= 20
     tree = build(edges=comb)
-    assert tree.depth == 6 and len(tree.objects) == 2001
+    assert tree.depth <= 20 and len(tree.objects) == 2001
     with pytest.raises(InvalidInput, match="2,000 layers"):
         build(edges=comb, collapse="none")
     with pytest.raises(InvalidInput, match=r"cycle: 'c0' → 'c2000' → .* → …"):
