@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from benchmarks.harness import arguments
-from kgcache import tables
+from kgcache.files import read_edges, read_samples
 from kgcache.settings import Settings
 from kgcache.sources.importing import import_files
 from kgcache.sources.registry import open_sources
@@ -36,7 +36,7 @@ def import_samples(data: Path, home: Path) -> Settings:
 
 
 def manual_classes(data: Path) -> dict[str, str]:
-    edges = dict(tables.read_edges((data / "games/twc-classes/manual_classes.csv").read_bytes()))
+    edges = dict(read_edges((data / "games/twc-classes/manual_classes.csv").read_bytes()))
     return {name: parent for name, parent in edges.items() if name not in edges.values()}
 
 
@@ -54,7 +54,7 @@ def row(tree: Tree, categories: Mapping[str, str]) -> list[str]:
 def main() -> None:
     data = arguments(__doc__).parse_args().data
     manual = manual_classes(data)
-    things = dict(tables.read_samples((data / "gold/categories.tsv").read_bytes()))
+    things = dict(read_samples((data / "gold/categories.tsv").read_bytes()))
     wordcraft = list(json.loads((data / "games/wordcraft/alchemy2.json").read_bytes())["entities"])
     labelled = {name: things[name] for name in wordcraft if name in things}
     lists = {

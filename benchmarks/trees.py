@@ -15,11 +15,11 @@ from msgspec.structs import replace
 
 from benchmarks.harness import arguments
 from kgcache.errors import SourceUnavailable
+from kgcache.files import read_edges, read_samples
 from kgcache.lexicon import ENGLISH
 from kgcache.settings import Settings
 from kgcache.sources.registry import open_sources
 from kgcache.sources.wordnet.source import WordNetSource
-from kgcache.tables import read_edges, read_samples
 from kgcache.text.analysis import held_out
 from kgcache.trees.build import build_tree
 from kgcache.trees.default import default_tree

@@ -11,7 +11,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from kgcache import tables
+from kgcache import files
 from kgcache.lexicon import ENGLISH
 from kgcache.names import normalize
 from kgcache.policy.commands import Phrase
@@ -82,7 +82,7 @@ class LocationScorer(Scorer):
 def read_locations(path: Path) -> dict[str, list[str]]:
     """Object → places, from rows of object, relation and place."""
     locations: dict[str, list[str]] = {}
-    for name, _, place in tables.read_columns(path.read_bytes(), [("start",), ("relation",), ("end",)]):
+    for name, _, place in files.read_columns(path.read_bytes(), [("start",), ("relation",), ("end",)]):
         locations.setdefault(normalize(name), []).append(normalize(place))
     return locations
 

@@ -4,7 +4,7 @@ from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from kgcache import tables
+from kgcache import files
 from kgcache.games.textworld import load_games
 from kgcache.policy.survey import survey
 from kgcache.settings import Settings
@@ -36,7 +36,7 @@ def wordnet_tree(folders: Folders, paper_rule: bool = False) -> Tree:
 @cache
 def manual_tree(folders: Folders, classes: Path) -> Tree:
     """As in the paper, a name that the table leaves out, such as the furniture, stays as it is."""
-    edges = tables.read_edges(classes.read_bytes())
+    edges = files.read_edges(classes.read_bytes())
     table = Abstractor(build_tree(TreeSpec(edges=edges)))
     others = [name for name in names_in(folders) if not table.abstract(name, only_listed=True)["mentions"]]
     return build_tree(TreeSpec(edges=edges, keep=others))

@@ -8,12 +8,13 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from kgcache import tables
+from kgcache import files
 from kgcache.errors import InvalidInput
+from kgcache.files.headings import NAME
 from kgcache.names import normalize
 
 _SPARE_ROOM = "storeroom"
-_PLACE: tables.Column = ("place", "location", "goal", "goal location", "furniture", "belongs")
+_PLACE = ("place", "location", "goal", "goal location", "furniture", "belongs")
 # Names become Inform source, and the story's parser reads only short lines of ASCII.
 _NAME = re.compile(r"[A-Za-z0-9]+(?:[ '-][A-Za-z0-9]+)*")
 _NAME_CHARS = 50
@@ -91,11 +92,11 @@ def read_places(data: bytes) -> dict[str, list[str]]:
     {'hat': ['wardrobe'], 'egg': ['fridge']}
     """
     try:
-        mapping = msgspec.json.decode(tables.decode(data), type=dict[str, str | list[str] | _Located])
+        mapping = msgspec.json.decode(files.decode(data), type=dict[str, str | list[str] | _Located])
     except msgspec.DecodeError:  # a table, then, or a list of pairs
         names: dict[str, str] = {}
         places: dict[str, list[str]] = {}
-        for name, place in tables.read_columns(data, [tables.NAME, _PLACE]):
+        for name, place in files.read_columns(data, [NAME, _PLACE]):
             places.setdefault(names.setdefault(normalize(name), name), []).append(place)
         return places
     listed = {

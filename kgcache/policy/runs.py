@@ -8,12 +8,12 @@ from pathlib import Path
 import numpy as np
 
 from kgcache.errors import InvalidInput
+from kgcache.files import write_csv
 from kgcache.policy import checkpoint
 from kgcache.policy.bundle import Manifest
 from kgcache.policy.evaluation import Episode, means
 from kgcache.policy.training import Trainer
 from kgcache.progress import Progress, silent
-from kgcache.tables import write_csv
 
 _SAVE_SECONDS = 5.0
 _WINDOW = 25

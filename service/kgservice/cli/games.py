@@ -39,9 +39,9 @@ def generate(
     as_json: Json = False,
 ) -> None:
     """Write clean-up games, split into seen and unseen objects."""
+    from kgcache.files import read_names
     from kgcache.games import cleanup
     from kgcache.games.household import household, read_places
-    from kgcache.tables import read_names
 
     house = household()
     if places:

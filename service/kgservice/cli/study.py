@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from kgservice.cli.output import Json, TreeRef, open_cache, read_file, show
+from kgservice.cli import files
+from kgservice.cli.output import Json, TreeRef, open_cache, show
 
 
 def diff(tree: TreeRef, other: TreeRef, as_json: Json = False) -> None:
@@ -21,6 +22,20 @@ def diff(tree: TreeRef, other: TreeRef, as_json: Json = False) -> None:
         {"depth": found.depth, "added": found.added, "removed": found.removed, "unchanged": found.unchanged},
         as_json,
     )
+    if found.layers:
+        typer.echo()
+        show(
+            [
+                {
+                    "layer before": m.before,
+                    "after": m.after,
+                    "pair F1": m.agreement,
+                    "regrouped": len(m.regrouped),
+                }
+                for m in found.layers
+            ],
+            as_json,
+        )
     changes = [
         {
             "name": name,
@@ -38,14 +53,24 @@ def diff(tree: TreeRef, other: TreeRef, as_json: Json = False) -> None:
 
 def analyze(
     tree: TreeRef,
-    samples: Annotated[Path, typer.Argument(help="A CSV or JSON file of object,label or state,label pairs.")],
+    samples: Annotated[Path, typer.Argument(help="Objects or states with their labels, or a hierarchy.")],
+    column: files.Column = None,
+    label_column: files.LabelColumn = None,
+    names: files.Names = None,
+    encoding: files.Encoding = None,
+    read: files.Read = None,
+    dry_run: files.DryRun = False,
     as_json: Json = False,
 ) -> None:
     """Measure what each layer is worth, in bits, for predicting the samples' labels."""
-    from kgcache.tables import read_samples
     from kgcache.text.analysis import analyze
 
-    analysis = analyze(open_cache().tree(tree), read_file(samples, read_samples))
+    options = files.options(read, encoding=encoding, column=column, label_column=label_column)
+    found = files.read("samples", samples, options, names)
+    if dry_run:
+        files.show_previews([found], as_json)
+        return
+    analysis = analyze(open_cache().tree(tree), files.parsed(found)["samples"])
     if as_json:
         show(analysis, as_json)
         return

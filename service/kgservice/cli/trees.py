@@ -2,35 +2,37 @@
 
 import re
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from kgcache.errors import InvalidInput
-from kgservice.cli import study
-from kgservice.cli.output import Json, Replace, TreeRef, open_cache, progress_bar, read_file, show
+from kgservice.cli import files, study
+from kgservice.cli.output import Json, Replace, TreeRef, open_cache, progress_bar, show
 
 app = typer.Typer(
     help="Build, inspect, correct and move class trees.", no_args_is_help=True, rich_markup_mode=None
 )
 
-_LIST_SUFFIXES = (".txt", ".csv", ".tsv", ".json", ".jsonl")
+_LIST_SUFFIXES = (".txt", ".csv", ".tsv", ".json", ".jsonl", ".yaml", ".yml")
 
 Names = Annotated[list[str] | None, typer.Argument(help="Object names.", show_default=False)]
 Objects = Annotated[
-    list[Path] | None, typer.Option(help="A text, CSV or JSON file of object names; - is stdin.")
+    list[Path] | None, typer.Option(help="A text, CSV, JSON or YAML file of object names; - is stdin.")
 ]
-Column = Annotated[str | None, typer.Option(help="The heading of the column that holds the names.")]
 Texts = Annotated[list[Path] | None, typer.Option(help="A file of game text to find objects in.")]
 Source = Annotated[
-    list[str] | None, typer.Option(help="wordnet, conceptnet or dbpedia; repeat it for fallbacks.")
+    list[str] | None,
+    typer.Option(help="A source that `kgcache sources list` shows; repeat it to weigh several."),
 ]
 Depth = Annotated[int | None, typer.Option(help="The most layers to keep. [default: 6]")]
 Collapse = Annotated[str | None, typer.Option(help="auto, none, or the depths to fold, such as 2,3,9-15.")]
 Sense = Annotated[list[str] | None, typer.Option(metavar="NAME=CONCEPT", help="Such as bat=wn:bat.n.05.")]
 Parent = Annotated[list[str] | None, typer.Option(metavar="NAME=CLASS", help="Move a name or class.")]
 Keep = Annotated[list[str] | None, typer.Option(help="A name to leave as it is at every layer.")]
+Release = Annotated[list[str] | None, typer.Option(help="A kept name to abstract again.")]
 Nouns = Annotated[str | None, typer.Option(help="Which unlisted nouns are mentions: objects or all.")]
 
 
@@ -39,7 +41,9 @@ def build(
     name: str,
     names: Names = None,
     objects: Objects = None,
-    column: Column = None,
+    column: files.Column = None,
+    encoding: files.Encoding = None,
+    read: files.Read = None,
     texts: Texts = None,
     base: Annotated[str | None, typer.Option(help="A tree to derive from.")] = None,
     source: Source = None,
@@ -48,31 +52,36 @@ def build(
     sense: Sense = None,
     parent: Parent = None,
     keep: Keep = None,
+    release: Release = None,
     nouns: Nouns = None,
+    dry_run: files.DryRun = False,
     replace: Replace = False,
     as_json: Json = False,
 ) -> None:
     """Build the tree NAME from object names, files of them, or game texts."""
-    from kgcache import tables
-
     for given in names or ():
         if Path(given).suffix.lower() in _LIST_SUFFIXES:
             raise InvalidInput(f"{given!r} looks like a file. Give a file of names with --objects.")
-    listed = [
-        found
-        for file in objects or ()
-        for found in read_file(file, lambda data: tables.read_names(data, column))
-    ]
+    options = files.options(read, encoding=encoding, column=column)
+    found = [files.read("objects", file, options) for file in objects or ()]
+    found += [files.read("texts", file, files.options(encoding=encoding)) for file in texts or ()]
+    if dry_run:
+        files.show_previews(found, as_json)
+        return
+    parsed = [files.parsed(each) for each in found]
+    sources = [each.lower() for given in source or () for each in re.split(r"\s*,\s*", given)]
+    given_ids = {name: id for each in parsed for name, id in each.get("senses", {}).items()}
     spec = {
-        "objects": [*(names or ()), *listed],
-        "texts": [text for file in texts or () for text in read_file(file, tables.read_texts)],
+        "objects": [*(names or ()), *(name for each in parsed for name in each.get("objects", ()))],
+        "texts": [text for each in parsed for text in each.get("texts", ())],
         "base": base,
-        "source": [each.lower() for given in source or () for each in re.split(r"\s*,\s*", given)] or None,
+        "source": sources or None,
         "depth": depth,
         "collapse": _depths(collapse) if collapse else None,
-        "senses": _pairs(sense, "--sense"),
-        "parents": _pairs(parent, "--parent"),
+        "senses": (given_ids if "wordnet" in sources or not sources else {}) | files.pairs(sense, "--sense"),
+        "parents": files.pairs(parent, "--parent"),
         "keep": keep or [],
+        "release": release or [],
         "nouns": nouns,
     }
     _build(name, spec, replace, as_json)
@@ -84,9 +93,13 @@ def edit(
     name: Annotated[str | None, typer.Option(help="The new tree's name. [default: it takes TREE's]")] = None,
     add: Annotated[list[str] | None, typer.Option(help="An object name to add.")] = None,
     objects: Objects = None,
+    column: files.Column = None,
+    encoding: files.Encoding = None,
+    read: files.Read = None,
     sense: Sense = None,
     parent: Parent = None,
     keep: Keep = None,
+    release: Release = None,
     replace: Replace = False,
     as_json: Json = False,
 ) -> None:
@@ -99,10 +112,14 @@ def edit(
         name or tree,
         add,
         objects,
+        column,
+        encoding,
+        read,
         base=tree,
         sense=sense,
         parent=parent,
         keep=keep,
+        release=release,
         replace=replace or name is None,
         as_json=as_json,
     )
@@ -111,29 +128,38 @@ def edit(
 @app.command("import")
 def import_tree(
     name: str,
-    file: Annotated[Path, typer.Argument(help="An exported tree, or child,parent pairs as CSV or JSON.")],
-    depth: Depth = None,
+    file: Annotated[Path, typer.Argument(help="An exported tree, a hierarchy or an ontology; - is stdin.")],
+    names: files.Names = None,
+    column: files.Column = None,
+    parent_column: files.ParentColumn = None,
+    direction: files.Direction = None,
+    encoding: files.Encoding = None,
+    read: files.Read = None,
+    depth: Annotated[int | None, typer.Option(help="The most layers to keep. [default: all]")] = None,
     collapse: Collapse = None,
+    dry_run: files.DryRun = False,
     replace: Replace = False,
     as_json: Json = False,
 ) -> None:
-    """Store an exported tree, or a tree of your own, under NAME."""
-    from kgcache.tables import read_edges
-    from kgcache.trees import document
+    """Store an exported tree, or a hierarchy of your own, under NAME. Its leaves are the objects."""
     from kgcache.trees.tree import Tree
 
-    found = read_file(
-        file, lambda data: document.loads(data) if document.is_document(data) else read_edges(data)
+    options = files.options(
+        read, encoding=encoding, column=column, parent_column=parent_column, direction=direction
     )
-    if not isinstance(found, Tree):
-        spec = {"edges": found, "depth": depth, "collapse": _depths(collapse) if collapse else None}
-        _build(name, spec, replace, as_json)
-    elif depth or collapse:
-        raise InvalidInput(
-            "An exported tree is imported as it is. Change its layers with `trees build --base`."
-        )
+    found = files.read_tree(file, options, names)
+    if isinstance(found, Tree):
+        if depth or collapse:
+            raise InvalidInput(
+                "An exported tree is imported as it is. Change its layers with `trees build --base`."
+            )
+        facts = {"id": found.id, "objects": len(found.objects), "depth": found.depth}
+        show(facts if dry_run else open_cache().trees.put(name, found, replace=replace), as_json)
+    elif dry_run:
+        files.show_previews([found], as_json)
     else:
-        show(open_cache().trees.put(name, found, replace=replace), as_json)
+        spec = {**files.parsed(found), "depth": depth, "collapse": _depths(collapse) if collapse else None}
+        _build(name, spec, replace, as_json)
 
 
 @app.command("list")
@@ -179,20 +205,22 @@ def export(
     tree: TreeRef,
     format: Annotated[
         str | None,
-        typer.Option(help="json, csv, table, graphml or dot. [default: by the file's name, or json]"),
+        typer.Option(help="json, csv, table, graphml, dot or skos. [default: by the file's name, or json]"),
     ] = None,
     out: Annotated[Path | None, typer.Option("--out", "-o", help="[default: standard output]")] = None,
 ) -> None:
     """Write a tree out. JSON imports again with the same id."""
+    from kgcache.store.atomic import atomic_write
     from kgcache.trees.formats import FORMATS
 
     writers = {str(name): each.write for name, each in FORMATS.items()}
-    suffix = out.suffix.lower().lstrip(".") if out else ""
-    chosen = format.lower() if format else suffix if suffix in writers else "json"
+    suffixes = {each.suffix: name for name, each in FORMATS.items()} | {f".{name}": name for name in FORMATS}
+    chosen = format.lower() if format else suffixes.get(out.suffix.lower() if out else "", "json")
     if chosen not in writers:
         raise InvalidInput(f"There is no format {format!r}. Choose from {', '.join(writers)}.")
     data = writers[chosen](open_cache().tree(tree))
-    (out.write_bytes if out else sys.stdout.buffer.write)(data)
+    with atomic_write(out) if out else nullcontext(sys.stdout.buffer) as file:
+        file.write(data)
 
 
 @app.command()
@@ -209,13 +237,6 @@ def _build(name: str, spec: dict[str, Any], replace: bool, as_json: bool) -> Non
     with progress_bar() as progress:
         summary = open_cache().build(name, replace=replace, progress=progress, **spec)
     show(summary, as_json)
-
-
-def _pairs(given: list[str] | None, flag: str) -> dict[str, str]:
-    for pair in given or ():
-        if "=" not in pair:
-            raise InvalidInput(f"{flag} takes NAME=VALUE, not {pair!r}.")
-    return dict(pair.rsplit("=", 1) for pair in given or ())
 
 
 def _depths(collapse: str) -> str | list[int]:

@@ -1,0 +1,120 @@
+"""What commands that read a user's file share: their flags, and telling how the file was read."""
+
+from collections.abc import Sequence
+from dataclasses import fields
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from kgcache.errors import InvalidInput
+from kgservice.cli.output import read_file, show
+
+if TYPE_CHECKING:
+    from kgcache.files.reading import Choice, Options
+    from kgcache.trees.files import Kind, Parsed, Preview
+    from kgcache.trees.tree import Tree
+
+Column = Annotated[str | None, typer.Option(help="The heading or number of the column of names.")]
+ParentColumn = Annotated[
+    str | None, typer.Option(help="The column of parents, or one for each level from the widest: A,B,C.")
+]
+LabelColumn = Annotated[str | None, typer.Option(help="The column of labels, or a hierarchy's level.")]
+Direction = Annotated[str | None, typer.Option(help="child-first or parent-first.")]
+Names = Annotated[Path | None, typer.Option(help="A second file, with a name for each id in the first.")]
+Encoding = Annotated[str | None, typer.Option(help="Such as cp1252 or utf-16. [default: utf-8]")]
+Read = Annotated[
+    list[str] | None,
+    typer.Option(metavar="OPTION=VALUE", help="Any choice that --dry-run lists, such as header=no."),
+]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Only show how the file is read.")]
+
+_FLAGS = ("encoding", "column", "parent_column", "label_column")
+_VALUES_SHOWN = 12
+
+
+def pairs(given: list[str] | None, flag: str) -> dict[str, str]:
+    for pair in given or ():
+        if "=" not in pair:
+            raise InvalidInput(f"{flag} takes NAME=VALUE, not {pair!r}.")
+    return dict(pair.rsplit("=", 1) for pair in given or ())
+
+
+def options(read: list[str] | None = None, **flags: str | None) -> "Options":
+    from kgcache.files.reading import Options
+
+    chosen = {option.lower().replace("-", "_"): value for option, value in pairs(read, "--read").items()}
+    known = [field.name for field in fields(Options)]
+    if unknown := sorted(chosen.keys() - known):
+        raise InvalidInput(f"--read has no option {unknown[0]!r}. Choose from {', '.join(known)}.")
+    return Options(**chosen | {option: value for option, value in flags.items() if value})
+
+
+def read(kind: "Kind", path: Path, options: "Options", names: Path | None = None) -> "Preview":
+    """The file as `kind`. A question about it is an error that gives the flag to answer with."""
+    return read_file(path, lambda data: _answered(kind, data, options, names))
+
+
+def read_tree(path: Path, options: "Options", names: Path | None) -> "Tree | Preview":
+    """An exported tree, or the edges of any other hierarchy."""
+    from kgcache.trees import document
+    from kgcache.trees.files import as_utf8
+
+    def reader(data: bytes) -> "Tree | Preview":
+        text = as_utf8(data, options.encoding)
+        return (
+            document.loads(text) if document.is_document(text) else _answered("edges", data, options, names)
+        )
+
+    return read_file(path, reader)
+
+
+def parsed(found: "Preview") -> "Parsed":
+    """What the file gives, once the user has been told how it was read."""
+    for line in (f"Found {found.summary}", *_notes(found)):
+        typer.echo(line, err=True)
+    return found.parsed or {}
+
+
+def show_previews(previews: Sequence["Preview"], as_json: bool) -> None:
+    if not previews:
+        raise InvalidInput("--dry-run shows how a file is read. Give one with --objects or --texts.")
+    if as_json:
+        show(previews[0] if len(previews) == 1 else previews, as_json)
+        return
+    for found in previews:
+        typer.echo("\n".join([found.summary, *_notes(found), ""]))
+        (field,) = (found.parsed or {}).keys() - {"senses"}
+        titles = {"edges": ("child", "parent"), "samples": ("sample", "label")}.get(field, (field,))
+        show([dict(zip(titles, row, strict=True)) for row in found.rows], as_json)
+        typer.echo()
+        show([{"flag": _flag(c), "taken": c.taken, "choices": _values(c)} for c in found.choices], as_json)
+
+
+def _answered(kind: "Kind", data: bytes, options: "Options", names: Path | None) -> "Preview":
+    from kgcache.lexicon import ENGLISH
+    from kgcache.trees.files import preview
+
+    found = preview(ENGLISH, kind, data, options, read_file(names, bytes) if names else None)
+    if found.question:
+        choice = found.choices[-1]
+        raise InvalidInput(f"{found.question} {_flag(choice)} chooses among {_values(choice)}.")
+    if found.offer == "import":
+        raise InvalidInput(found.notes[0])
+    return found
+
+
+def _notes(found: "Preview") -> list[str]:
+    offer = ["The file has classes of its own: `kgcache trees import` keeps them."] if found.offer else []
+    return [f"Note: {note}" for note in (*found.notes, *offer)]
+
+
+def _flag(choice: "Choice") -> str:
+    own = choice.option in _FLAGS or "child-first" in choice.values
+    return f"--{choice.option.replace('_', '-')}" if own else f"--read {choice.option}=…"
+
+
+def _values(choice: "Choice") -> str:
+    from kgcache.files.reading import some
+
+    return some(choice.values, most=_VALUES_SHOWN)
