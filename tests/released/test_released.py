@@ -84,9 +84,8 @@ def test_its_routes_commands_settings_and_names_remain(release):
     now = surface(then["names"])
     assert sorted(set(then["offers"]) - set(now["offers"])) == []
     demands = set(now["must"]) - set(then["must"])
-    demands = {
-        fact for fact in demands if not fact.startswith("PUT /trees/{tree} | body.")
-    }  # always an export
+    # The first release took an export there too, but did not describe it.
+    demands = {fact for fact in demands if not fact.startswith("PUT /trees/{tree} | body.")}
     assert sorted(fact for fact in demands if fact.split(" | ")[0] in then["offers"]) == []
 
 
