@@ -1,7 +1,6 @@
 """What every route does before and after its own work: access, limits, parsing, errors and metrics."""
 
-from collections.abc import Awaitable, Callable, Coroutine, Iterator
-from contextlib import contextmanager
+from collections.abc import Awaitable, Callable, Coroutine
 from functools import cached_property
 from time import perf_counter
 from typing import Any
@@ -19,7 +18,7 @@ from kgservice.bodies import SLICE_BYTES, in_slices
 from kgservice.bodies import download as download
 from kgservice.bodies import read as read
 from kgservice.bodies import saved as saved
-from kgservice.state import Service, service_of
+from kgservice.state import service_of
 
 Handler = Callable[[Request], Coroutine[Any, Any, Response]]
 
@@ -41,11 +40,6 @@ def reply(data: object, status: int = 200, headers: dict[str, str] | None = None
 
 def is_large(request: Request) -> bool:
     return "large" in request.scope
-
-
-@contextmanager
-def admitted(service: Service) -> Iterator[None]:
-    yield
 
 
 class Route(APIRoute):

@@ -25,14 +25,14 @@ class Effect(BaseModel):
     names: list[str] = Field(description="The first of them.")
 
 
-class Preview(BaseModel):
+class Effects(BaseModel):
     effects: list[Effect] = Field(description="The largest first.")
     folded: list[tuple[str, str]] = Field(
         description="[name or class id, label] for each move under a concept that is no class, and so does not show."
     )
 
 
-def preview(base: Tree, spec: TreeSpec, corrected: Tree) -> Preview:
+def preview(base: Tree, spec: TreeSpec, corrected: Tree) -> Effects:
     """`corrected` is what `spec` makes of `base`."""
     index = Catalog(corrected)
     named = {normalize(name): name for name in (*spec.senses, *spec.parents, *spec.keep, *spec.release)}
@@ -59,7 +59,7 @@ def preview(base: Tree, spec: TreeSpec, corrected: Tree) -> Preview:
         for (cause, old, new), names in sorted(groups.items(), key=lambda group: -len(group[1]))
     ]
     folded = [(subject, index.label(id)) for subject, id in moves.items() if id not in index.places]
-    return Preview(effects=effects, folded=folded)
+    return Effects(effects=effects, folded=folded)
 
 
 def _labels(tree: Tree) -> list[Labels]:

@@ -6,7 +6,6 @@ Names and ids come in the query, where no character means anything to a browser 
 from typing import Annotated
 
 from fastapi import Path, Query, Request, Response
-from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, ConfigDict, Field
 
 from kgcache import limits
@@ -15,7 +14,7 @@ from kgcache.trees.browse.page import PAGE_SIZE, Page
 from kgcache.trees.spec import Name, TreeSpec
 from kgcache.trees.tree import ROOT
 from kgservice.routes.paging import Limit, Offset
-from kgservice.routing import WRITE, admitted, new_router, reply
+from kgservice.routing import WRITE, new_router, reply
 from kgservice.state import TheTree, TreeRef, service_of
 
 # A ConceptNet set's id joins five names.
@@ -160,7 +159,7 @@ class Corrections(BaseModel):
 @router.post(
     "/trees/{tree}/preview",
     summary="Preview corrections",
-    response_model=effects.Preview,
+    response_model=effects.Effects,
     openapi_extra=WRITE,
 )
 async def preview_corrections(request: Request, tree: TreeRef, body: Corrections) -> Response:
@@ -173,5 +172,4 @@ async def preview_corrections(request: Request, tree: TreeRef, body: Corrections
         found = effects.preview(service.cache.tree(base), spec, service.cache.mine(spec))
         return found.model_dump_json().encode()
 
-    with admitted(service):
-        return reply(await run_in_threadpool(work))
+    return reply(await service.run_long(work))
