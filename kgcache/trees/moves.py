@@ -61,7 +61,8 @@ class Moves:
 
     def _names_class(self, name: str, labels: Collection[str]) -> bool:
         key = normalize(name)
-        return key in self._targets or (key not in self._draft.objects and (is_id(name) or key in labels))
+        is_node = name in self._draft.nodes or is_id(name) or key in labels
+        return key in self._targets or (is_node and key not in self._draft.objects)
 
     def _labels(self) -> dict[str, str]:
         """The node that each label means: a class before a folded node, and the higher of two classes."""

@@ -60,7 +60,7 @@ class Layers(BaseModel):
     coverage: StatusCounts
     layers: list[LayerCut] = Field(description="After collapse, φ₁ first.")
     mined_by: Literal["depth", "step"] = Field(
-        description="Cuts are by depth from the root, or in a ConceptNet tree by steps up from each object."
+        description="Cuts are by depth from the root, or in a tree of ConceptNet sets by steps up from each object."
     )
     mined: list[MinedCut] = Field(description="Before collapse, finest first.")
     folded_concepts: int = Field(description="How many inner concepts are no class at any layer.")
@@ -142,7 +142,7 @@ def _describe(index: Catalog) -> Layers:
     tree = index.tree
     root = tree.layers[-1][ROOT].ids[0]
     homes = Counter(entry.under or entry.concept or root for entry in tree.objects if not entry.kept)
-    by_step = tree.options.sources == ("conceptnet",)
+    by_step = any(node.members for node in tree.nodes.values())
     mined, reach = [], dict[str, int]()
     for depth, sizes in (_cuts_by_step if by_step else _cuts_by_depth)(index, homes.copy(), root):
         mined.append(_mined_cut(index, depth, sizes))
