@@ -1,21 +1,30 @@
 """Play TextWorld games."""
 
+import hashlib
 from functools import cached_property
 from pathlib import Path
+
+import msgspec
 
 from kgcache.errors import InvalidInput
 from kgcache.games.compiler import compile_game, rules_of
 from kgcache.games.engines import CachedEngine, StockEngine
+from kgcache.games.solver import solve
 from kgcache.policy.game import Turn
 
 __all__ = ["Game", "Turn", "load_games"]
 
 
+class _Task(msgspec.Struct):
+    objective: str | None = None
+    metadata: dict[str, msgspec.Raw] = {}
+
+
 class Game:
     """A TextWorld `.json` game, compiled under `home` at its first `reset`. It plays one episode at a time.
 
-    Text that an agent does not read is best not asked for: without `describe` a turn's description and
-    inventory are empty, and without `observe` its observation. Without `cache`, TextWorld plays every step.
+    Text that an agent does not read is best not asked for: without `describe` a turn's goal, description
+    and inventory are empty, and without `observe` its observation. Without `cache`, TextWorld plays every step.
     """
 
     def __init__(
@@ -36,7 +45,7 @@ class Game:
     def reset(self) -> Turn:
         self._engine = self._cached or self._stock
         self._played = []
-        return self._engine.reset()
+        return self._engine.reset()._replace(goal=self._goal)
 
     def step(self, command: str) -> Turn:
         """Play any one-line command, admissible or not."""
@@ -54,7 +63,25 @@ class Game:
         self._played.append(command)
         if turn.done:
             self._engine = None
-        return turn
+        return turn._replace(goal=self._goal)
+
+    def walkthrough(self) -> list[str]:
+        """The one that it was made with, or else one from its rules."""
+        if written := self._task.metadata.get("walkthrough"):
+            return msgspec.json.decode(written, type=list[str] | None) or []
+        return solve(rules) if (rules := rules_of(self._story)) else []
+
+    @cached_property
+    def content(self) -> str:
+        return hashlib.sha256(self.path.read_bytes()).hexdigest()
+
+    @cached_property
+    def _task(self) -> _Task:
+        return msgspec.json.decode(self._story.with_suffix(".json").read_bytes(), type=_Task)
+
+    @property
+    def _goal(self) -> str:
+        return (self._task.objective or "") if self._describe else ""
 
     @cached_property
     def _story(self) -> Path:

@@ -53,7 +53,7 @@ class World:
     """The facts at one moment, oldest first: Inform lists a container's contents by when they arrived."""
 
     def __init__(self, rules: Rules, facts: Sequence[int], quests: Iterable[int]) -> None:
-        self._rules, self._facts = rules, facts
+        self._rules, self.facts = rules, facts
         held, triggers = frozenset(facts), rules.triggers
         self.actions = {
             a.command: a for fact in facts for a in triggers.get(fact, ()) if held.issuperset(a.needs)
@@ -69,7 +69,7 @@ class World:
     def after(self, action: Action) -> "World":
         if not action.adds and not action.removes:
             return self
-        facts = [fact for fact in self._facts if fact not in action.removes]
+        facts = [fact for fact in self.facts if fact not in action.removes]
         return World(self._rules, [*facts, *action.adds], self.open_quests)
 
     def rivals(self, action: Action) -> list[int]:
@@ -79,9 +79,9 @@ class World:
         seen = {
             entity for other in self.actions.values() for entity in other.entities if entity in action.rivals
         }
-        return sorted(fact for fact in self._facts if self._rules.subjects[fact] in seen)
+        return sorted(fact for fact in self.facts if self._rules.subjects[fact] in seen)
 
     def about(self, entities: Container[int]) -> list[int]:
         """The facts that a text listing these entities can depend on."""
         holders = self._rules.holders
-        return sorted((fact for fact in self._facts if holders[fact] in entities), key=holders.__getitem__)
+        return sorted((fact for fact in self.facts if holders[fact] in entities), key=holders.__getitem__)

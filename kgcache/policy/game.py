@@ -1,16 +1,47 @@
-"""What a player sees."""
+"""What a game must offer to be played or learned."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
 
 
 class Turn(NamedTuple):
-    """The game after a command. `reward` is the change in score; `commands` are the admissible ones."""
+    """What a player sees after a command. `reward` is the change in score; `commands` are the admissible ones."""
 
     observation: str
     description: str
     inventory: str
     commands: tuple[str, ...]
-    reward: int
-    score: int
-    max_score: int
+    reward: float
+    score: float
+    max_score: float
     done: bool
+    goal: str = ""
+    """The task, as the game states it."""
+
+
+class Playable(Protocol):
+    """A text game. Episodes are played one at a time, so games may share an engine.
+
+    It may also offer `walkthrough()`, the commands that win it from the start, which only training reads;
+    `close()`, which is called when an episode is over; and `content`, a text that changes when the game does.
+    """
+
+    @property
+    def name(self) -> str: ...
+
+    def reset(self) -> Turn: ...
+
+    def step(self, command: str) -> Turn: ...
+
+
+def over(turn: Turn) -> bool:
+    return turn.done or not turn.commands
+
+
+def walkthrough_of(game: Playable) -> Sequence[str]:
+    return game.walkthrough() if hasattr(game, "walkthrough") else ()
+
+
+def close(game: Playable) -> None:
+    if hasattr(game, "close"):
+        game.close()

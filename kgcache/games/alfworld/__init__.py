@@ -1,0 +1,1 @@
+"""ALFWorld: its games, a quick interpreter of them, and their planner."""

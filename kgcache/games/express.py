@@ -1,0 +1,69 @@
+"""Play TextWorldExpress games."""
+
+import sys
+from typing import Any
+
+from kgcache.errors import InvalidInput
+from kgcache.games.java import Engines
+from kgcache.policy.game import Turn
+
+FOLDS = {"train": 0, "dev": 10_000, "test": 20_000}
+"""The first seed of each."""
+
+
+def _start() -> Any:
+    from textworld_express import TextWorldExpressEnv
+
+    return TextWorldExpressEnv(envStepLimit=sys.maxsize)
+
+
+_ENGINES = Engines("textworld-express", _start)
+
+
+class ExpressGame:
+    """`options` are the engine's, as in `numLocations=3,includeDoors=0`."""
+
+    def __init__(self, task: str, options: str, fold: str, seed: int) -> None:
+        self.name, self.content = f"{task}-{fold}-{seed}", options
+        self._task, self._options, self._fold, self._seed = task, options, fold, seed
+
+    def reset(self) -> Turn:
+        return _turn(self._load(walkthrough=False))
+
+    def step(self, command: str) -> Turn:
+        turn = _turn(_ENGINES.of(self).step(command)[3])
+        if turn.done:
+            self.close()
+        return turn
+
+    def walkthrough(self) -> list[str]:
+        self._load(walkthrough=True)
+        commands: list[str] = _ENGINES.of(self).getGoldActionSequence()
+        self.close()
+        return commands
+
+    def close(self) -> None:
+        _ENGINES.take_back(self)
+
+    def _load(self, walkthrough: bool) -> Any:
+        try:
+            return _ENGINES.lend(self).reset(self._seed, self._fold, self._task, self._options, walkthrough)[
+                1
+            ]
+        except ValueError as error:
+            self.close()
+            raise InvalidInput(
+                f"TextWorldExpress refuses {self._task}: {' '.join(str(error).split())}"
+            ) from None
+
+
+def _turn(info: Any) -> Turn:
+    texts = info["observation"], info["look"], info["inventory"]
+    # The engine shuffles them, and lists a few twice.
+    commands = tuple(sorted(set(info["validActions"])))
+    return Turn(*texts, commands, info["reward"], info["score"], 1, info["done"], info["taskDescription"])
+
+
+def load_games(task: str, options: dict[str, str], fold: str, first: int, count: int) -> list[ExpressGame]:
+    joined = ",".join(f"{name}={value}" for name, value in options.items())
+    return [ExpressGame(task, joined, fold, FOLDS[fold] + number) for number in range(first, first + count)]

@@ -1,0 +1,54 @@
+"""Engines that run in Java. Each holds one episode, so a game under way has one to itself."""
+
+import shutil
+import threading
+from collections.abc import Callable
+from typing import Any
+
+from kgcache.errors import Conflict, MissingExtra
+
+MOST = 4
+"""Engines of one kind in a process. Each takes about 200 MB."""
+
+
+class Engines:
+    """Starts engines as they are needed. Past `MOST`, the episode that began first loses its own."""
+
+    def __init__(self, extra: str, start: Callable[[], Any]) -> None:
+        self._extra, self._start = extra, start
+        self._idle: list[Any] = []
+        self._lent: dict[object, Any] = {}
+        self._lock = threading.Lock()
+
+    def lend(self, game: object) -> Any:
+        """For a new episode of `game`."""
+        self.take_back(game)
+        with self._lock:
+            if not self._idle:
+                full = len(self._lent) >= MOST
+                self._idle.append(self._lent.pop(next(iter(self._lent))) if full else self._started())
+            self._lent[game] = self._idle.pop()
+            return self._lent[game]
+
+    def of(self, game: object) -> Any:
+        if (engine := self._lent.get(game)) is None:
+            raise Conflict(
+                f"This game is not under way. Call reset() to start it, and close() when you leave it: "
+                f"at most {MOST} are played at once."
+            )
+        return engine
+
+    def take_back(self, game: object) -> None:
+        with self._lock:
+            if game in self._lent:
+                self._idle.append(self._lent.pop(game))
+
+    def _started(self) -> Any:
+        if not shutil.which("java"):
+            raise MissingExtra(
+                f"The {self._extra} engine needs Java. Install a runtime, such as default-jre."
+            )
+        try:
+            return self._start()
+        except ImportError:
+            raise MissingExtra.named(self._extra) from None
