@@ -13,7 +13,16 @@ def play(path: str, policy: str = "tidy") -> None:
     client, game = Client(), Game(path)
     turn, memory = game.reset(), None
     for _ in range(50):
-        decision = client.act(policy, turn.observation, turn.commands, reward=turn.reward, memory=memory)
+        decision = client.act(
+            policy,
+            turn.observation,
+            turn.commands,
+            goal=turn.goal,
+            description=turn.description,
+            inventory=turn.inventory,
+            reward=turn.reward,
+            memory=memory,
+        )
         turn, memory = game.step(decision["command"]), decision["memory"]
         print(f"> {decision['command']}  (p = {decision['probabilities'][decision['index']]:.2f})")
         if turn.done:

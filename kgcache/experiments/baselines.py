@@ -14,20 +14,20 @@ from torch import Tensor, nn
 from kgcache import files
 from kgcache.lexicon import ENGLISH
 from kgcache.names import normalize
-from kgcache.policy.commands import Phrase
-from kgcache.policy.lexicon import Lexicon
-from kgcache.policy.scorer import Scorer
+from kgcache.policy.history.commands import Phrase
+from kgcache.policy.history.network import Scorer
+from kgcache.policy.history.vocabulary import Vocabulary
 
 
 class HyperbolicScorer(Scorer):
     """Base-H: a noun's vector gains a learned linear image of its concept's point in the Poincaré ball."""
 
     def __init__(
-        self, points: Mapping[str, Tensor], lexicon: Lexicon, hidden: int, generator: torch.Generator
+        self, points: Mapping[str, Tensor], vocabulary: Vocabulary, hidden: int, generator: torch.Generator
     ) -> None:
-        super().__init__(lexicon, hidden, generator)
+        super().__init__(vocabulary, hidden, generator)
         centre = torch.zeros_like(next(iter(points.values())))
-        self.image = nn.Parameter(torch.randn(len(centre), lexicon.embeddings.size, generator=generator))
+        self.image = nn.Parameter(torch.randn(len(centre), vocabulary.embeddings.size, generator=generator))
 
         @cache
         def point(phrase: Phrase) -> Tensor:
@@ -47,12 +47,12 @@ class LocationScorer(Scorer):
     def __init__(
         self,
         locations: Mapping[str, Sequence[str]],
-        lexicon: Lexicon,
+        vocabulary: Vocabulary,
         hidden: int,
         generator: torch.Generator,
     ) -> None:
-        super().__init__(lexicon, hidden, generator)
-        size = lexicon.embeddings.size
+        super().__init__(vocabulary, hidden, generator)
+        size = vocabulary.embeddings.size
         # Zero, so that attention starts even. The bias is the whole query of a word that was never met.
         self.query = nn.Parameter(torch.zeros(size, size))
         self.query_bias = nn.Parameter(torch.zeros(size))
@@ -64,7 +64,7 @@ class LocationScorer(Scorer):
             places = next((locations[form] for form in forms if form in locations), ())
             # The zero vector first: attention needs somewhere to go when no neighbour matters.
             return torch.from_numpy(
-                np.stack([np.zeros(size, np.float32), *map(lexicon.embeddings.phrase, places)])
+                np.stack([np.zeros(size, np.float32), *map(vocabulary.embeddings.phrase, places)])
             )
 
         self._neighbours = neighbours

@@ -18,10 +18,11 @@ from kgcache.experiments.twc_games import generated_games, house_without
 from kgcache.experiments.twc_published import FINDINGS, PUBLISHED
 from kgcache.games.textworld import Game, load_games
 from kgcache.policy import embeddings
+from kgcache.policy.architectures import HISTORY
 from kgcache.policy.evaluation import Episode, evaluate, means
+from kgcache.policy.history.network import Scorer
+from kgcache.policy.history.vocabulary import Vocabulary
 from kgcache.policy.hyperparameters import Hyperparameters
-from kgcache.policy.lexicon import Lexicon
-from kgcache.policy.scorer import Scorer
 from kgcache.policy.training import Trainer
 from kgcache.settings import Settings
 from kgcache.trees.tree import Tree
@@ -55,7 +56,7 @@ class TWC(Experiment):
     seeds: int = Field(10, ge=1, le=10_000)
     data: Path | None = None
     embeddings: Path | None = None
-    training: Hyperparameters = Hyperparameters()
+    training: Hyperparameters = Hyperparameters(architecture=HISTORY)
     plays: PositiveInt = 5
     """How often each validation and test game is played."""
     generated_games: PositiveInt = 90
@@ -68,6 +69,13 @@ class TWC(Experiment):
     dbpedia: tuple[Path, ...] = Field(
         (Path("dbpedia/dbo-snapshots.ttl"), Path("dbpedia/joie_instance_types.tsv.gz")), min_length=1
     )
+
+    @field_validator("training", mode="before")
+    @classmethod
+    def _learns_from_reward_alone(cls, training: Any) -> Any:
+        """As the paper's agents do, unless another architecture is named."""
+        given = training.model_dump(exclude_unset=True) if isinstance(training, Hyperparameters) else training
+        return {"architecture": HISTORY} | given if isinstance(given, dict) else given
 
     @field_validator("training")
     @classmethod
@@ -136,14 +144,14 @@ class TWC(Experiment):
                 return twc_trees.wordnet_tree(everything, paper_rule=rule == "P")
         return twc_trees.wordnet_tree(training)
 
-    def _scorer(self, row: str) -> Callable[[Lexicon, int, torch.Generator], Scorer]:
+    def _scorer(self, row: str) -> Callable[[Vocabulary, int, torch.Generator], Scorer] | None:
         if row == "Base-H":
             return partial(
                 HyperbolicScorer, wordnet_points(self.poincare_size, self.poincare_epochs, Settings().home)
             )
         if row == "Base-L":
             return partial(LocationScorer, read_locations(*self._knowledge(row)))
-        return Scorer
+        return None
 
     def _knowledge(self, row: str) -> tuple[Path, ...]:
         """The files that a row reads besides the games."""
@@ -158,7 +166,7 @@ class TWC(Experiment):
         return tuple(map(self._path, files.get(row, ())))
 
     def _games(self, folder: Path) -> list[Game]:
-        return load_games(folder, observe=self.training.text, describe=self.training.text)
+        return load_games(folder, observe=self.training.reads, describe=self.training.reads)
 
     def _training(self, task: str) -> tuple[Path, ...]:
         if task != "generated":

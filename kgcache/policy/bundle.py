@@ -20,13 +20,16 @@ from safetensors.numpy import save
 from kgcache import limits
 from kgcache.errors import InvalidInput
 from kgcache.lexicon import LINKER
-from kgcache.policy.features import FEATURES
+from kgcache.policy.architectures import HISTORY, READER, network_of
+from kgcache.policy.history import policy as history
 from kgcache.policy.hyperparameters import MAX_WIDTH
+from kgcache.policy.reader import scorer as reader
 from kgcache.trees import document
 from kgcache.trees.tree import Tree
 
-TIDY = Path(__file__).with_name("tidy.safetensors")
-VERSION = 1
+SHIPPED = Path(__file__).with_name("shipped")
+TIDY = SHIPPED / "tidy.safetensors"
+VERSION = 2
 """Raise it when the arrays or the features change meaning, and go on reading the older ones."""
 
 _HEADER_BYTES = 64 * 1024
@@ -52,25 +55,34 @@ class Settings(Struct, frozen=True):
     training: Training
     layers: Annotated[int, Meta(ge=1, le=limits.LAYERS + 1)]
     hidden: Annotated[int, Meta(ge=1, le=MAX_WIDTH)]
-    embedding_size: Annotated[int, Meta(ge=1, le=MAX_WIDTH)]
-    embedding_seed: int
+    architecture: str = HISTORY
+    """Format 1 had no other."""
     linker: int = LINKER
+    reads: tuple[str, ...] = ()
+    """The optional texts that its games had."""
+    # The rest are the history architecture's.
+    embedding_size: Annotated[int, Meta(ge=1, le=MAX_WIDTH)] = 1
+    embedding_seed: int = 0
     text: bool = False
+    history: bool = True
 
-    def shapes(self) -> dict[str, tuple[int, ...]]:
-        """The weights of a `Scorer` with these settings."""
-        sizes = {
-            "words": (6 * self.embedding_size, self.hidden),
-            "history": (FEATURES, self.hidden),
-            "head": (self.hidden, 2),
-        }
-        weights = {f"{name}.weight": (self.layers, m, n) for name, (m, n) in sizes.items()}
-        return weights | {f"{name}.bias": (self.layers, 1, n) for name, (_, n) in sizes.items()}
+    def shapes(self, words: "Words") -> dict[str, tuple[int, ...]]:
+        """Of the arrays."""
+        if self.architecture == HISTORY:
+            return history.shapes(self.layers, self.hidden, self.embedding_size, len(words.pretrained))
+        if self.architecture == READER:
+            return reader.shapes(len(words.met), self.layers, self.hidden)
+        make = network_of(self.architecture)
+        import torch
+
+        with torch.device("meta"):
+            network = make(len(words.met), self.layers, self.hidden)
+        return {name: tuple(weight.shape) for name, weight in network.state_dict().items()}
 
 
 class Words(Struct, frozen=True):
     met: list[str]
-    """Those that it was trained on. Their vectors follow from the seed, unless they are pretrained."""
+    """The features or words that it was trained on: the rows of the reader's `table`."""
     pretrained: list[str]
     """The rows of the array `vectors`."""
 
@@ -107,28 +119,35 @@ class Bundle:
     settings: Settings
     words: Words
     arrays: Arrays
-    """The weights, and `vectors`."""
 
     @cached_property
     def manifest(self) -> Manifest:
         """The id hashes what decides the policy's answers, not the record of its training."""
-        content = (
+        settings = self.settings
+        content: tuple[Any, ...] = (
             self.tree.id,
             self.words,
-            self.settings.embedding_seed,
-            self.settings.linker,
-            self.settings.text,
+            settings.embedding_seed,
+            settings.linker,
+            settings.text,
         )
-        return Manifest(_digest(self.arrays | {"": _bytes(content)})[:32], self.tree, self.settings)
+        if (settings.architecture, settings.history) != (HISTORY, True):  # so that format 1 keeps its ids
+            content += settings.architecture, settings.history, settings.reads
+        return Manifest(digest(self.arrays | {"": _bytes(content)})[:32], self.tree, self.settings)
 
     def dumps(self) -> bytes:
         tree = np.frombuffer(document.dumps(self.tree), np.uint8)
         arrays = self.arrays | {"settings": _bytes(self.settings), "words": _bytes(self.words), "tree": tree}
-        data = save(
-            arrays, {"kgcache-policy": msgspec.json.encode(_Stamp(VERSION, _digest(arrays))).decode()}
-        )
+        for name, most in _DOCUMENT_BYTES.items():
+            limits.check(arrays[name].size, most, f"bytes in a bundle's {name}")
+        data = save(arrays, {"kgcache-policy": msgspec.json.encode(_Stamp(VERSION, digest(arrays))).decode()})
         limits.check(len(data), limits.BUNDLE_BYTES, "bytes in a bundle")
         return data
+
+
+def check_room(tree: Tree) -> None:
+    """Refuse, before any training, a tree that no bundle could hold."""
+    limits.check(len(document.dumps(tree)), _DOCUMENT_BYTES["tree"], "bytes in a bundle's tree")
 
 
 def check(path: Path) -> Manifest:
@@ -165,11 +184,11 @@ def _read(file: Any) -> Bundle:
     documents = {name: _document(file, name) for name in _DOCUMENT_BYTES}
     settings = msgspec.json.decode(documents["settings"].data, type=Settings)
     words = msgspec.json.decode(documents["words"].data, type=Words)
-    shapes = settings.shapes() | {"vectors": (len(words.pretrained), settings.embedding_size)}
+    shapes = settings.shapes(words)
     if strangers := set(file.keys()) ^ {*documents, *shapes}:
         raise ValueError(f"the array {min(strangers)!r} is missing or out of place")
     arrays = {name: _array(file, name, shape) for name, shape in shapes.items()}
-    if _digest(arrays | documents) != stamp.checksum:
+    if digest(arrays | documents) != stamp.checksum:
         raise ValueError("its checksum is wrong")
 
     tree = document.loads(documents["tree"].tobytes())
@@ -189,10 +208,10 @@ def _document(file: Any, name: str) -> NDArray[np.uint8]:
 
 def _array(file: Any, name: str, shape: tuple[int, ...]) -> NDArray[np.float32]:
     described = file.get_slice(name)
-    if described.get_dtype() != "F32" or tuple(described.get_shape()) != shape:
-        raise ValueError(f"{name} is not float32 of shape {shape}")
+    if described.get_dtype() not in ("F16", "F32") or tuple(described.get_shape()) != shape:
+        raise ValueError(f"{name} is not floats of shape {shape}")
     array = np.asarray(file.get_tensor(name))
-    if not -_LARGEST <= array.min(initial=0) <= array.max(initial=0) <= _LARGEST:
+    if not np.abs(array, dtype=np.float32).max(initial=0) <= _LARGEST:
         raise ValueError(f"{name} holds a number that is not finite, or is past {_LARGEST:g}")
     return array
 
@@ -201,9 +220,9 @@ def _bytes(value: object) -> NDArray[np.uint8]:
     return np.frombuffer(msgspec.json.encode(value), np.uint8)
 
 
-def _digest(arrays: Mapping[str, NDArray[Any]]) -> str:
-    digest = hashlib.sha256()
+def digest(arrays: Mapping[str, NDArray[Any]]) -> str:
+    hashed = hashlib.sha256()
     for name, array in sorted(arrays.items()):
-        digest.update(f"{name} {array.shape}".encode())
-        digest.update(np.ascontiguousarray(array).data)
-    return digest.hexdigest()
+        hashed.update(f"{name} {array.shape}".encode())
+        hashed.update(np.ascontiguousarray(array).data)
+    return hashed.hexdigest()

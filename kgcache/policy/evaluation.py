@@ -3,24 +3,14 @@
 import random
 from collections.abc import Callable, Sequence
 from statistics import fmean
-from typing import Protocol
+from typing import Any
 
 from msgspec import Struct
 
-from kgcache.policy.game import Turn
+from kgcache.policy.game import Playable, Turn, close, over
 from kgcache.policy.step import Decision, Step
+from kgcache.policy.transcripts import Move, Transcript
 from kgcache.progress import Progress, silent
-
-
-class Playable(Protocol):
-    """A text game, such as `kgcache.games.textworld.Game`."""
-
-    @property
-    def name(self) -> str: ...
-
-    def reset(self) -> Turn: ...
-
-    def step(self, command: str) -> Turn: ...
 
 
 class Episode(Struct, frozen=True):
@@ -34,28 +24,32 @@ class Episode(Struct, frozen=True):
         return cls(game.name, turn.score / (turn.max_score or 1), steps)
 
 
-def over(turn: Turn) -> bool:
-    return turn.done or not turn.commands
+def step_of(turn: Turn, **fields: Any) -> Step:
+    """What an agent is told of a turn, which leaves the score out."""
+    return Step(
+        goal=turn.goal or None,
+        observation=turn.observation,
+        commands=list(turn.commands),
+        description=turn.description or None,
+        inventory=turn.inventory or None,
+        reward=turn.reward,
+        **fields,
+    )
 
 
 def play(
     act: Callable[[Step], Decision], game: Playable, seed: int, max_steps: int = 50, greedy: bool = False
-) -> Episode:
-    turn, memory, steps = game.reset(), None, 0
-    while steps < max_steps and not over(turn):
-        step = Step(
-            observation=turn.observation,
-            commands=list(turn.commands),
-            description=turn.description or None,
-            inventory=turn.inventory or None,
-            reward=turn.reward,
-            memory=memory,
-            greedy=greedy,
-            seed=seed,
-        )
-        decision = act(step)
-        turn, memory, steps = game.step(decision.command), decision.memory, steps + 1
-    return Episode.ending(game, turn, steps)
+) -> Transcript:
+    turn, memory, policy, moves = game.reset(), None, "", list[Move]()
+    goal = turn.goal
+    while len(moves) < max_steps and not over(turn):
+        decision = act(step_of(turn, memory=memory, greedy=greedy, seed=seed))
+        seen, turn, memory, policy = turn, game.step(decision.command), decision.memory, decision.policy
+        texts = seen.observation, seen.description, seen.inventory
+        moves.append(Move(*texts, seen.commands, decision.command, turn.reward))
+    close(game)
+    reward = Episode.ending(game, turn, len(moves)).reward
+    return Transcript(game.name, policy, goal, reward, reward >= 1, moves)
 
 
 def evaluate(
@@ -67,13 +61,17 @@ def evaluate(
     max_steps: int = 50,
     greedy: bool = False,
     progress: Progress = silent,
+    record: Callable[[Transcript], object] | None = None,
 ) -> list[Episode]:
     """The paper's protocol: play each game `plays` times, sampling over all admissible commands."""
     rng = random.Random(seed)
     episodes = []
     for game in games:
         for _ in range(plays):
-            episodes.append(play(act, game, rng.getrandbits(32), max_steps, greedy))
+            transcript = play(act, game, rng.getrandbits(32), max_steps, greedy)
+            episodes.append(Episode(game.name, transcript.reward, len(transcript.moves)))
+            if record:
+                record(transcript)
             progress("evaluating", len(episodes), len(games) * plays)
     return episodes
 

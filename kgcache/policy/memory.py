@@ -1,88 +1,50 @@
-"""An agent's history of one episode, small enough to travel with every request."""
+"""The `memory` that travels with every request: any architecture's record of an episode, with a checksum."""
 
 import base64
 import hashlib
-from typing import Annotated, NamedTuple
+from typing import Annotated, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct
 
+from kgcache import limits
 from kgcache.errors import InvalidInput
 
-KEYS = 3_000
-"""The most keys that a memory holds, at 8 bytes each. The longest unused go first."""
-_MAX_COUNT = 63
-_MAX_STEPS = 1 << 31
+MOST_CHARS = limits.MEMORY_BYTES
 _CHECKSUM_BYTES = 8
 
-Key = Annotated[int, Meta(ge=0, lt=1 << 32)]
-Count = Annotated[int, Meta(ge=0, le=_MAX_STEPS)]
+PolicyId = Annotated[str, Meta(pattern="^[0-9a-f]{0,64}$")]
+T = TypeVar("T")
 
 
-class Keys(NamedTuple):
-    """Hashes of what a command is made of. A part that it lacks is 0."""
+class _Opening(Struct, array_like=True):
+    """How every architecture's memory begins."""
 
-    command: Key = 0
-    verb: Key = 0
-    thing: Key = 0
-    place: Key = 0
-    pair: Key = 0
+    policy: PolicyId = ""
 
 
-class Memory(Struct, array_like=True):
-    policy: Annotated[str, Meta(pattern="^[0-9a-f]{0,64}$")] = ""
-    steps: Count = 0
-    rewards: Count = 0
-    """How many steps earned a reward."""
-    waited: Count = 0
-    """Steps since the last one that did."""
-    state: Key = 0
-    """A hash of the last step's commands."""
-    last: Keys = Keys()
-    played: dict[Key, Annotated[int, Meta(ge=1, le=_MAX_COUNT)]] = {}
-    earned: dict[Key, Annotated[int, Meta(ge=-1, le=1)]] = {}
-    """The sign of the latest reward or penalty that each key had a part in."""
+def seal(memory: Struct) -> str:
+    return _text(msgspec.msgpack.encode(memory))
 
-    def record(self, reward: float) -> None:
-        """Note that `last` was played in `state`, and what it earned."""
-        self.steps = min(self.steps + 1, _MAX_STEPS)
-        self.rewards = min(self.rewards + (reward > 0), _MAX_STEPS)
-        self.waited = 0 if reward > 0 else min(self.waited + 1, _MAX_STEPS)
-        for key in filter(None, (*self.last, self.state ^ self.last.command)):
-            self.played[key] = min(self.played.pop(key, 0) + 1, _MAX_COUNT)
-            if reward:
-                self.earned[key] = 1 if reward > 0 else -1
-        while len(self.played) > KEYS:
-            oldest = next(iter(self.played))
-            del self.played[oldest]
-            self.earned.pop(oldest, None)
 
-    def encode(self) -> str:
-        body = msgspec.msgpack.encode(self)
-        return base64.urlsafe_b64encode(_checksum(body) + body).decode()
-
-    @staticmethod
-    def decode(text: str) -> "Memory":
-        try:
-            data = base64.urlsafe_b64decode(text)
-            body = data[_CHECKSUM_BYTES:]
-            # Base64 overlooks stray characters and spare bits, so the text is compared too.
-            if base64.urlsafe_b64encode(_checksum(body) + body).decode() != text:
-                raise ValueError("its checksum is wrong")
-            memory = msgspec.msgpack.decode(body, type=Memory)
-            if len(memory.played) > KEYS or not memory.earned.keys() <= memory.played.keys():
-                raise ValueError("its counts do not agree")
-        except (ValueError, msgspec.DecodeError) as error:
-            raise InvalidInput(
-                "`memory` is damaged. Send back the last reply's unchanged, or leave it out to start an episode."
-            ) from error
-        return memory
+def unseal(text: str, kind: type[T]) -> T:
+    try:
+        body = base64.urlsafe_b64decode(text)[_CHECKSUM_BYTES:]
+        # Base64 overlooks stray characters and spare bits, so the text is compared, not the checksum alone.
+        if _text(body) != text:
+            raise ValueError("its checksum is wrong")
+        return msgspec.msgpack.decode(body, type=kind)
+    except (ValueError, msgspec.DecodeError, RecursionError) as error:
+        raise InvalidInput(
+            "`memory` is damaged. Send back the last reply's unchanged, or leave it out to start an episode."
+        ) from error
 
 
 def policy_of(memory: str) -> str:
     """The id of the policy that an episode began with."""
-    return Memory.decode(memory).policy
+    return unseal(memory, _Opening).policy
 
 
-def _checksum(body: bytes) -> bytes:
-    return hashlib.blake2b(body, digest_size=_CHECKSUM_BYTES, person=b"kgcache memory 1").digest()
+def _text(body: bytes) -> str:
+    checksum = hashlib.blake2b(body, digest_size=_CHECKSUM_BYTES, person=b"kgcache memory 1").digest()
+    return base64.urlsafe_b64encode(checksum + body).decode()

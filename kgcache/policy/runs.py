@@ -1,4 +1,4 @@
-"""A training run on disk: its bundle, its learning curve and, until it is done, its checkpoint."""
+"""A training run on disk: its bundle, its learning curve, its log and, until it is done, its checkpoint."""
 
 import time
 from collections.abc import Mapping, Sequence
@@ -14,8 +14,9 @@ from kgcache.policy.bundle import Manifest
 from kgcache.policy.evaluation import Episode, means
 from kgcache.policy.training import Trainer
 from kgcache.progress import Progress, silent
+from kgcache.store.atomic import atomic_write
 
-_SAVE_SECONDS = 5.0
+_SAVE_SECONDS = 30.0
 _WINDOW = 25
 """Games in a curve's running mean."""
 
@@ -31,6 +32,10 @@ class Run:
     @property
     def curve(self) -> Path:
         return self.bundle.with_suffix(".curve.csv")
+
+    @property
+    def log(self) -> Path:
+        return self.bundle.with_suffix(".log.csv")
 
     def train(self, trainer: Trainer, vectors: str | None = None, progress: Progress = silent) -> Manifest:
         """Train from the checkpoint, if there is one. Deleting it afterwards is left to the caller."""
@@ -53,6 +58,8 @@ class Run:
     def _save(self, trainer: Trainer) -> None:
         rows = [(str(n), e.game, f"{e.reward:.4g}", str(e.steps)) for n, e in enumerate(trainer.curve, 1)]
         _write(self.curve, write_csv([("episode", "game", "reward", "steps"), *rows]))
+        updates = [[f"{value:.6g}" for value in update.values()] for update in trainer.log]
+        _write(self.log, write_csv([list(trainer.log[0] if updates else ()), *updates]))
         _write(self.checkpoint, checkpoint.dumps(trainer))
 
 
@@ -77,11 +84,10 @@ def plot(curves: Mapping[str, Sequence[Episode]], path: Path) -> None:
             axes.plot(range(window, len(curve) + 1), running, label=name)
         axes.set(xlabel="training games", ylabel=measure)
     axes.legend()
-    figure.savefig(path)
+    with atomic_write(path) as file:
+        figure.savefig(file, format=path.suffix.lower()[1:])
 
 
 def _write(path: Path, data: bytes) -> None:
-    """Whole or not at all, whenever the run is stopped."""
-    partial = path.with_name(f"{path.name}.partial")
-    partial.write_bytes(data)
-    partial.replace(path)
+    with atomic_write(path) as file:
+        file.write(data)

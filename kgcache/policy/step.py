@@ -2,18 +2,26 @@
 
 from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+from pydantic import BaseModel, ConfigDict, Field, JsonValue, StringConstraints
 
 from kgcache import limits
 
 Text = Annotated[str, StringConstraints(max_length=limits.TEXT_CHARS)]
 
+EXAMPLE: JsonValue = {
+    "goal": "Put everything in its place.",
+    "observation": "You take the peach.",
+    "inventory": "You are carrying: a peach.",
+    "commands": ["insert peach into fridge", "put peach on sofa", "look"],
+}
+
 
 class Step(BaseModel):
     """What a player sees."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, json_schema_extra={"examples": [EXAMPLE]})
 
+    goal: Text | None = Field(None, description="The task as the game states it, at every step or the first.")
     observation: Text = Field(
         description="The game's last reply; it may be raw, banner and status line included."
     )

@@ -7,23 +7,24 @@ from collections.abc import Sequence
 from kgcache.errors import InvalidInput
 from kgcache.lexicon import ENGLISH
 from kgcache.names import normalize
-from kgcache.policy.commands import members
-from kgcache.policy.evaluation import Playable, over
+from kgcache.policy.game import Playable, close, over
+from kgcache.policy.history.commands import members
 from kgcache.progress import Progress, silent
 from kgcache.text.mentions import object_names
 from kgcache.trees.build import build_tree
 from kgcache.trees.spec import TreeSpec
 from kgcache.trees.tree import Tree
 
-_WALK = 20
+_WALK, _GAMES = 20, 200
 
 
 def survey(games: Sequence[Playable], progress: Progress = silent) -> list[str]:
-    """The commands that a short walk meets in `games`.
+    """The commands that a short walk meets in `games`, or in an even sample of very many.
 
     It plays the least-played verb, so as to go through doors, and never looks at a reward.
     """
     met: set[str] = set()
+    games = games[:: max(1, len(games) // _GAMES)]
     for done, game in enumerate(games, 1):
         rng, verbs, turn = random.Random(0), Counter[str](), game.reset()
         met.update(turn.commands)
@@ -34,18 +35,19 @@ def survey(games: Sequence[Playable], progress: Progress = silent) -> list[str]:
             verbs[command.partition(" ")[0]] += 1
             turn = game.step(command)
             met.update(turn.commands)
+        close(game)
         progress("surveying games", done, len(games))
     return sorted(met)
 
 
-def tree_of(commands: Sequence[str]) -> Tree:
+def tree_of(commands: Sequence[str], depth: int | None = None) -> Tree:
     """The automatic WordNet tree of the objects that `commands` name."""
     objects = object_names(commands)
     if not objects:
         raise InvalidInput(
             "These games' commands name no object that WordNet knows. Give a tree of your own."
         )
-    return build_tree(TreeSpec(objects=objects))
+    return build_tree(TreeSpec(objects=objects, depth=depth))
 
 
 def words_of(commands: Sequence[str], tree: Tree) -> set[str]:

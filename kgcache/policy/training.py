@@ -1,33 +1,32 @@
-"""Advantage actor-critic over every layer at once, with a few KL-penalised steps on each batch (PPO)."""
+"""Train a policy on games, a batch of episodes at a time."""
 
 import random
 from collections.abc import Callable, Sequence
 
-import numpy as np
 import torch
-from torch import Tensor
 
 from kgcache import limits
 from kgcache.errors import InvalidInput
 from kgcache.policy.agent import Agent
-from kgcache.policy.bundle import Bundle, Settings, Training, Words
+from kgcache.policy.architectures import HISTORY
+from kgcache.policy.bundle import Bundle, Settings, Training, check_room
 from kgcache.policy.embeddings import Embeddings
-from kgcache.policy.evaluation import Episode, Playable, means
-from kgcache.policy.hyperparameters import MAX_WIDTH, Hyperparameters
-from kgcache.policy.lexicon import Lexicon
-from kgcache.policy.methods import log_policies, policy_loss, value_loss
-from kgcache.policy.perception import Perception
-from kgcache.policy.rollout import Rollout, roll
-from kgcache.policy.scorer import Scorer
+from kgcache.policy.evaluation import Episode, means
+from kgcache.policy.game import Playable
+from kgcache.policy.history.learner import HistoryLearner
+from kgcache.policy.history.network import Scorer
+from kgcache.policy.history.vocabulary import Vocabulary
+from kgcache.policy.hyperparameters import Hyperparameters
+from kgcache.policy.reader.learner import ReaderLearner
 from kgcache.progress import Progress, silent
 from kgcache.trees.tree import Tree
 
-_MAX_RATIO = 10.0
-"""A batch stops pushing an action once it has made it this many times likelier."""
-
 
 class Trainer:
-    """The same games, tree, hyperparameters and vectors give the same policy, interrupted or not."""
+    """The same games, tree, hyperparameters and vectors give the same policy, interrupted or not.
+
+    It plays one episode at a time. `embeddings` and `scorer` belong to the `history` architecture, and choose it.
+    """
 
     def __init__(
         self,
@@ -37,24 +36,32 @@ class Trainer:
         embeddings: Embeddings | None = None,
         *,
         device: str = "cpu",
-        scorer: Callable[[Lexicon, int, torch.Generator], Scorer] = Scorer,
+        scorer: Callable[[Vocabulary, int, torch.Generator], Scorer] | None = None,
     ) -> None:
         if not games:
             raise InvalidInput("There are no games to train on. Make some with `kgcache games generate`.")
-        self.games, self.tree = games, tree
-        self.hyper = hyper = hyper or Hyperparameters()
-        embeddings = embeddings or Embeddings(hyper.embedding_size, hyper.seed)
-        limits.check(embeddings.size, MAX_WIDTH, "numbers in a word vector")
-        lexicon = Lexicon(embeddings, 1 if hyper.method == "base" else tree.depth + 1)
-        generator = torch.Generator().manual_seed(hyper.seed)
-        self.scorer = scorer(lexicon, hyper.hidden, generator).to(find_device(device))
-        # Little momentum: the layers' steps add up, and each must follow those above it closely.
-        self.optimizer = torch.optim.AdamW(
-            self.scorer.parameters(), betas=(0.5, 0.99), weight_decay=hyper.weight_decay, fused=True
-        )
+        hyper = hyper or Hyperparameters()
+        if embeddings or scorer:
+            hyper = Hyperparameters(**{"architecture": HISTORY} | hyper.model_dump(exclude_unset=True))
+            if hyper.architecture != HISTORY:
+                raise InvalidInput(f"Only the {HISTORY} architecture uses word vectors. Leave them out.")
+        check_room(tree)
+        self.games, self.tree, self.hyper, self.embeddings = games, tree, hyper, embeddings
+        self._layers = layers = 1 if hyper.method == "base" else tree.depth + 1
+        self.learner: ReaderLearner | HistoryLearner
+        if hyper.architecture == HISTORY:
+            self.learner = HistoryLearner(
+                tree, hyper, layers, find_device(device), embeddings, scorer or Scorer
+            )
+        else:
+            limits.check(
+                2 * hyper.features * layers * hyper.hidden, limits.BUNDLE_BYTES // 2, "bytes of weights"
+            )
+            self.learner = ReaderLearner(games, tree, hyper, layers, find_device(device))
         self.curve: list[Episode] = []
         """Every game played so far."""
-        self._perception = Perception(tree, hyper.text)
+        self.log: list[dict[str, float]] = []
+        """For each update: its loss, π₀'s KL and entropy, and each layer's share of the logits."""
 
     @property
     def finished(self) -> bool:
@@ -69,75 +76,31 @@ class Trainer:
         while not self.finished:
             self.step()
             progress("training", len(self.curve), self.hyper.episodes)
-        return Agent(self.bundle().manifest, self.scorer)
+        return Agent(
+            self.bundle(), self.learner.policy() if isinstance(self.learner, HistoryLearner) else None
+        )
 
     def step(self) -> None:
         """Play one batch of games and learn from it."""
         hyper, played = self.hyper, len(self.curve)
         rng = random.Random(f"{hyper.seed} {played}")
         games = rng.sample(self.games, min(hyper.batch, len(self.games), hyper.episodes - played))
-        rollouts = [Rollout(game, hyper.dropout, rng) for game in games]
-        roll(rollouts, self._perception, self.scorer, hyper.max_steps, rng)
-        for group in self.optimizer.param_groups:
+        for group in self.learner.optimizer.param_groups:
             group["lr"] = hyper.learning_rate * (1 - hyper.anneal * played / hyper.episodes)
-        if any(rollout.actions for rollout in rollouts):
-            self._update(rollouts)
-        self.curve += [rollout.episode for rollout in rollouts]
-
-    def _update(self, rollouts: Sequence[Rollout]) -> None:
-        hyper, device = self.hyper, self.scorer.device
-        batch = self.scorer.batch([view for rollout in rollouts for view in rollout.views])
-        actions = torch.tensor([a for rollout in rollouts for a in rollout.actions], device=device)
-        steps = torch.arange(len(actions), device=device)
-        advantages = torch.tensor(
-            [a for r in rollouts for a in r.advantages(hyper.gamma, hyper.gae)], device=device
-        )
-        returns = advantages + torch.tensor([v for r in rollouts for v in r.values[:-1]], device=device)
-        # The floor keeps a batch with nothing to learn from being blown up into noise.
-        advantages = (advantages - advantages.mean()) / (advantages.std(correction=0) + 0.05)
-
-        for epoch in range(hyper.epochs):
-            logits, values = self.scorer(batch)
-            log_pi = log_policies(logits, hyper.method, batch.admissible)
-            if epoch == 0:
-                log_old = log_pi.detach()
-            weights = step_weights(advantages, log_pi.detach()[:, steps, actions], log_old[:, steps, actions])
-            loss = (
-                policy_loss(log_pi, actions, weights, hyper.entropy)
-                + hyper.kl * (log_old.exp() * (log_old - log_pi)).sum((0, 2)).mean()
-                + hyper.value * value_loss(values[:, steps, actions], hyper.method, returns)
-            )
-            self.optimizer.zero_grad()
-            torch.autograd.backward(loss)
-            self.optimizer.step()
+        episodes, log = self.learner.learn(games, played, rng)
+        self.curve += episodes
+        if log:
+            self.log.append({"episodes": len(self.curve), **log})
 
     def bundle(self, vectors: str | None = None) -> Bundle:
         """The policy as it stands. `vectors` names the file that the embeddings came from."""
-        hyper, lexicon = self.hyper, self.scorer.lexicon
-        embeddings = lexicon.embeddings
-        reward, _ = means(self.recent)
+        hyper, (own, words, arrays) = self.hyper, self.learner.export()
+        reward = means(self.recent)[0] if self.curve else 0.0
         training = Training(len(self.games), sum(episode.steps for episode in self.curve), reward, vectors)
         settings = Settings(
-            hyper.model_dump(),
-            training,
-            lexicon.layers,
-            hyper.hidden,
-            embeddings.size,
-            embeddings.seed,
-            text=hyper.text,
+            hyper.model_dump(), training, self._layers, hyper.hidden, hyper.architecture, **own
         )
-        arrays = {name: weight.cpu().numpy().copy() for name, weight in self.scorer.state_dict().items()}
-        arrays["vectors"] = np.array(list(embeddings.table.values()), np.float32).reshape(-1, embeddings.size)
-        return Bundle(self.tree, settings, Words(sorted(lexicon.met), list(embeddings.table)), arrays)
-
-
-def step_weights(advantages: Tensor, log_pi: Tensor, log_old: Tensor) -> Tensor:
-    """What multiplies ∇ log πᵢ(a) for each layer i and step, given πᵢ(a) now and when π₀ sampled a."""
-    ratio = (log_pi - log_old).clamp(max=10).exp()
-    # A layer is blamed for an action only as far as it would have taken it. Otherwise it could lower
-    # log πᵢ(a) for ever, while the layers below went on raising it.
-    blame = (log_old - log_old[0]).exp().clamp(max=1)
-    return advantages * ratio * torch.where(advantages < 0, blame, ratio < _MAX_RATIO)
+        return Bundle(self.tree, settings, words, arrays)
 
 
 def find_device(name: str) -> torch.device:

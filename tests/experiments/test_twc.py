@@ -11,10 +11,10 @@ from kgcache.experiments.experiment import Run
 from kgcache.experiments.report import write_report
 from kgcache.experiments.sweep import Sweep, perform
 from kgcache.experiments.twc_games import generated_games, house_without
-from kgcache.policy.commands import Phrase
 from kgcache.policy.embeddings import Embeddings
-from kgcache.policy.lexicon import Lexicon
-from kgcache.policy.scorer import Scorer
+from kgcache.policy.history.commands import Phrase
+from kgcache.policy.history.network import Scorer
+from kgcache.policy.history.vocabulary import Vocabulary
 from tests.games.samples import small_games  # noqa: F401
 
 SHORT = {"seeds": 1, "plays": 2, "poincare_epochs": 1, "training": {"episodes": 8, "max_steps": 8}}
@@ -88,7 +88,7 @@ def added(scorer, *nouns):
 
 def test_base_h_sees_the_point_of_a_nouns_head():
     points = {"wn:apple.n.01": torch.ones(2)}
-    scorer = HyperbolicScorer(points, Lexicon(Embeddings(8), 1), 4, torch.Generator())
+    scorer = HyperbolicScorer(points, Vocabulary(Embeddings(8), 1), 4, torch.Generator())
     apple, apples, anvil = added(scorer, "apple", "ripe apples", "anvil")
     assert apple.any() and torch.equal(apple, apples) and not anvil.any()
 
@@ -98,7 +98,7 @@ def test_base_l_attends_to_a_nouns_own_locations(tmp_path):
     edges.write_text("Sock\tAtLocation\tsock_drawer\nsock\tAtLocation\tfoot\negg\tAtLocation\tnest")
     locations = read_locations(edges)
     assert locations == {"sock": ["sock drawer", "foot"], "egg": ["nest"]}
-    scorer = LocationScorer(locations, Lexicon(Embeddings(8), 1), 4, torch.Generator())
+    scorer = LocationScorer(locations, Vocabulary(Embeddings(8), 1), 4, torch.Generator())
     sock, egg, anvil = added(scorer, "wet socks", "egg", "anvil")
     assert sock.any() and not anvil.any()
     assert torch.allclose(egg, added(scorer, "egg")[0], atol=1e-6), "padding must not count"

@@ -23,9 +23,10 @@ def tree(games):
     return tree_of(survey(games))
 
 
-@pytest.fixture(scope="session")
-def trainer(games, tree):
-    trainer = Trainer(games, tree, Hyperparameters(episodes=300, max_steps=30))
+@pytest.fixture(scope="session", params=["reader", "history"])
+def trainer(request, games, tree):
+    hyper = Hyperparameters(architecture=request.param, episodes=300, max_steps=30, hidden=32, features=1_000)
+    trainer = Trainer(games, tree, hyper)
     trainer.train()
     return trainer
 

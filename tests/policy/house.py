@@ -37,6 +37,16 @@ class House:
             self.done.add(thing)
         return self._turn(f"You {command}.", reward)
 
+    def walkthrough(self):
+        commands, room = [], "kitchen"
+        for thing, home in self.goals.items():
+            for place, command in (self.start[thing], "take {} from {}"), (home, "put {} in {}"):
+                if place not in ROOMS[room]:
+                    room = next(other for other in ROOMS if other != room)
+                    commands.append("go through door")
+                commands.append(command.format(thing, place))
+        return commands
+
     def _turn(self, observation, reward):
         here = ROOMS[self.room]
         carried = [thing for thing, place in self.at.items() if place == "hands"]

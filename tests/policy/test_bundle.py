@@ -12,7 +12,7 @@ from safetensors.numpy import load_file, save_file
 from kgcache import limits
 from kgcache.errors import InvalidInput, TooLarge
 from kgcache.policy import bundle as bundles
-from kgcache.policy.bundle import TIDY, check, load
+from kgcache.policy.bundle import SHIPPED, check, load
 
 
 @pytest.fixture
@@ -43,14 +43,19 @@ def test_the_id_follows_the_weights_and_not_the_record(bundle):
     assert noted.manifest.id == sound.manifest.id != moved.manifest.id
 
 
-def test_checking_needs_no_torch():
-    code = "import sys; from kgcache.policy import bundle; bundle.check(bundle.TIDY); print('torch' in sys.modules)"
+def test_checking_and_acting_need_no_torch(bundle):
+    code = f"""
+import sys
+from kgcache.policy.agent import Agent, Step
+Agent.load({str(bundle)!r}).act(Step(observation="", commands=["take peach"]))
+print("torch" in sys.modules)"""
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
 
 
-def test_tidy_is_small_and_was_trained_with_this_linker():
-    assert TIDY.stat().st_size <= 5_000_000
-    assert check(TIDY).warning is None
+@pytest.mark.parametrize("path", sorted(SHIPPED.iterdir()), ids=lambda path: path.stem)
+def test_a_shipped_policy_is_small_and_was_trained_with_this_linker(path):
+    assert path.stat().st_size <= 5_000_000
+    assert check(path).warning is None
 
 
 def test_a_flipped_bit_or_a_cut_is_refused_wherever_it_falls(bundle, refused):
@@ -76,11 +81,11 @@ def test_another_model_is_refused(refused, tmp_path, bundle):
     ("change", "cause"),
     [
         (lambda a: {"head.bias": a["head.bias"] * np.nan}, "not finite"),
-        (lambda a: {"words.weight": np.full_like(a["words.weight"], -np.inf)}, "not finite"),
-        (lambda a: {"words.weight": np.full_like(a["words.weight"], 1e30)}, "is past"),
+        (lambda a: {"head.weight": np.full_like(a["head.weight"], -np.inf)}, "not finite"),
+        (lambda a: {"head.weight": np.full_like(a["head.weight"], 1e30)}, "is past"),
         (lambda a: {"head.weight": a["head.weight"][1:]}, "shape"),
-        (lambda a: {"head.weight": a["head.weight"].astype(np.float64)}, "float32"),
-        (lambda a: {"../../elsewhere": a["vectors"]}, "out of place"),
+        (lambda a: {"head.weight": a["head.weight"].astype(np.float64)}, "not floats"),
+        (lambda a: {"../../elsewhere": a["head.bias"]}, "out of place"),
     ],
 )
 def test_bad_arrays_are_refused_even_with_a_right_checksum(bundle, refused, change, cause):

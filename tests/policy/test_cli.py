@@ -31,7 +31,11 @@ def test_a_policy_learns_real_games_and_plays_them_from_the_store_or_its_file(ru
         "train games/train --episodes 120 --set max_steps=15 --name kitchen --plot plots/curve.svg"
     )
     assert trained["reward"] == 1
-    assert {path.name for path in tmp_path.glob("p*.*")} == {"policy.safetensors", "policy.curve.csv"}
+    assert {path.name for path in tmp_path.glob("p*.*")} == {
+        "policy.safetensors",
+        "policy.curve.csv",
+        "policy.log.csv",
+    }
     assert "training games" in (tmp_path / "plots/curve.svg").read_text()
 
     report = run("evaluate games/train --policy kitchen --policy policy.safetensors --out out/report.json")

@@ -3,9 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec import structs
 
-from kgcache.policy.commands import Phrase, parse
 from kgcache.policy.embeddings import Embeddings
-from kgcache.policy.lexicon import Lexicon
+from kgcache.policy.history.commands import Phrase, parse
+from kgcache.policy.history.vocabulary import Vocabulary
 from kgcache.text.abstractor import Abstractor
 from kgcache.trees.tree import Class, Entry, Tree
 
@@ -54,15 +54,15 @@ def test_a_kept_name_stays_itself():
 
 @given(st.text())
 def test_any_text_is_a_command(text):
-    assert Lexicon(Embeddings(4), 4).vectors(parse(text, ABSTRACTOR)).shape == (3, 4, 2, 4)
+    assert Vocabulary(Embeddings(4), 4).vectors(parse(text, ABSTRACTOR)).shape == (3, 4, 2, 4)
 
 
 def test_a_layer_sees_a_set_as_its_mean_and_nothing_from_below():
     embeddings, thing = Embeddings(8), parse("take rotten apple", ABSTRACTOR).thing
-    lexicon = Lexicon(embeddings, 4)
-    assert not lexicon.vectors([thing]).any()
-    lexicon.meet([thing])
-    [vectors] = lexicon.vectors([thing])
+    vocabulary = Vocabulary(embeddings, 4)
+    assert not vocabulary.vectors([thing]).any()
+    vocabulary.meet([thing])
+    [vectors] = vocabulary.vectors([thing])
     apple, fruit, snack, food, rotten = map(embeddings.vector, ["apple", "fruit", "snack", "food", "rotten"])
     heads = [apple + (fruit + snack) / 2 + food, (fruit + snack) / 2 + food, food, 0 * food]
     for layer, head in zip(vectors, heads, strict=True):
@@ -72,5 +72,5 @@ def test_a_layer_sees_a_set_as_its_mean_and_nothing_from_below():
 
 def test_a_pretrained_word_counts_although_it_was_never_met():
     vector = Embeddings(8).vector("anything")
-    lexicon = Lexicon(Embeddings(8, table={"sock": vector}), 1)
-    assert lexicon.vectors([parse("take sock", ABSTRACTOR).thing])[0, 0, 0] == pytest.approx(vector)
+    vocabulary = Vocabulary(Embeddings(8, table={"sock": vector}), 1)
+    assert vocabulary.vectors([parse("take sock", ABSTRACTOR).thing])[0, 0, 0] == pytest.approx(vector)

@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from kgcache import limits
 from kgcache.errors import InvalidInput
-from kgcache.policy.memory import KEYS, Keys, Memory, policy_of
+from kgcache.policy.history.memory import KEYS, Keys, Memory
+from kgcache.policy.memory import policy_of, seal, unseal
 
 POLICY = "0123456789abcdef" * 2
 
@@ -18,12 +19,12 @@ def test_memory_stays_within_its_limit_and_keeps_what_is_in_use():
         memory.record(-1e308)
     assert len(memory.played) == len(memory.earned) == KEYS
     assert 7 in memory.played
-    assert len(memory.encode()) <= limits.MEMORY_BYTES
-    assert Memory.decode(memory.encode()) == memory
+    assert len(seal(memory)) <= limits.MEMORY_BYTES
+    assert unseal(seal(memory), Memory) == memory
 
 
 def test_any_changed_or_missing_character_is_noticed():
-    text = Memory(POLICY, steps=3, played={5: 1}).encode()
+    text = seal(Memory(POLICY, steps=3, played={5: 1}))
     assert policy_of(text) == POLICY
     for i in range(len(text)):
         for damaged in text[:i], text[:i] + ("A" if text[i] != "A" else "B") + text[i + 1 :]:
@@ -48,5 +49,8 @@ def test_other_text_is_refused(text):
     ],
 )
 def test_a_right_checksum_does_not_excuse_wrong_contents(fields):
+    memory = Memory()
+    for name, value in fields.items():
+        setattr(memory, name, value)
     with pytest.raises(InvalidInput):
-        Memory.decode(Memory(**fields).encode())
+        unseal(seal(memory), Memory)

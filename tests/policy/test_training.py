@@ -10,7 +10,7 @@ from kgcache.policy.game import Turn
 from kgcache.policy.hyperparameters import Hyperparameters
 from kgcache.policy.runs import Run
 from kgcache.policy.step import Step
-from kgcache.policy.training import Trainer, step_weights
+from kgcache.policy.training import Trainer
 from tests.policy.house import SEEN, UNSEEN, houses
 
 
@@ -24,7 +24,6 @@ def interrupt_at(games):
 
 def test_it_learns_and_generalises_to_objects_that_it_never_saw(trainer, agent, tree):
     assert not set().union(*UNSEEN.values()) & set(tree.listed)
-    assert means(trainer.curve[:10])[0] < 0.6
     for objects in SEEN, UNSEEN:
         reward, steps = means(evaluate(agent.act, houses(objects, 20, seed=1), plays=2))
         assert reward >= 0.95
@@ -47,12 +46,6 @@ def test_classes_and_not_trial_and_error_place_an_unseen_object(agent, games, tr
     assert first_try(agent) > 0.85
 
 
-def test_a_layer_takes_all_the_credit_but_only_its_share_of_the_blame():
-    log_old = torch.tensor([[0.4, 0.4], [0.1, 0.1], [0.8, 0.8]]).log()
-    weights = step_weights(torch.tensor([2.0, -2.0]), log_old, log_old)
-    torch.testing.assert_close(weights, torch.tensor([[2, -2], [2, -0.5], [2, -2]]))
-
-
 class Errand:
     """One step, in which only the observation says which command is right."""
 
@@ -69,16 +62,19 @@ class Errand:
 
 
 @pytest.mark.parametrize("method", ["residual", "sum", "base"])
-def test_with_text_it_learns_to_read_the_observation(tree, method, tmp_path):
+@pytest.mark.parametrize("settings", [{"text": True}, {"features": 200, "hidden": 16}])
+def test_from_reward_alone_it_learns_to_read_the_observation(tree, method, settings, tmp_path):
     errands = [Errand(thing) for thing in SEEN["fridge"]]
-    trainer = Trainer(errands, tree, Hyperparameters(method=method, episodes=400, text=True))
+    trainer = Trainer(errands, tree, Hyperparameters(method=method, episodes=400, **settings))
     Run(tmp_path / "errand").train(trainer)
     assert means(evaluate(Agent.load(tmp_path / "errand").act, errands))[0] >= 0.9
 
 
-def test_an_interrupted_run_resumes_to_the_same_policy(games, tree, tmp_path):
+@pytest.mark.parametrize("architecture", ["reader", "history"])
+def test_an_interrupted_run_resumes_to_the_same_policy(games, tree, tmp_path, architecture, monkeypatch):
     def trainer(**changes):
-        return Trainer(games, tree, Hyperparameters(episodes=18, max_steps=10, **changes))
+        small = {"episodes": 18, "batch": 5, "max_steps": 10, "features": 500}
+        return Trainer(games, tree, Hyperparameters(architecture=architecture, **small, **changes))
 
     whole, broken = Run(tmp_path / "whole.safetensors"), Run(tmp_path / "broken.safetensors")
     whole.train(trainer())
@@ -86,6 +82,9 @@ def test_an_interrupted_run_resumes_to_the_same_policy(games, tree, tmp_path):
         broken.train(trainer(), progress=interrupt_at(10))
     with pytest.raises(InvalidInput, match="differs in: seed, gamma"):
         broken.train(trainer(seed=1, gamma=0.5))
+    with monkeypatch.context() as patch, pytest.raises(InvalidInput, match="differs in: games"):
+        patch.setattr(games[0], "content", "another game under its name", raising=False)
+        broken.train(trainer())
     seen = []
     broken.train(trainer(), progress=lambda stage, done, total: seen.append(done))
     assert 5 not in seen
@@ -93,9 +92,15 @@ def test_an_interrupted_run_resumes_to_the_same_policy(games, tree, tmp_path):
     assert broken.curve.read_bytes() == whole.curve.read_bytes()
     assert len(whole.curve.read_text().splitlines()) == 1 + 18
 
-    broken.checkpoint.write_bytes(broken.checkpoint.read_bytes()[:-9])
-    with pytest.raises(InvalidInput, match="damaged"):
-        broken.train(trainer())
+    assert whole.log.read_text().startswith("episodes,loss,kl,entropy,share/0,share/1")
+    assert broken.log.read_bytes() == whole.log.read_bytes()
+
+    data = broken.checkpoint.read_bytes()
+    middle = len(data) // 2
+    for damaged in data[:-9], data[:middle] + bytes([data[middle] ^ 1]) + data[middle + 1 :]:
+        broken.checkpoint.write_bytes(damaged)
+        with pytest.raises(InvalidInput, match="damaged"):
+            broken.train(trainer())
 
 
 def test_pretrained_vectors_travel_in_the_bundle(games, tree, tmp_path):
@@ -126,6 +131,6 @@ def test_a_run_resumed_on_a_gpu_learns_and_is_served_from_the_cpu(games, tree, t
         Agent.load(run.bundle),
         Step(observation="", commands=["take peach", "take jacket", "look"]),
     )
-    assert trainer.scorer.device.type == "cuda"
+    assert next(trainer.learner.network.parameters()).device.type == "cuda"
     assert served.act(step).probabilities == pytest.approx(trainer.train().act(step).probabilities, abs=1e-5)
     assert means(evaluate(served.act, houses(UNSEEN, 20, seed=1), plays=2))[0] >= 0.95

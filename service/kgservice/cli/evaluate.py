@@ -8,6 +8,7 @@ import typer
 
 from kgcache.errors import InvalidInput, KGCacheError
 from kgservice.cli.output import Json, open_cache, progress_bar, show
+from kgservice.cli.train import GAMES
 
 if TYPE_CHECKING:
     from kgcache.policy.step import Decision, Step
@@ -17,7 +18,7 @@ Player = tuple[str, Callable[["Step"], "Decision"]]
 
 
 def evaluate(
-    games: Annotated[list[Path], typer.Argument(help="Folders of TextWorld .json games.")],
+    games: Annotated[list[str], typer.Argument(help=GAMES)],
     policies: Annotated[
         list[str] | None,
         typer.Option(
@@ -32,40 +33,67 @@ def evaluate(
         bool, typer.Option("--greedy", help="Take the likeliest command; don't sample.")
     ] = False,
     out: Annotated[Path | None, typer.Option(help="Write a JSON report with every episode.")] = None,
+    transcripts: Annotated[Path | None, typer.Option(help="Write every step played, as JSON Lines.")] = None,
+    stock: Annotated[
+        bool, typer.Option("--stock", help="Play every step in the engine itself, which is slower.")
+    ] = False,
     as_json: Json = False,
 ) -> None:
     """Play games with a policy, and report its share of their score and its steps."""
     import msgspec
 
-    from kgcache.games.textworld import load_games
+    from kgcache.games.catalog import open_games
     from kgcache.policy import evaluation
+    from kgcache.policy.transcripts import Transcript, write_transcripts
+    from kgcache.store.atomic import atomic_write
 
-    if out:
-        out.parent.mkdir(parents=True, exist_ok=True)
-    folders = {str(folder): load_games(folder) for folder in games}
+    for path in filter(None, (out, transcripts)):
+        if path.is_dir():
+            raise InvalidInput(f"{path} is a folder. Name a file to write.")
+        path.parent.mkdir(parents=True, exist_ok=True)
+    folders = {source: open_games(source, "test", stock=stock) for source in games}
+    played: list[Transcript] = []
+    record = played.append if transcripts else None
     players = {policy: _remote(url, policy) if url else _local(policy) for policy in policies or ["tidy"]}
     rows, results = [], []
     with progress_bar() as progress:
         for policy, (id, act) in players.items():
             for folder, loaded in folders.items():
                 episodes = evaluation.evaluate(
-                    act, loaded, plays, seed, max_steps=max_steps, greedy=greedy, progress=progress
+                    act,
+                    loaded,
+                    plays,
+                    seed,
+                    max_steps=max_steps,
+                    greedy=greedy,
+                    progress=progress,
+                    record=record,
                 )
                 reward, steps = evaluation.means(episodes)
-                rows.append({"policy": policy, "id": id, "games": folder, "reward": reward, "steps": steps})
+                won = sum(episode.reward >= 1 for episode in episodes) / len(episodes)
+                rows.append(
+                    {
+                        "policy": policy,
+                        "id": id,
+                        "games": folder,
+                        "reward": reward,
+                        "steps": steps,
+                        "won": won,
+                    }
+                )
                 results.append({**rows[-1], "episodes": episodes})
     report = {"plays": plays, "max_steps": max_steps, "seed": seed, "greedy": greedy, "results": results}
     if out:
-        out.write_bytes(msgspec.json.format(msgspec.json.encode(report)))
+        with atomic_write(out) as file:
+            file.write(msgspec.json.format(msgspec.json.encode(report)))
+    if transcripts:
+        write_transcripts(transcripts, played)
     show(report if as_json else rows, as_json)
 
 
 def _local(policy: str) -> Player:
-    import torch
-
     from kgcache.policy.agent import Agent
 
-    torch.set_num_threads(1)
     agent = Agent.load(policy) if _is_file(policy) else open_cache().agent(policy)
     return agent.id, agent.act
 

@@ -12,6 +12,11 @@ from kgservice.cli.output import Json, open_cache, progress_bar, show
 if TYPE_CHECKING:
     from kgcache.policy.hyperparameters import Hyperparameters
 
+GAMES = (
+    "Folders of TextWorld or ALFWorld games, or textworld-express:TASK or scienceworld:TASK, with any "
+    ",option=value of the engine's, and fold, first or games."
+)
+
 
 class Method(StrEnum):
     residual = "residual"
@@ -20,7 +25,7 @@ class Method(StrEnum):
 
 
 def train(
-    games: Annotated[list[Path], typer.Argument(help="Folders of TextWorld .json games.")],
+    games: Annotated[list[str], typer.Argument(help=GAMES)],
     out: Annotated[Path, typer.Option(help="The bundle to write.")] = Path("policy.safetensors"),
     name: Annotated[str | None, typer.Option(help="Also store it under this name, for `act`.")] = None,
     tree: Annotated[
@@ -31,7 +36,7 @@ def train(
     seed: Annotated[int, typer.Option(min=0)] = 0,
     seeds: Annotated[int, typer.Option(min=1, help="Train this many, adding -SEED to each name.")] = 1,
     embeddings: Annotated[
-        Path | None, typer.Option(help="A word2vec or GloVe text file. Default: seeded random vectors.")
+        Path | None, typer.Option(help="A word2vec or GloVe text file; it chooses the history architecture.")
     ] = None,
     changes: Annotated[
         list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Change a hyperparameter.")
@@ -45,11 +50,13 @@ def train(
     ] = False,
     as_json: Json = False,
 ) -> None:
-    """Train a policy on TextWorld games. After an interruption, the same command resumes."""
+    """Train a policy on games' walkthroughs and rewards. After an interruption, the same command resumes."""
     import torch
 
-    from kgcache.games.textworld import load_games
+    from kgcache.games.catalog import open_games
     from kgcache.policy import runs, survey
+    from kgcache.policy.architectures import HISTORY
+    from kgcache.policy.bundle import check_room
     from kgcache.policy.embeddings import Embeddings, read
     from kgcache.policy.evaluation import means
     from kgcache.policy.training import Trainer, find_device
@@ -58,6 +65,8 @@ def train(
     torch.set_num_threads(1)  # the products are too small to share out, and one thread is repeatable
     find_device(device)
     fields = {"method": method.value, "episodes": episodes} | _changes(changes or [])
+    if embeddings:
+        fields.setdefault("architecture", HISTORY)
     hypers = [_hyperparameters(fields | {"seed": number}) for number in range(seed, seed + seeds)]
     suffixes = [f"-{hyper.seed}" if seeds > 1 else "" for hyper in hypers]
     if out.is_dir():
@@ -74,13 +83,14 @@ def train(
             taken = f"The policy {name}{suffix}" if stored else run.bundle
             raise Conflict(f"{taken} exists. Choose another name, or add --replace.")
 
-    text = hypers[0].text
-    loaded = [game for folder in games for game in load_games(folder, observe=text, describe=text)]
+    loaded = [game for source in games for game in open_games(source, "train", texts=hypers[0].reads)]
     rows: list[dict[str, Any]] = []
     curves = {}
     with progress_bar() as progress:
         classes = cache.tree(tree) if tree else None
-        commands = survey.survey(loaded, progress)
+        if classes:
+            check_room(classes)
+        commands = survey.survey(loaded, progress) if embeddings or not classes else []
         classes = classes or survey.tree_of(commands)
         vectors = read(embeddings, survey.words_of(commands, classes)) if embeddings else None
         for hyper, run, suffix in zip(hypers, planned, suffixes, strict=True):
@@ -92,7 +102,7 @@ def train(
             curves[f"seed {hyper.seed}"] = trainer.curve
             reward, steps = means(trainer.recent)
             summary = {"seed": hyper.seed, "id": manifest.id, "reward": reward, "steps": steps}
-            rows.append(summary | {"bundle": run.bundle, "curve": run.curve})
+            rows.append(summary | {"bundle": run.bundle, "curve": run.curve, "log": run.log})
     if plot:
         runs.plot(curves, plot)
     for run in planned:

@@ -8,25 +8,24 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, ConfigDict, Field
 
 from kgcache import limits
-from kgcache.errors import Conflict, NotFound
 from kgcache.policy.memory import policy_of
-from kgcache.policy.step import Decision, Step
+from kgcache.policy.step import EXAMPLE, Decision, Step
 from kgcache.store.policies import PolicySummary
 from kgcache.store.shelf import check_name
 from kgservice.reference import returns, takes_file
 from kgservice.routes.paging import Limit, Offset
 from kgservice.routing import WRITE, body_limit, download, is_large, new_router, reply, saved
-from kgservice.state import Service, TheService, service_of
+from kgservice.state import TheService, service_of
 
 router = new_router("policies")
 
 PolicyRef = Annotated[str, fastapi.Path(description="A policy's name or id.", examples=["tidy"])]
 
-_FEW_COMMANDS = 256  # more take too long for the event loop, however short they are
+_FEW_COMMANDS, _FEW_STEPS = 256, 8  # more take too long for the event loop, however short they are
 
 
 class Steps(BaseModel):
-    model_config = ConfigDict(extra="forbid")
+    model_config = ConfigDict(extra="forbid", json_schema_extra={"examples": [{"steps": [EXAMPLE]}]})
 
     steps: list[Step] = Field(min_length=1, max_length=limits.TEXTS, description="One for each episode.")
 
@@ -99,26 +98,16 @@ async def _decide(request: Request, policy: str, steps: list[Step]) -> list[Deci
     service = service_of(request)
     commands = sum(len(step.commands) for step in steps)
     limits.check(commands, limits.COMMANDS, "commands in a request")
-    episodes: dict[str, list[int]] = {}
+    episodes: dict[str | None, list[int]] = {}
     for number, step in enumerate(steps):
-        episodes.setdefault(_policy_id(service, policy, step), []).append(number)
-    decisions: dict[int, Decision] = {}
-    for id, numbers in episodes.items():
-        agent = await service.agent(id)
-        large = is_large(request) or commands > _FEW_COMMANDS
-        answers = await service.run(large, agent.act_batch, [steps[number] for number in numbers])
+        episodes.setdefault(None if step.memory is None else policy_of(step.memory), []).append(number)
+    large = is_large(request) or commands > _FEW_COMMANDS or len(steps) > _FEW_STEPS
+    policies, decisions = service.cache.policies, dict[int, Decision]()
+    for began, numbers in episodes.items():
+        # An episode goes on with the policy that it began with, wherever the name points by now.
+        agent = await service.agent(
+            policies.resolve(policy) if began is None else policies.continuing(policy, began)
+        )
+        answers = await service.run(large, agent.act_batch, service.pace(large)(steps[n] for n in numbers))
         decisions.update(zip(numbers, answers, strict=True))
     return [decisions[number] for number in range(len(steps))]
-
-
-def _policy_id(service: Service, policy: str, step: Step) -> str:
-    """An episode goes on with the policy that it began with, wherever the name points by now."""
-    if step.memory is None:
-        return service.cache.policies.resolve(policy)
-    began = policy_of(step.memory)
-    try:
-        return service.cache.policies.resolve(began)
-    except NotFound as error:
-        raise Conflict(
-            f"This episode began with the policy {began}, which is no longer here. Leave out `memory` to start anew."
-        ) from error

@@ -6,13 +6,13 @@ from functools import lru_cache
 import numpy as np
 
 from kgcache.limits import MIB
-from kgcache.policy.commands import PHRASE_BYTES, Phrase, Words
 from kgcache.policy.embeddings import Embeddings, Vector
+from kgcache.policy.history.commands import PHRASE_BYTES, Phrase, Words
 
 _CACHE_BYTES = 16 * MIB
 
 
-class Lexicon:
+class Vocabulary:
     """A random vector means nothing until it is trained on, so a word never `met` has the zero vector."""
 
     def __init__(self, embeddings: Embeddings, layers: int, met: Iterable[str] = ()) -> None:

@@ -7,9 +7,9 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from kgcache.policy.commands import Command, Phrase
-from kgcache.policy.features import FEATURES, View
-from kgcache.policy.lexicon import Lexicon
+from kgcache.policy.history.commands import Command, Phrase
+from kgcache.policy.history.features import FEATURES, View
+from kgcache.policy.history.vocabulary import Vocabulary
 from kgcache.policy.network import LayeredLinear
 
 
@@ -31,13 +31,13 @@ class Batch(NamedTuple):
 class Scorer(nn.Module):
     """NNₖ for every layer k. Override `embed` to give the networks more to see."""
 
-    def __init__(self, lexicon: Lexicon, hidden: int, generator: torch.Generator | None = None) -> None:
+    def __init__(self, vocabulary: Vocabulary, hidden: int, generator: torch.Generator | None = None) -> None:
         super().__init__()
-        self.lexicon = lexicon
+        self.vocabulary = vocabulary
         # One hidden layer, split by input so that a command's words are multiplied once in a batch.
-        self.words = LayeredLinear(lexicon.layers, 6 * lexicon.embeddings.size, hidden, generator)
-        self.history = LayeredLinear(lexicon.layers, FEATURES, hidden, generator)
-        self.head = LayeredLinear(lexicon.layers, hidden, 2, generator, gain=0.1)
+        self.words = LayeredLinear(vocabulary.layers, 6 * vocabulary.embeddings.size, hidden, generator)
+        self.history = LayeredLinear(vocabulary.layers, FEATURES, hidden, generator)
+        self.head = LayeredLinear(vocabulary.layers, hidden, 2, generator, gain=0.1)
 
     @property
     def device(self) -> torch.device:
@@ -56,15 +56,21 @@ class Scorer(nn.Module):
 
     def embed(self, phrases: Sequence[Phrase]) -> Tensor:
         """[layers, phrases, 2, size]: each one's head and modifiers."""
-        return torch.from_numpy(self.lexicon.vectors(phrases)).to(self.device).transpose(0, 1)
+        return torch.from_numpy(self.vocabulary.vectors(phrases)).to(self.device).transpose(0, 1)
+
+    def hidden(self, batch: Batch) -> Tensor:
+        """[layers, rows, hidden]."""
+        layers = self.vocabulary.layers
+        vectors = (self.embed(batch.phrases) / 2).index_select(1, batch.commands)
+        words = self.words(vectors.reshape(layers, len(batch.commands) // 3, -1))
+        hidden: Tensor = self.history(batch.features.expand(layers, -1, -1)).add_(
+            words.index_select(1, batch.rows)
+        )
+        return hidden.relu_()
 
     def rows(self, batch: Batch) -> Tensor:
         """[layers, rows, 2]: each layer's logit and Q-value."""
-        layers = self.lexicon.layers
-        vectors = (self.embed(batch.phrases) / 2).index_select(1, batch.commands)
-        words = self.words(vectors.reshape(layers, len(batch.commands) // 3, -1))
-        hidden = self.history(batch.features.expand(layers, -1, -1)).add_(words.index_select(1, batch.rows))
-        outputs: Tensor = self.head(hidden.relu_())
+        outputs: Tensor = self.head(self.hidden(batch))
         return outputs
 
     def forward(self, batch: Batch) -> tuple[Tensor, Tensor]:

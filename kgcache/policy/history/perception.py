@@ -5,9 +5,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from kgcache.limits import MIB
-from kgcache.policy.commands import PHRASE_BYTES, READ_CHARS, Command, parse
-from kgcache.policy.features import ON_SCREEN, Screen, View, history, keys, on_screen, state_key
-from kgcache.policy.memory import Keys, Memory
+from kgcache.policy.history.commands import PHRASE_BYTES, READ_CHARS, Command, parse
+from kgcache.policy.history.features import ON_SCREEN, Screen, View, history, keys, on_screen, state_key
+from kgcache.policy.history.memory import Keys, Memory
 from kgcache.text.abstractor import Abstractor
 from kgcache.trees.tree import Tree
 
@@ -20,9 +20,9 @@ class Reading(NamedTuple):
 
 
 class Perception:
-    def __init__(self, tree: Tree, text: bool) -> None:
-        """Without `text`, it reads commands and rewards alone."""
-        self._text = text
+    def __init__(self, tree: Tree, text: bool, past: bool = True) -> None:
+        """Without `text`, it reads commands and rewards alone. Without `past`, it has no history."""
+        self._text, self._past = text, past
         self._abstractor = Abstractor(tree)
         self._cached = lru_cache(_CACHE_BYTES // PHRASE_BYTES)(self._read)
 
@@ -37,7 +37,7 @@ class Perception:
         """Look at a step, and note in `memory` which state it is."""
         parsed, parts = zip(*map(self.read, commands), strict=True)
         memory.state = state_key(parts)
-        features = history(parts, memory)
+        features = history(parts, memory) * self._past
         if self._text:
             features[:, ON_SCREEN] = on_screen(parsed, screen)
         return View(parsed, features)

@@ -11,9 +11,9 @@ from zlib import crc32
 import numpy as np
 
 from kgcache.names import normalize
-from kgcache.policy.commands import Command, words
 from kgcache.policy.embeddings import Vector
-from kgcache.policy.memory import Keys, Memory
+from kgcache.policy.history.commands import Command, words
+from kgcache.policy.history.memory import Keys, Memory
 
 FEATURES = 30
 ON_SCREEN = slice(24, 30)

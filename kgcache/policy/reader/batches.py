@@ -1,0 +1,111 @@
+"""Played steps packed as arrays, from which any batch is quick to draw."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kgcache.policy.reader.features import Part, View
+from kgcache.policy.reader.scorer import names_of
+
+Ints = NDArray[np.integer]
+
+
+class Bags(NamedTuple):
+    """Lists of numbers, end to end."""
+
+    items: Ints
+    sizes: Ints
+
+    @classmethod
+    def of(cls, lists: Sequence[Sequence[int]]) -> "Bags":
+        return cls(np.fromiter(chain.from_iterable(lists), np.int32), np.fromiter(map(len, lists), np.int32))
+
+    @property
+    def starts(self) -> Ints:
+        return self.sizes.cumsum() - self.sizes
+
+    def take(self, which: Ints) -> "Bags":
+        sizes = self.sizes[which]
+        shifts = self.starts[which] - (sizes.cumsum() - sizes)
+        return Bags(self.items[np.arange(sizes.sum()) + shifts.repeat(sizes)], sizes)
+
+
+class Batch(NamedTuple):
+    features: Ints
+    """Rows of the table, each once."""
+    parts: Bags
+    """Into `features`."""
+    states: Bags
+    """For each step, into `parts`."""
+    rows: Bags
+    """Into `parts`."""
+    cells: Ints
+    """For each row, its command's place in the flattened `admissible`."""
+    admissible: NDArray[np.bool_]
+    """[steps, most commands]."""
+
+
+class Packed(NamedTuple):
+    parts: Bags
+    states: Bags
+    rows: Bags
+    commands: Bags
+    """For each step, the command of each of its rows."""
+    advised: Bags
+    """For each step, whether each command was."""
+
+    @classmethod
+    def of(
+        cls,
+        views: Sequence[View],
+        advised: Sequence[Sequence[bool]],
+        index: Callable[[Counter[str]], Mapping[str, int]],
+    ) -> "Packed":
+        """`index` is told in how many steps each feature occurs, and numbers those that count."""
+        parts: dict[Part, int] = {}
+        states, rows, commands, uses = [], [], [], Counter[int]()
+        for view in views:
+            states.append([parts.setdefault(part, len(parts)) for part in view.state])
+            used = dict.fromkeys(chain.from_iterable(view.rows))
+            numbers = {i: parts.setdefault(view.parts[i], len(parts)) for i in used}
+            rows += [[numbers[i] for i in dict.fromkeys(row)] for row in view.rows]
+            commands.append(
+                np.arange(len(view.starts)).repeat(np.diff([*view.starts, len(view.rows)])).tolist()
+            )
+            uses.update([*states[-1], *numbers.values()])
+        names, counts = [names_of(part) for part in parts], Counter[str]()
+        for number, count in uses.items():
+            for name in names[number]:
+                counts[name] += count
+        ids = index(counts)
+        features = [[ids[name] for name in part if name in ids] for part in names]
+        return cls(*map(Bags.of, (features, states, rows, commands, advised)))
+
+    @property
+    def steps(self) -> int:
+        return len(self.states.sizes)
+
+    def batch(self, steps: Ints, dropout: float = 0.0, rng: np.random.Generator | None = None) -> Batch:
+        """`dropout` is the chance that a part goes without one of its features."""
+        numbers, sizes = Bags(np.arange(len(self.rows.sizes)), self.commands.sizes).take(steps)
+        states, rows = self.states.take(steps), self.rows.take(numbers)
+        used, items = np.unique(np.concatenate([states.items, rows.items]), return_inverse=True)
+        parts = self.parts.take(used)
+        if rng and dropout:
+            kept = rng.random(len(parts.items)) >= dropout
+            owners = np.arange(len(used)).repeat(parts.sizes)
+            parts = Bags(parts.items[kept], np.bincount(owners[kept], minlength=len(used)))
+        features, places = np.unique(parts.items, return_inverse=True)
+        counts, cut = self.advised.sizes[steps], len(states.items)
+        return Batch(
+            features,
+            Bags(places, parts.sizes),
+            Bags(items[:cut], states.sizes),
+            Bags(items[cut:], rows.sizes),
+            np.arange(len(steps)).repeat(sizes) * counts.max() + self.commands.items[numbers],
+            np.arange(counts.max()) < counts[:, None],
+        )

@@ -1,0 +1,255 @@
+"""From a step and the memory to what the networks see. No feature is written for any game.
+
+A command is scored in one or more *rows*, and takes the best. A row is a sum of *parts*, each a bag of named
+facts about one role: the verb, the `thing` that it handles, the `target` that it is aimed at. A command with one
+name has a further row for each thing in hand ("open wardrobe", for the coat), and a way out has rows for each
+place that it leads to.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from kgcache.policy.reader import atlas
+from kgcache.policy.reader.commands import Command, kind_of, parse
+from kgcache.policy.reader.memory import Memory, Thing
+from kgcache.policy.reader.prose import Facts, Prose
+from kgcache.policy.step import Step
+
+Part = tuple[str, Facts]
+"""A role and its facts. Its features are named "ROLE: FACT"."""
+
+_HELD, _PLACES, _ROWS = 6, 16, 4_096
+"""The most things in hand and places that get rows, and the rows after which a command gets only one."""
+_CROSSED = 3
+_UNSEEN = Thing("", "")
+
+
+class View(NamedTuple):
+    state: list[Part]
+    """Added to every row."""
+    parts: list[Part]
+    rows: list[tuple[int, ...]]
+    """Into `parts`."""
+    starts: list[int]
+    """Each command's first row."""
+
+
+class Briefing:
+    """The goal and the notes, and how they speak of each name."""
+
+    def __init__(self, prose: Prose, goal: str, notes: tuple[tuple[str, str], ...]) -> None:
+        self.goal: Part = "goal", tuple(dict.fromkeys(f for c in prose.read(goal).clauses for f in c.facts))
+        self.texts = [("goal", prose.read(goal)), *((parse(c).verb, prose.read(text)) for c, text in notes)]
+        self.about = lru_cache(512)(self._about)
+
+    def _about(self, name: str) -> tuple[Facts, frozenset[tuple[int, int]]]:
+        """The words on either side of it, such as "goal <clean" and "goal >in", and the clauses that name it."""
+        roles, clauses = set[str](), set[tuple[int, int]]()
+        for number, (source, text) in enumerate(self.texts):
+            for clause, before, after in text.find(name) or text.find(kind_of(name)):
+                roles.update((f"{source} <{before}", f"{source} >{after[0]}"))
+                clauses.add((number, clause))
+        return tuple(sorted(roles)[:12]), frozenset(clauses)
+
+
+class Scene:
+    """One step. `identity` gives the words and classes of a thing that is handled, which training may hide."""
+
+    def __init__(
+        self,
+        prose: Prose,
+        briefing: Briefing,
+        memory: Memory,
+        step: Step,
+        commands: Sequence[Command],
+        identity: Callable[[str], Facts],
+    ) -> None:
+        self._prose, self._briefing, self._memory, self._identity = prose, briefing, memory, identity
+        self._commands, self._last = commands, parse(memory.last)
+        description, inventory = step.description or "", prose.read(step.inventory or "")
+        observation = "" if description and description in step.observation else step.observation
+        self._texts = (
+            ("room", prose.read(description)),
+            ("seen", prose.read(observation)),
+            ("hand", inventory),
+        )
+        self._parts: dict[Part, int] = {}
+        self._named: dict[tuple[str, str], tuple[int, int]] = {}
+
+        self._verbs: dict[str, set[str]] = defaultdict(set)
+        for command in commands:
+            self._verbs[command.first].add(command.verb)
+        self._held = [name for name in self._verbs if name and inventory.find(name)][:_HELD]
+        self._kin = Counter[tuple[str, str]]()
+        self._status: dict[str, Facts] = {}
+        self._lying: dict[str, set[str]] = defaultdict(set)
+        """By place or source, the status of what was seen there."""
+        self._met = set[tuple[int, int]]()
+        for name, thing in memory.things.items():
+            self._note(name, thing)
+
+    def view(self) -> View:
+        memory, rows, starts = self._memory, list[tuple[int, ...]](), []
+        hands = [(name, self._name("thing", name)) for name in self._held]
+        journeys = self._journeys()
+        for command in self._commands:
+            starts.append(len(rows))
+            row = self._row(command)
+            ahead = journeys.get(command.last) if len(rows) < _ROWS else None
+            if ahead:
+                for place, parts in ahead:
+                    rows.append(row + parts)
+                    rows += (row + parts + thing + self._link("at", name, place) for name, thing in hands)
+                continue
+            rows.append(row)
+            if len(command.names) == 1 and command.first not in self._held and len(rows) < _ROWS:
+                rows += (row + thing + self._tried("with", name, command.last) for name, thing in hands)
+        return View(self._state(memory), list(self._parts), rows, starts)
+
+    def _note(self, name: str, thing: Thing) -> None:
+        for verb in thing.done:
+            self._kin[kind_of(name), verb] += 1
+        roles, clauses = self._briefing.about(name)
+        if roles:
+            self._met |= clauses
+            self._status[name] = status = _status(roles, thing.done, name in self._held)
+            if name not in self._held:
+                self._lying[thing.place].update(status)
+                self._lying[thing.source].update(status)
+
+    def _state(self, memory: Memory) -> list[Part]:
+        progress = (
+            f"after {self._last.verb}",
+            memory.outcome,
+            f"waited {_some(memory.waited)}",
+            f"holding {len(self._held)}",
+            f"unexplored {any(not end for ways in memory.map.values() for end in ways.values())}",
+            *("unexplored here" for _ in atlas.unexplored(memory.map, memory.place)[:1]),
+            *(f"no {source}" for source, text in self._texts if not text.clauses),
+        )
+        # What a note speaks of and has not been seen yet, such as an ingredient.
+        unmet = [
+            (f"unmet in {source}", ("clause", *clause.facts))
+            for number, (source, text) in enumerate(self._briefing.texts)
+            for at, clause in enumerate(text.clauses[:32])
+            if number and (number, at) not in self._met
+        ]
+        statuses = [("known", status) for status in dict.fromkeys(self._status.values())]
+        return [
+            self._briefing.goal,
+            ("now", progress),
+            ("here", self._title(memory.place)),
+            *statuses,
+            *unmet,
+        ]
+
+    def _row(self, command: Command) -> tuple[int, ...]:
+        memory, (text, verb, names) = self._memory, command
+        facts: Facts = (verb,)
+        if tried := memory.tried(text):
+            facts += f"tried {_some(tried)}", f"tried here {_some(memory.tried(text, str(memory.state)))}"
+        if names and (roles := self._briefing.about(names[0])[0]):
+            lead = f"<{verb.partition(' ')[0]}"
+            facts += tuple(f"as {role.rpartition(' ')[0]} says" for role in roles if role.endswith(lead))
+        row: tuple[int, ...] = (self._part("verb", facts),)
+        if names:
+            row += self._name("target", names[-1])
+        if len(names) > 1:
+            row += self._name("thing", names[0]) + self._link("with", names[0], names[-1])
+            for name in names[1:-1]:
+                row += self._name("other", name)
+        return row
+
+    def _name(self, role: str, name: str) -> tuple[int, int]:
+        if (parts := self._named.get((role, name))) is None:
+            identity = self._identity if role == "thing" else self._prose.identity
+            parts = self._part(role, identity(kind_of(name))), self._part(f"{role} is", self._situation(name))
+            self._named[role, name] = parts
+        return parts
+
+    def _situation(self, name: str) -> Facts:
+        thing, kind = self._memory.things.get(name, _UNSEEN), kind_of(name)
+        facts = [f"can {verb}" for verb in sorted(self._verbs.get(name, ()))[:16]]
+        facts += self._briefing.about(name)[0]
+        facts += self._status.get(name, ())
+        if thing.done:
+            facts += (f"last {thing.done[-1]}", f"earned {thing.earned}", *(f"did {v}" for v in thing.done))
+        if kind != name:
+            counts = ((verb, n - (verb in thing.done)) for (of, verb), n in self._kin.items() if of == kind)
+            facts += (f"kin did {verb} {_some(count)}" for verb, count in counts if count)
+        if name in self._last.names:
+            facts.append("just named")
+        if name in self._lying:
+            facts += (f"yields {fact}" for fact in sorted(self._lying[name]))
+        for source, text in self._texts:
+            for _, before, after in text.find(name)[:2]:
+                facts += (source, f"{source} <{before}", *(f"{source} >{word}" for word in after))
+        return tuple(dict.fromkeys(facts))
+
+    def _journeys(self) -> dict[str, list[tuple[str, tuple[int, ...]]]]:
+        """By way out, each place that it leads to and that place's parts."""
+        memory, journeys = self._memory, defaultdict(list)
+        for way in atlas.unexplored(memory.map, memory.place):
+            journeys[way].append(("", (self._part("journey", ("unexplored",)),)))
+        for place, (way, distance) in list(atlas.routes(memory.map, memory.place).items())[:_PLACES]:
+            since = memory.steps - memory.entered.get(place, 0)
+            facts = (
+                f"distance {min(distance, 6)}",
+                f"unexplored {bool(atlas.unexplored(memory.map, place))}",
+                f"left {_some(since)}",
+                f"entered since reward {since < memory.waited}",
+                *sorted(self._lying.get(place, ())),
+            )
+            there = (name for name, t in memory.things.items() if t.place == place and not t.done)
+            heads = tuple(sorted({f"{kind_of(name).rpartition(' ')[2]}@0" for name in there}))
+            parts = (
+                self._part("journey", facts),
+                self._part("to", self._title(place)),
+                self._part("has", heads),
+            )
+            journeys[way].append((place, parts))
+        return journeys
+
+    def _tried(self, how: str, thing: str, other: str) -> tuple[int, ...]:
+        """Whether the thing has been tried `with` a target, or `at` a place."""
+        tried = self._memory.tried(how, thing, other)
+        return (self._part(how, (f"tried {_some(tried)}", "tried")),) if tried else ()
+
+    def _link(self, how: str, thing: str, other: str) -> tuple[int, ...]:
+        """That, and how the goal and notes speak of the thing, paired with what the other is."""
+        link = self._tried(how, thing, other)
+        if other and (roles := self._briefing.about(thing)[0]):
+            facts = self._prose.identity(kind_of(other)) if how == "with" else self._title(other)
+            link += (
+                self._part(
+                    how, _crossed(roles, tuple(f for f in facts if "@" in f)[:_CROSSED] or facts[-1:])
+                ),
+            )
+        return link
+
+    def _title(self, place: str) -> Facts:
+        return tuple(fact for clause in self._prose.read(place).clauses for fact in clause.facts)
+
+    def _part(self, role: str, facts: Facts) -> int:
+        return self._parts.setdefault((role, facts), len(self._parts))
+
+
+@lru_cache(1_024)
+def _status(roles: Facts, done: tuple[str, ...], held: bool) -> Facts:
+    """How a thing is spoken of, joined with how it stands: "read <slice, held, did take"."""
+    stands = "held" if held else "not held"
+    ways = {f"last {done[-1]}", f"did {'+'.join(sorted(done))}"} if done else {"untouched"}
+    return tuple(f"{role}, {stands}, {way}" for role in roles for way in sorted(ways))
+
+
+@lru_cache(1_024)
+def _crossed(roles: Facts, facts: Facts) -> Facts:
+    """A network is slow to learn that "fry" goes with the stove and "roast" with the oven, unless given the pairs."""
+    return tuple(f"{role} & {fact}" for role in roles if "<" in role for fact in facts)
+
+
+def _some(count: int) -> int:
+    """A count on a coarse scale: 0, 1, 2, 4, 8, 16."""
+    return min(count and 1 << count.bit_length() - 1, 16)

@@ -1,0 +1,100 @@
+"""Rebuild a shipped policy. It needs the `policy` extra and the engines that the policy plays."""
+
+import argparse
+import tempfile
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+import torch
+
+from kgcache.games.catalog import open_games
+from kgcache.games.cleanup import Cleanup, generate
+from kgcache.games.household import household
+from kgcache.policy.bundle import SHIPPED, check
+from kgcache.policy.game import Playable
+from kgcache.policy.hyperparameters import Hyperparameters
+from kgcache.policy.survey import survey, tree_of
+from kgcache.policy.training import Trainer
+from kgcache.store.atomic import atomic_write
+from kgservice.cli.output import progress_bar, show
+
+OPEN = "includeDoors=0,limitInventorySize=0"
+DEPTH = 4
+
+HYPERPARAMETERS = {
+    "tidy": Hyperparameters(episodes=3_000, batch=60, dropout=0.5, text_dropout=0.1, max_steps=40),
+    "cook": Hyperparameters(episodes=1_200, batch=30, dropout=0.1, text_dropout=0, max_steps=70, hidden=48),
+    "errands": Hyperparameters(episodes=2_000, batch=50, dropout=0.1, text_dropout=0, hidden=48),
+}
+
+
+def express(task: str, *mix: tuple[int, str]) -> list[Playable]:
+    """So many training games with each set of options, no two with the same seed."""
+    games: list[Playable] = []
+    for count, options in mix:
+        games += open_games(f"textworld-express:{task},{options},first={len(games)},games={count}")
+    return games
+
+
+def tidy_games(folder: Path) -> list[Playable]:
+    house = household()
+    kinds = tuple(sorted({thing.kind for thing in house.things}))
+    # Every fourth food and garment stays out, so that there are some to test it on.
+    house = house.without([thing.name for thing in house.things if thing.kind in ("food", "clothing")][::4])
+    style = partial(Cleanup, valid=0, test=0, unseen=0)
+    styles = [
+        style(train=120, room_names=("kitchen", "bedroom"), seed=1),
+        style(train=20, closed=0.2, carried=0.15, scatter=True, seed=2),
+        style(train=40, kinds=kinds, objects=3, distractors=2, closed=0.1, carried=0.15, seed=3),
+    ]
+    paths = [path for style in styles for path in generate(folder / str(style.seed), style, house)["train"]]
+    generated = [game for path in paths for game in open_games(path)]
+    return 4 * generated + express(
+        "twc",
+        (500, f"numLocations=1,numItemsToPutAway=1,{OPEN}"),
+        (200, f"numLocations=2,numItemsToPutAway=2,{OPEN}"),
+        (600, f"numLocations=3,numItemsToPutAway=4,{OPEN}"),
+        (100, "numLocations=3,numItemsToPutAway=3,includeDoors=1"),
+    )
+
+
+def cook_games(_: Path) -> list[Playable]:
+    return express(
+        "cookingworld",
+        (250, f"numLocations=1,numIngredients=2,numDistractorItems=5,{OPEN}"),
+        (100, "numLocations=1,numIngredients=4"),
+        (150, "numLocations=5"),
+        (500, ""),
+    )
+
+
+GAMES: dict[str, Callable[[Path], Sequence[Playable]]] = {
+    "tidy": tidy_games,
+    "cook": cook_games,
+    "errands": open_games,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("policy", choices=GAMES)
+    parser.add_argument("games", nargs="?", type=Path, help="for errands, ALFWorld's valid_train folder")
+    parser.add_argument("--out", type=Path)
+    arguments = parser.parse_args()
+    if (arguments.policy == "errands") != bool(arguments.games):
+        parser.error("errands, and no other policy, needs a folder of games")
+    out = arguments.out or SHIPPED / f"{arguments.policy}.safetensors"
+    torch.set_num_threads(1)
+    with tempfile.TemporaryDirectory() as folder, progress_bar() as progress:
+        games = GAMES[arguments.policy](arguments.games or Path(folder))
+        tree = tree_of(survey(games, progress), DEPTH)
+        trainer = Trainer(games, tree, HYPERPARAMETERS[arguments.policy])
+        trainer.train(progress)
+    with atomic_write(out) as file:
+        file.write(trainer.bundle().dumps())
+    show(check(out).summary(), as_json=False)
+
+
+if __name__ == "__main__":
+    main()
