@@ -2,12 +2,10 @@
 
 import os
 from collections.abc import Sequence
-from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from kgcache import limits, stock
-from kgcache.errors import MissingExtra
 from kgcache.lexicon import ENGLISH
 from kgcache.policy.stored import StoredPolicies
 from kgcache.progress import Progress, silent
@@ -30,6 +28,7 @@ if TYPE_CHECKING:
 
 # Roughly what a loaded tree holds in memory: its abstractor's tables, and each object, node and anchor.
 _TREE_BYTES, _ROW_BYTES = 2_000_000, 300
+_AGENT_BYTES = 32 * limits.MIB  # the most that its tables of texts and words grow to
 
 
 class KGCache:
@@ -145,7 +144,7 @@ class KGCache:
         return self.abstractors.get(self.trees.edition(tree))
 
     def agent(self, policy: str) -> "Agent":
-        """A policy by name or id, ready to act. It needs the `policy` extra."""
+        """A policy by name or id, ready to act."""
         return self.agents.get(self.policies.resolve(policy))
 
     def _load_tree(self, edition: str) -> tuple[Abstractor, int]:
@@ -153,12 +152,10 @@ class KGCache:
         return CachingAbstractor(tree, self.lexicon, self._results, edition), _footprint(tree)
 
     def _load_policy(self, id: str) -> tuple["Agent", int]:
-        if not find_spec("torch"):
-            raise MissingExtra.named("policy")
         from kgcache.policy.agent import Agent
 
-        path = self.policies.path(id)
-        return Agent.load(path), 4 * path.stat().st_size + _TREE_BYTES
+        bundle = self.policies.bundle(id)
+        return Agent(bundle), _AGENT_BYTES + 3 * sum(array.nbytes for array in bundle.arrays.values())
 
 
 def _footprint(tree: Tree) -> int:

@@ -11,10 +11,21 @@ import pytest
 import requests
 
 from benchmarks.server import Server
-from tests.service.calls import refused
+from kgcache import stock
 
 ROOT = Path(__file__).parents[2]
-EXTRAS = ("torch", "textworld", "gymnasium", "nltk", "matplotlib", "ray", "joblib", "kgcache")
+EXTRAS = (
+    "torch",
+    "textworld",
+    "gymnasium",
+    "nltk",
+    "matplotlib",
+    "ray",
+    "joblib",
+    "scipy",
+    "alfworld",
+    "kgcache",
+)
 
 
 def pip(*arguments):
@@ -54,4 +65,6 @@ def test_a_base_install_serves(origin, tmp_path, monkeypatch):
         )
         assert "<title>" in requests.get(server.url).text
         step = {"observation": "", "commands": ["look"]}
-        refused(requests.post(f"{server.url}/policies/tidy/act", json=step), 501, "pip install '.[policy]'")
+        for policy in stock.POLICIES:
+            assert requests.post(f"{server.url}/policies/{policy}/act", json=step).json()["command"] == "look"
+        assert requests.get(f"{server.url}/docs").ok
