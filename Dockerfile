@@ -12,15 +12,15 @@ RUN python3 -m venv /opt/kgcache
 FROM builder AS dependencies
 ARG PIP_INDEX_URL
 ARG PIP_CERT
-# PyTorch's ordinary wheels bring several GB of CUDA.
-ARG TORCH="torch --index-url https://download.pytorch.org/whl/cpu"
-RUN pip install $TORCH
 COPY pyproject.toml constraints.txt scripts/requirements.py ./
-RUN python requirements.py policy > requirements.txt && pip install -c constraints.txt -r requirements.txt
+RUN python requirements.py > requirements.txt && pip install -c constraints.txt -r requirements.txt
 
 FROM dependencies AS evaluation-dependencies
 ARG PIP_INDEX_URL
 ARG PIP_CERT
+# PyTorch's ordinary wheels bring several GB of CUDA. Both steps take its pin, so the second keeps this one.
+ARG TORCH="torch --index-url https://download.pytorch.org/whl/cpu"
+RUN pip install --no-deps -c constraints.txt $TORCH
 # TextWorld's interpreter is compiled as it is installed.
 RUN apt-get update && apt-get install --yes --no-install-recommends gcc libc6-dev make \
     && python requirements.py experiments > requirements.txt && pip install -c constraints.txt -r requirements.txt

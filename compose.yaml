@@ -1,5 +1,6 @@
 # An evaluation container plays games against the service. Neither can reach anything else.
-#   KGCACHE_TOKEN=$(openssl rand -hex 16) docker compose up --build --exit-code-from evaluation
+#   export KGCACHE_TOKEN=$(openssl rand -hex 16)
+#   docker compose up --build --exit-code-from evaluation
 #   docker compose cp evaluation:/reports .
 
 x-confined: &confined
@@ -23,6 +24,8 @@ services:
   evaluation:
     <<: *confined
     build: { context: ., target: evaluation }
+    # TextWorld builds on x86-64 only; elsewhere Docker emulates it.
+    platform: linux/amd64
     depends_on:
       service: { condition: service_healthy }
     environment:
