@@ -118,3 +118,29 @@ def test_a_home_may_start_with_a_tilde(tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.setenv("KGCACHE_HOME", "~/kg")
     assert Settings().home == tmp_path / "kg"
+
+
+def test_a_damaged_tree_is_mended_by_building_it_again(cache):
+    built = cache.build("mended", objects=["quince"])
+    with cache.database.write() as db:
+        db.execute("UPDATE trees SET body = NULL WHERE id = ?", [built["id"]])
+    assert cache.build("mended", objects=["quince"]) == built
+    assert cache.trees.get("mended").id == built["id"]
+
+
+SPECS = [
+    {"objects": ["apple", "shirt"]},
+    {"objects": ["apple", "shirt", "saw"], "keep": ["player"], "parents": {"plum": "user:snack"}},
+    {"objects": ["apple", "shirt"], "nouns": "all"},
+    {"edges": [["Apple", "food"], ["shirt", "wear"], ["hat", "wear"], ["food", "all"], ["wear", "all"]]},
+]
+
+
+@pytest.mark.parametrize("spec", SPECS)
+def test_a_taken_name_is_refused_before_the_build_unless_the_request_is_repeated(cache, spec):
+    built = cache.build("taken", replace=True, **spec)
+    assert cache.build("taken", **spec) == built
+    for other in [{"objects": ["apple"]}, {"objects": ["apple", "shirt"], "source": "dbpedia"}, *SPECS[1:]]:
+        if other != spec:
+            with pytest.raises(Conflict, match="replace"):
+                cache.build("taken", progress=lambda *_: pytest.fail("the build began"), **other)
