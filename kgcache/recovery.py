@@ -35,6 +35,9 @@ def check(home: Path, earlier: Path | None = None) -> list[Finding]:
         sources.append(kept := salvage.rebuild(home / FILE))
         detail = f"{FILE} was damaged, and is made anew from what could be read. Restart any server on it."
         findings.append(Finding(True, f"{detail} The damaged file is kept as {kept.name}."))
+    for source in sources:
+        if not salvage.names_in(source):
+            findings.append(Finding(False, f"No name can be read in {source.name}: it may have held more."))
     return findings + list(_Check(Database(home / FILE, MIGRATIONS)).run(sources))
 
 
@@ -75,6 +78,7 @@ class _Check:
                     ]
                 else:
                     detail = f"The policy {id} was only a file, and is stored again under its id."
+                    detail += f" If {FILE} was moved aside, --from takes back its names and trees."
                     found = [Finding(True, detail)] * (len(self._policies) - known)
             yield from found
 

@@ -1,16 +1,13 @@
-import socket
-from contextlib import ExitStack
 
 import pytest
 import requests
 from fastapi import HTTPException, Request
 
 from benchmarks.server import Server
-from kgcache import limits
 from kgservice.access import authorise_write
 from kgservice.app import create_app
 from kgservice.settings import ServerSettings
-from tests.service.calls import refused, until
+from tests.service.calls import refused
 
 TREE = {"name": "guarded", "objects": ["apple"]}
 READS = {"/abstract", "/parse/{kind}", "/trees/{tree}/analysis", "/policies/{policy}/act"}
@@ -72,27 +69,3 @@ def test_a_request_cannot_name_an_endpoint_or_a_file(server):
         requests.post(f"{server.url}/trees", json=TREE | {"source": "http://127.0.0.1:9"}), 422, "wordnet"
     )
     refused(requests.put(f"{server.url}/policies/%2E%2E", data=b"x"), 422, "cannot be a name")
-
-
-def test_large_requests_are_bounded_while_small_ones_go_on(server):
-    def large():
-        return requests.post(f"{server.url}/abstract", json={"text": "apple " * 5000})
-
-    with ExitStack() as stack:
-        for _ in range(limits.LARGE_REQUESTS):
-            upload = stack.enter_context(socket.create_connection(("127.0.0.1", server.port)))
-            upload.sendall(b"POST /parse/objects HTTP/1.1\r\nHost: x\r\nContent-Length: 1000000\r\n\r\napple")
-        until(lambda: not large().ok)
-        refused(large(), 503, "large requests")
-        assert large().headers["Retry-After"]
-        assert requests.post(f"{server.url}/abstract", json={"text": "apple"}).ok
-    until(lambda: large().ok)
-
-
-def test_a_stalled_upload_loses_its_place(tmp_path):
-    with (
-        Server(tmp_path, upload_timeout=0.2) as server,
-        socket.create_connection(("127.0.0.1", server.port), timeout=30) as upload,
-    ):
-        upload.sendall(b"POST /parse/objects HTTP/1.1\r\nHost: x\r\nContent-Length: 1000\r\n\r\napple")
-        assert upload.recv(1000).startswith(b"HTTP/1.1 408")

@@ -82,4 +82,34 @@ def test_listings_are_paged(server, client):
     client.build("paged", objects=["fig"])
     page = requests.get(f"{server.url}/trees?limit=1&offset=1").json()
     assert page == {"trees": client.trees()[1:2], "total": len(client.trees())}
-    refused(requests.get(f"{server.url}/trees?limit=5000"), 422, "1000")
+    refused(
+        requests.get(f"{server.url}/trees?limit=5000"), 422, "`limit` should be less than or equal to 1000."
+    )
+
+
+def test_a_taken_name_is_refused_before_a_job_is_made(server, client):
+    built = client.build("taken", objects=OBJECTS)
+    assert client.build("taken", objects=OBJECTS[::-1]) == built
+    jobs = requests.get(f"{server.url}/jobs").json()
+    for spec in ({"objects": ["plum"]}, {"objects": OBJECTS, "source": "conceptnet"}):
+        refused(requests.post(f"{server.url}/trees", json={"name": "taken"} | spec), 409, "replace")
+    assert requests.get(f"{server.url}/jobs").json() == jobs
+
+
+@pytest.mark.parametrize(
+    "spec",
+    [
+        {"name": "a\0b", "objects": ["apple"]},
+        {"objects": ["app\0le"]},
+        {"edges": [["apple", "fo\0od"]]},
+        {"objects": ["apple"], "parents": {"apple": "user:\0"}},
+        {"objects": ["apple"], "senses": {"\0": "wn:bat.n.01"}},
+    ],
+)
+def test_no_name_may_hold_nul(server, spec):
+    refused(requests.post(f"{server.url}/trees", json={"name": "nul"} | spec), 422, "NUL")
+
+
+def test_nul_in_an_address_finds_nothing(server):
+    for path in ("/trees/a%00", "/policies/a%00", "/jobs/a%00", "/static/a%00"):
+        refused(requests.get(server.url + path), 404)

@@ -74,7 +74,7 @@ def test_what_was_cut_off_the_file_is_reported_by_name(home, sound):
 
 def test_a_file_of_junk_leaves_the_policies(home, sound):
     (home / "kgcache.db").write_bytes(b"junk" * 100)
-    check(home)
+    assert "No name can be read" in unmended(check(home))
     assert KGCache(home).policies.find(sound["mine"])
 
 
