@@ -1,4 +1,3 @@
-
 import pytest
 import requests
 from fastapi import HTTPException, Request
