@@ -1,77 +1,38 @@
-"""`kill -9` at random points of builds, policy uploads and imports, and a full disk. Any loss raises an error."""
+"""`kill -9` at random points of builds, policy changes and imports, and a full disk. Any loss raises an error.
+
+A start takes far longer than a write, so most of the servers are forked from this process, which has all loaded.
+"""
 
 import argparse
+import multiprocessing
+import os
 import random
 import shutil
+import signal
+import socket
 import subprocess
-from collections.abc import Callable
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
-from itertools import count
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from time import sleep
+from time import perf_counter, sleep
 
-from benchmarks.harness import another_policy, made_up_word
+import uvicorn
+from fastapi import FastAPI
+
+from benchmarks.ledger import Ledger
 from benchmarks.server import KGCACHE, Server
-from kgcache import KGCache
-from kgcache.lexicon import ENGLISH
-from kgcache.policy.bundle import check
-from kgcache.settings import Settings
-from kgcache.sources.upkeep import holdings
+from kgcache import KGCache, recovery
 from kgcache.store.jobs import ACTIVE, JobStore
-from kgcache.trees import document
 from kgclient import Client, ServiceError
+from kgservice import cli, jobs
+from kgservice.app import create_app
+from kgservice.protocol import Protocol
 
-EDGES = 20_000
-
-
-class Ledger:
-    """Writes to a server, and keeps what it acknowledged: name → id."""
-
-    def __init__(self, scratch: Path) -> None:
-        self.trees: dict[str, str] = {}
-        self.policies: dict[str, str] = {}
-        self.imports = 0
-        self._scratch, self._numbers, self._names = scratch, count(), sorted(ENGLISH.wordnet.object_names())
-        self._read: set[str] = set()
-
-    def build(self, client: Client) -> None:
-        number = next(self._numbers)
-        objects = random.Random(number).sample(self._names, 300)
-        self.trees[f"tree {number}"] = client.build(f"tree {number}", objects=objects)["id"]
-
-    def upload(self, client: Client) -> None:
-        number = next(self._numbers)
-        file = another_policy(self._scratch, number)
-        self.policies[f"policy {number}"] = client.put_policy(f"policy {number}", file)["id"]
-        file.unlink()
-
-    def start_import(self, home: Path) -> "subprocess.Popen[bytes]":
-        number, file = next(self._numbers), self._scratch / "edges.tsv"
-        file.write_text("".join(f"{made_up_word(n)}\t{made_up_word(number)}x\n" for n in range(EDGES)))
-        command = [*KGCACHE, "--home", str(home), "sources", "import", "conceptnet", str(file)]
-        return subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
-
-    def audit(self, home: Path) -> None:
-        """All that was acknowledged is there, and all that is there is whole."""
-        cache = KGCache(home)
-        imports = [each for held in holdings(Settings(home=home)) for each in held.imports]
-        faults = [name for name, id in self.trees.items() if cache.trees.find(name) != id]
-        faults += [name for name, id in self.policies.items() if cache.policies.find(name) != id]
-        faults += [each.name for each in imports if each.edges != EDGES]
-        faults += ["an import"] * (self.imports - len(imports))
-        trees, policies = {t["id"] for t in cache.trees.page()}, {p["id"] for p in cache.policies.page()}
-        faults += [
-            id for id in trees - self._read if document.loads(document.dumps(cache.trees.get(id))).id != id
-        ]
-        faults += [id for id in policies - self._read if check(cache.policies.path(id)).id != id]
-        self._read |= trees | policies
-        for job in JobStore(cache.database).page(-1, 0):
-            if job["state"] not in ACTIVE and (job["state"] == "done") != bool(cache.trees.find(job["name"])):
-                faults.append(f"the job for {job['name']}")
-        if faults:
-            raise RuntimeError(f"Lost or half-written: {faults}")
+_COLD_EVERY = 50  # one server in so many is a whole `kgcache serve`
 
 
 def until_refused(write: Callable[[Client], None], client: Client) -> ServiceError:
@@ -83,32 +44,84 @@ def until_refused(write: Callable[[Client], None], client: Client) -> ServiceErr
     raise RuntimeError("The writes were never refused.")
 
 
-def kills(scratch: Path, rounds: int) -> dict[str, int]:
+@contextmanager
+def forked(app: FastAPI) -> Iterator[Client]:
+    """A server that is killed, with its builds, when the block ends."""
+
+    def serve() -> None:
+        os.setsid()
+        jobs.START_METHOD = "fork"
+        uvicorn.Server(uvicorn.Config(app, http=Protocol, ws="none", log_level="error")).run([listener])
+
+    process = multiprocessing.get_context("fork").Process(target=serve)
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        client = Client(f"127.0.0.1:{listener.getsockname()[1]}", retries=0)
+        process.start()
+    try:
+        client.health()
+        yield client
+    finally:
+        assert process.pid
+        with suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
+        process.kill()  # in case it has no group of its own yet
+        process.join()
+
+
+@contextmanager
+def started(home: Path, ledger: Ledger) -> Iterator[Client]:
+    with Server(home) as server:
+        ledger.build(
+            client := Client(server.url, retries=0)
+        )  # the first is so slow that every kill would cut it
+        yield client
+        server.kill()
+
+
+def quietly(arguments: list[str]) -> None:
+    sys.stdout = Path(os.devnull).open("w")  # noqa: SIM115 (the process ends with it)
+    cli.app(arguments, standalone_mode=False)
+
+
+def kills(scratch: Path, rounds: int) -> Counter[str]:
     home, ledger, chance = scratch / "home", Ledger(scratch), random.Random(0)
-    for _ in range(rounds):
-        with Server(home) as server, ThreadPoolExecutor(2) as pool:
-            client = Client(server.url, retries=0)
-            # A server's first build is slow to start, and every kill would come before it.
-            ledger.build(client)
-            importer = ledger.start_import(home)
-            writers = [pool.submit(until_refused, write, client) for write in (ledger.build, ledger.upload)]
-            sleep(chance.uniform(0.3, 3))
-            server.kill()
+    library = KGCache(home)
+    library.build("warm", texts=["What a server loads, such as a red apple, is loaded here once."])
+    library.abstract("put apple in fridge")
+    app = create_app(library)
+    with forked(app) as client:  # kills come within twice the time that a build takes on this machine
+        began = perf_counter()
+        ledger.build(client)
+        ledger.change_policy(client)
+        window = 2 * (perf_counter() - began)
+    for number in range(1, rounds + 1):
+        importer = multiprocessing.get_context("fork").Process(
+            target=quietly, args=[ledger.import_command(home)]
+        )
+        with ThreadPoolExecutor(2) as pool:
+            with forked(app) if number % _COLD_EVERY else started(home, ledger) as client:
+                ledger.ask(client)
+                importer.start()
+                writers = [
+                    pool.submit(until_refused, w, client) for w in (ledger.build, ledger.change_policy)
+                ]
+                sleep(chance.uniform(0, window))
             importer.kill()
-            importer.communicate()
-            ledger.imports += importer.returncode == 0
-            if refusals := [error for writer in writers if (error := writer.result()).status]:
-                raise refusals[0]
-        ledger.audit(home)
-    jobs = JobStore(KGCache(home).database).page(-1, 0)
-    return {
-        "kills": rounds,
-        "builds cut off": sum(job["state"] != "done" for job in jobs),
-        "imports cut off": rounds - ledger.imports,
-        "trees": len(ledger.trees),
-        "policies": len(ledger.policies),
-        "imports": ledger.imports,
-    }
+            importer.join()
+        if refusals := [error for writer in writers if (error := writer.result()).status]:
+            raise refusals[0]
+        if importer.exitcode not in (0, -signal.SIGKILL):
+            raise RuntimeError("An import failed.")
+        ledger.audit(home, imported=not importer.exitcode)
+        counts = JobStore(library.database).counts()
+        ledger.tally["builds cut off"] += any(state in counts for state in ACTIVE)
+        JobStore(library.database).fail_orphans(lambda owner: False)
+        ledger.tally.update(["kills", "imports cut off" if importer.exitcode else "imports"])
+    if faults := [
+        detail for mended, detail in recovery.check(home) if not mended or "only a file" not in detail
+    ]:
+        raise RuntimeError(f"`kgcache check` found: {faults}")
+    return ledger.tally
 
 
 def full_disk(scratch: Path, disk: Path) -> None:
@@ -117,25 +130,24 @@ def full_disk(scratch: Path, disk: Path) -> None:
         client = Client(server.url, retries=0)
         ledger.build(client)
         with suppress(OSError):
-            (disk / "filler").write_bytes(bytes(shutil.disk_usage(disk).free - 200_000))
+            (disk / "filler").write_bytes(bytes(shutil.disk_usage(disk).free - 100_000))
         print("build:", until_refused(ledger.build, client))
-        print("upload:", until_refused(ledger.upload, client))
-        print("import:", ledger.start_import(home).communicate()[1].decode().strip())
+        print("upload:", until_refused(ledger.change_policy, client))
+        importer = subprocess.run([*KGCACHE, *ledger.import_command(home)], capture_output=True, text=True)
+        print("import:", importer.stderr.strip())
         print("abstract:", client.abstract("put apple in fridge")["phi"][-1])
         (disk / "filler").unlink()
         ledger.build(client)
-        ledger.upload(client)
+        ledger.change_policy(client)
     ledger.audit(home)
-    print(
-        f"with room again, writes went on; {len(ledger.trees)} trees and {len(ledger.policies)} policies are whole"
-    )
+    print("with room again, writes went on, and all is whole:", dict(ledger.tally))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=100)
+    parser.add_argument("--rounds", type=int, default=1000)
     parser.add_argument(
-        "--small-disk", type=Path, help="an empty file system of about 30 MB, which will be filled"
+        "--small-disk", type=Path, help="an empty file system of about 60 MB, which will be filled"
     )
     options = parser.parse_args()
     if options.small_disk and shutil.disk_usage(options.small_disk).total > 1 << 30:
@@ -143,7 +155,7 @@ def main() -> None:
     with TemporaryDirectory() as scratch:
         if options.small_disk:
             full_disk(Path(scratch), options.small_disk)
-        print("nothing lost or half-written:", kills(Path(scratch), options.rounds))
+        print("nothing lost, half-written or changed:", dict(kills(Path(scratch), options.rounds)))
 
 
 if __name__ == "__main__":

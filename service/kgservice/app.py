@@ -22,8 +22,8 @@ _SWITCH_SECONDS = 0.0001
 
 
 @asynccontextmanager
-async def _lifespan(app: FastAPI) -> AsyncIterator[dict[str, Service]]:
-    library = KGCache(verify=False)  # `kgcache serve` has verified the store
+async def _lifespan(library: KGCache | None, app: FastAPI) -> AsyncIterator[dict[str, Service]]:
+    library = library or KGCache(verify=False)  # `kgcache serve` has verified the store
     library.abstract("Not ready until the lexicon and the default tree are loaded.")
     service = Service(library, ServerSettings())
     gc.freeze()  # they live for good, so collections need not walk them
@@ -33,14 +33,15 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[dict[str, Service]]:
     service.builds.join()
 
 
-def create_app() -> FastAPI:
+def create_app(library: KGCache | None = None) -> FastAPI:
+    """The service of `library`, or else of the data folder that the settings name."""
     app = App(
         title="kgcache",
         version=version("kgcache"),
         description="Class trees mined from knowledge graphs, abstractions of text states, and policies on them.",
         docs_url=None,
         redoc_url=None,
-        lifespan=_lifespan,
+        lifespan=partial(_lifespan, library),
         exception_handlers={HTTPException: problems.answer},
     )
     # Routes are tried in order, so those of every game step come first.

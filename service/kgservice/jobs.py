@@ -16,6 +16,7 @@ from kgcache.store.presence import Presence
 from kgcache.trees.spec import TreeSpec
 from kgservice import builder
 
+START_METHOD = "forkserver" if "forkserver" in multiprocessing.get_all_start_methods() else "spawn"
 _AT_ONCE = 2
 _POLL_SECONDS = 0.1
 
@@ -28,11 +29,10 @@ class Builds:
         self._queue = ThreadPoolExecutor(_AT_ONCE, "build")
         self._stopping = threading.Event()
         self._unrecorded: dict[str, Failure] = {}
-        if "forkserver" in multiprocessing.get_all_start_methods():
-            multiprocessing.set_forkserver_preload(["kgservice.cli", "kgservice.warm"])
-            self._process = multiprocessing.get_context("forkserver").Process
-        else:
-            self._process = multiprocessing.get_context("spawn").Process  # type: ignore[assignment]
+        context = multiprocessing.get_context(START_METHOD)
+        if START_METHOD == "forkserver":
+            context.set_forkserver_preload(["kgservice.cli", "kgservice.warm"])
+        self._process = context.Process  # type: ignore[attr-defined]
 
     def submit(self, name: str, spec: TreeSpec, replace: bool) -> str:
         """The id of the job that builds this tree: a new one, unless the same is under way."""

@@ -16,7 +16,7 @@ def returns(
     model: Any, status: int = 200, description: str = "Success", example: object = None
 ) -> dict[Any, Any]:
     """`responses` for a route that replies with a TypedDict or Struct, which FastAPI is not asked to check."""
-    schema = _schema(model)
+    schema = schema_of(model)
     content = {"schema": schema} if example is None else {"schema": schema, "example": example}
     return {status: {"description": description, "content": {"application/json": content}}}
 
@@ -28,11 +28,12 @@ def takes_file(media_type: str) -> dict[str, Any]:
 
 def takes_json(model: Any) -> dict[str, Any]:
     """`openapi_extra` for a route that reads its body as a Struct by itself."""
-    content = {"application/json": {"schema": _schema(model)}}
+    content = {"application/json": {"schema": schema_of(model)}}
     return {"requestBody": {"required": True, "content": content}}
 
 
-def _schema(model: Any) -> dict[str, Any]:
+def schema_of(model: Any) -> dict[str, Any]:
+    """The schema of a TypedDict or Struct, which joins the document's components."""
     _models.append(model)
     (schema,), _ = json.schema_components([model], ref_template=_REF)
     return schema
@@ -43,8 +44,11 @@ def describe(app: FastAPI) -> dict[str, Any]:
         title=app.title, version=app.version, description=app.description, routes=app.routes
     )
     components = document["components"]
-    components["schemas"] |= json.schema_components(_models, ref_template=_REF)[1]
-    _simplify_tuples(components["schemas"])
+    structs = json.schema_components(_models, ref_template=_REF)[1]
+    if namesakes := structs.keys() & components["schemas"].keys():
+        raise TypeError(f"A model and a Struct share a name, so one would hide the other: {namesakes}")
+    components["schemas"] |= structs
+    _simplify(components["schemas"])
     for schema in components["schemas"].values():
         _describe_defaults(schema)
     components["securitySchemes"] = {
@@ -75,11 +79,13 @@ def _describe_defaults(schema: dict[str, Any]) -> None:
             field["description"] = f"{field.get('description', '')} {sentence}".lstrip()
 
 
-def _simplify_tuples(schema: object) -> None:
-    """Describe a tuple of like items as an array of fixed length, which more tools read than `prefixItems`."""
+def _simplify(schema: object) -> None:
+    """Spell out what client generators misread: a tuple of like items, and an object of any fields."""
     if isinstance(schema, dict):
+        if schema.get("type") == "object" and "properties" not in schema:
+            schema.setdefault("additionalProperties", True)
         items = schema.get("prefixItems")
         if items and all(item == items[0] for item in items):
             schema["items"] = schema.pop("prefixItems")[0]
         for inner in schema.values():
-            _simplify_tuples(inner)
+            _simplify(inner)

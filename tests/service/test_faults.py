@@ -4,15 +4,17 @@ import sys
 import psutil
 import pytest
 
-from benchmarks.faults import Ledger, kills, until_refused
+from benchmarks.faults import kills, until_refused
+from benchmarks.ledger import Ledger
 from benchmarks.server import KGCACHE, Server
 from kgclient import Client
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="its servers are forked")
 def test_kill_9_loses_nothing_acknowledged(tmp_path):
-    tally = kills(tmp_path, rounds=3)
-    assert tally["trees"]
-    assert tally["policies"]
+    tally = kills(tmp_path, rounds=8)
+    assert tally["kills"] == 8
+    assert tally["trees built"] and tally["policies uploaded"] and tally["answers compared"]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it limits another process's file size")
@@ -22,12 +24,12 @@ def test_when_files_cannot_grow_writes_are_refused_and_reads_go_on(tmp_path):
         client, process = Client(server.url, retries=0), psutil.Process(server.process.pid)
         ledger.build(client)
         process.rlimit(psutil.RLIMIT_FSIZE, (1, psutil.RLIM_INFINITY))
-        for write in (ledger.build, ledger.upload):
+        for write in (ledger.build, ledger.change_policy):
             error = until_refused(write, client)
             assert (error.status, "disk has room" in error.detail) == (507, True)
         assert client.abstract("apple", "tree 0")["mentions"]
         process.rlimit(psutil.RLIMIT_FSIZE, (psutil.RLIM_INFINITY,) * 2)
-        ledger.upload(client)
+        ledger.change_policy(client)
     ledger.audit(tmp_path / "home")
 
 

@@ -9,14 +9,17 @@ from pydantic import BaseModel, ConfigDict, Field
 from kgcache import limits
 from kgcache.text.analysis import Analysis, analyze
 from kgcache.trees.diff import Diff, diff
+from kgcache.trees.document import Document
 from kgcache.trees.formats import FORMATS, FormatName
 from kgcache.trees.spec import Name, Text
 from kgservice.bodies import download
-from kgservice.reference import returns
+from kgservice.reference import returns, schema_of
 from kgservice.routing import new_router, reply
 from kgservice.state import TheService, TheTree, TreeRef, service_of
 
 router = new_router("trees")
+
+_EXPORTS: dict[str, object] = {format.media_type: {} for format in FORMATS.values()}
 
 
 class Samples(BaseModel):
@@ -34,7 +37,7 @@ class Samples(BaseModel):
     "/trees/{tree}/export",
     summary="Export a tree",
     response_class=Response,
-    responses={200: {"content": {format.media_type: {} for format in FORMATS.values()}}},
+    responses={200: {"content": _EXPORTS | {"application/json": {"schema": schema_of(Document)}}}},
 )
 async def export_tree(
     service: TheService, tree: TreeRef, found: TheTree, format: FormatName = "json"
