@@ -4,6 +4,7 @@ A start takes far longer than a write, so most of the servers are forked from th
 """
 
 import argparse
+import io
 import multiprocessing
 import os
 import random
@@ -11,11 +12,11 @@ import shutil
 import signal
 import socket
 import subprocess
-import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, redirect_stdout, suppress
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter, sleep
@@ -79,8 +80,14 @@ def started(home: Path, ledger: Ledger) -> Iterator[Client]:
 
 
 def quietly(arguments: list[str]) -> None:
-    sys.stdout = Path(os.devnull).open("w")  # noqa: SIM115 (the process ends with it)
-    cli.app(arguments, standalone_mode=False)
+    with redirect_stdout(io.StringIO()):
+        cli.app(arguments, standalone_mode=False)
+
+
+def seconds(work: Callable[[], object]) -> float:
+    began = perf_counter()
+    work()
+    return perf_counter() - began
 
 
 def kills(scratch: Path, rounds: int) -> Counter[str]:
@@ -89,11 +96,12 @@ def kills(scratch: Path, rounds: int) -> Counter[str]:
     library.build("warm", texts=["What a server loads, such as a red apple, is loaded here once."])
     library.abstract("put apple in fridge")
     app = create_app(library)
-    with forked(app) as client:  # kills come within twice the time that a build takes on this machine
-        began = perf_counter()
-        ledger.build(client)
+    with forked(app) as client:  # kills are spread over the time that the writes take on this machine
         ledger.change_policy(client)
-        window = 2 * (perf_counter() - began)
+        building = seconds(partial(ledger.build, client))
+    for _ in range(2):  # the first loads the modules
+        importing = seconds(partial(quietly, ledger.import_command(home)))
+        ledger.audit(home, imported=True)
     for number in range(1, rounds + 1):
         importer = multiprocessing.get_context("fork").Process(
             target=quietly, args=[ledger.import_command(home)]
@@ -101,11 +109,12 @@ def kills(scratch: Path, rounds: int) -> Counter[str]:
         with ThreadPoolExecutor(2) as pool:
             with forked(app) if number % _COLD_EVERY else started(home, ledger) as client:
                 ledger.ask(client)
-                importer.start()
                 writers = [
                     pool.submit(until_refused, w, client) for w in (ledger.build, ledger.change_policy)
                 ]
-                sleep(chance.uniform(0, window))
+                sleep(chance.uniform(0, 1.5 * building))
+                importer.start()
+                sleep(chance.uniform(0, 4 * importing))
             importer.kill()
             importer.join()
         if refusals := [error for writer in writers if (error := writer.result()).status]:

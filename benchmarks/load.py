@@ -1,4 +1,4 @@
-"""64 agents at a third of capacity: alone, then while trees are built, a policy is replaced and large requests come."""
+"""256 agents at a third of capacity: alone, then beside builds, replaced policies, backups and large requests."""
 
 import asyncio
 import json
@@ -6,20 +6,23 @@ import multiprocessing
 import os
 import random
 import re
-from collections import Counter
+import shutil
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from statistics import median, quantiles
 from tempfile import TemporaryDirectory
-from time import monotonic, perf_counter, sleep
+from time import monotonic, perf_counter
+from typing import Any
 
 from benchmarks.harness import Connection, another_policy, arguments, recorded_steps, whole_step
 from benchmarks.server import Server
+from kgcache import KGCache
 from kgcache.lexicon import ENGLISH
 from kgcache.policy.bundle import TIDY
+from kgcache.store.backup import backup
 from kgclient import Client
 
-AGENTS = 64
+AGENTS = 256
 
 Exchange = tuple[str, bytes, bytes]
 """A path, a body, and the reply that a serial run gave."""
@@ -50,21 +53,48 @@ async def crowd(port: int, exchanges: list[Exchange], pause: float, seconds: flo
     return [time for times in results for time in times]
 
 
-def disturb(port: int, texts: list[str], bundle: Path, seconds: float) -> Counter[str]:
-    """In turn and without rest: a 5,000-object build, a replaced policy, and the largest batch that a reply allows."""
+def serial_run(port: int, steps: list[dict[str, Any]]) -> list[Exchange]:
+    """Every step abstracted, and a quarter of the games played on `memory`, under a name that will be moved."""
+    serial, exchanges = Connection(port), []
+
+    def ask(path: str, **fields: object) -> Any:
+        body = json.dumps(fields).encode()
+        exchanges.append((path, body, serial.post(path, body)))
+        return json.loads(exchanges[-1][2])
+
+    for step in steps:
+        ask("/abstract/batch", texts=whole_step(step))
+    for game in list(dict.fromkeys(step["game"] for step in steps))[::4]:
+        policy, memory = "tidy", None
+        for step in (step for step in steps if step["game"] == game):
+            seen = {"observation": step["feedback"], "commands": step["commands"]}
+            policy, memory = "moving", ask(f"/policies/{policy}/act", **seen, seed=0, memory=memory)["memory"]
+    return exchanges
+
+
+def disturb(home: Path, port: int, steps: list[dict[str, Any]], seconds: float) -> int:
+    """In turn and without rest: a build, a replaced policy, a backup, and the largest requests of three kinds."""
     os.nice(10)  # on a small machine this process must not be what slows the agents
-    client, raw, done = Client(f"127.0.0.1:{port}", retries=0), Connection(port), Counter[str]()
-    names, large = sorted(ENGLISH.wordnet.object_names()), json.dumps({"texts": texts}).encode()
-    end = monotonic() + seconds
+    client, raw, cache = Client(f"127.0.0.1:{port}", retries=0), Connection(port), KGCache(home)
+    names, other = sorted(ENGLISH.wordnet.object_names()), another_policy(home, 0)
+    large = {
+        "/abstract/batch": {"texts": [step["description"] for step in steps]},
+        "/policies/tidy/act/batch": {
+            "steps": [{"observation": s["description"], "commands": s["commands"][:2]} for s in steps]
+        },
+        "/trees/default/analysis": {"samples": [[name, name[0]] for name in names[::10]]},
+    }
+    end, turns = monotonic() + seconds, 0
     while monotonic() < end:
-        client.build("busy", objects=random.Random(done["builds"]).sample(names, 5000), replace=True)
-        client.put_policy("replaced", (TIDY, bundle)[done["builds"] % 2])
-        client.act("replaced", "You see an apple.", ["take apple", "look"])
-        for _ in range(5):
-            raw.post("/abstract/batch", large)
-            sleep(0.1)
-        done.update({"builds": 1, "policies replaced": 1, "large requests": 5})
-    return done
+        client.build("busy", objects=random.Random(turns).sample(names, 5000), replace=True)
+        client.put_policy("moving", (other, TIDY)[turns % 2])
+        client.act("moving", "You see an apple.", ["take apple", "look"])
+        backup(cache.database, cache.policies.folder, home / "backup")
+        shutil.rmtree(home / "backup")
+        for path, body in large.items():
+            raw.post(path, json.dumps(body).encode())
+        turns += 1
+    return turns
 
 
 def report(title: str, times: list[float]) -> None:
@@ -77,25 +107,19 @@ def main() -> None:
     parser.add_argument("--seconds", type=float, default=60)
     options = parser.parse_args()
     steps = recorded_steps(options.data)
-    asks: list[tuple[str, dict[str, object]]] = [
-        ("/abstract/batch", {"texts": whole_step(step)}) for step in steps
-    ]
-    asks += [
-        ("/policies/tidy/act", {"observation": step["feedback"], "commands": step["commands"], "seed": 0})
-        for step in steps[::10]
-    ]
     with TemporaryDirectory() as folder, Server(Path(folder)) as server:
-        serial, bodies = Connection(server.port), [(path, json.dumps(ask).encode()) for path, ask in asks]
-        exchanges = [(path, body, serial.post(path, body)) for path, body in bodies]
+        Client(server.url).put_policy("moving", TIDY)
+        exchanges = serial_run(server.port, steps)
         capacity = len(asyncio.run(crowd(server.port, exchanges, 0, 5))) / 5
         print(f"capacity: {capacity:,.0f} requests a second")
         pause = AGENTS / (capacity / 3)
         report("quiet", asyncio.run(crowd(server.port, exchanges, pause, options.seconds / 4)))
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-            texts = [step["description"] for step in steps]
-            work = pool.submit(disturb, server.port, texts, another_policy(Path(folder), 0), options.seconds)
+            work = pool.submit(disturb, server.home, server.port, steps, options.seconds)
             report("disturbed", asyncio.run(crowd(server.port, exchanges, pause, options.seconds)))
-            print("meanwhile:", dict(work.result()))
+            print(
+                f"meanwhile, {work.result()} turns of a build, a replaced policy, a backup and large requests"
+            )
 
 
 if __name__ == "__main__":
