@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, BinaryIO
 
 from kgcache.errors import DamagedStore, InvalidInput
 from kgcache.store.database import Database
@@ -29,15 +29,20 @@ class StoredPolicies(PolicyStore):
 
     def bundle(self, id: str) -> "Bundle":
         """What is stored under `id`, checked."""
-        from kgcache.policy.bundle import load
-
-        try:
-            found = load(self._file(id))
-        except InvalidInput as error:
-            raise self._unreadable(id) from error
-        if found.manifest.id != id:
+        if found := self._sound(id):
+            return found
+        with self._database.write():  # it may have been deleted a moment ago, and even stored again
+            if found := self._sound(id):
+                return found
             raise self._unreadable(id)
-        return found
+
+    def open(self, ref: str) -> BinaryIO:
+        """The stored bundle, checked. It stays readable although the policy is deleted."""
+        self.bundle(id := self.resolve(ref))
+        try:
+            return self._file(id).open("rb")
+        except FileNotFoundError:
+            raise self._deleted(ref) from None
 
     def mend(self, id: str) -> bool:
         """Check a policy's file, and store it again if its row or its tree is wrong. Returns whether one was."""
@@ -48,3 +53,11 @@ class StoredPolicies(PolicyStore):
                     return False
             self.put(None, self._file(id))
         return True
+
+    def _sound(self, id: str) -> "Bundle | None":
+        from kgcache.policy.bundle import load
+
+        with suppress(InvalidInput, OSError):
+            if (found := load(self._file(id))).manifest.id == id:
+                return found
+        return None

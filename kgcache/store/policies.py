@@ -3,7 +3,7 @@
 import filecmp
 import shutil
 from pathlib import Path
-from typing import Any, BinaryIO, TypedDict
+from typing import Any, TypedDict
 
 from kgcache.errors import Conflict, DamagedStore, KGCacheError
 from kgcache.store.atomic import atomic_write
@@ -45,14 +45,6 @@ class PolicyStore(Shelf[PolicySummary]):
     def path(self, ref: str) -> Path:
         """The stored bundle."""
         return self._file(self.resolve(ref))
-
-    def open(self, ref: str) -> BinaryIO:
-        """The stored bundle, which stays readable although the policy is deleted."""
-        id = self.resolve(ref)
-        try:
-            return self._file(id).open("rb")
-        except OSError as error:
-            raise self._unreadable(id) from error
 
     def continuing(self, ref: str, began: str) -> str:
         """The policy with which an episode goes on under `ref`: the one that it `began` with, or none."""

@@ -51,6 +51,7 @@ def describe(app: FastAPI) -> dict[str, Any]:
     _simplify(components["schemas"])
     for schema in components["schemas"].values():
         _describe_defaults(schema)
+        _join_examples(schema)
     components["securitySchemes"] = {
         "token": {
             "type": "http",
@@ -65,7 +66,9 @@ def describe(app: FastAPI) -> dict[str, Any]:
         "content": {MEDIA_TYPE: {"schema": {"$ref": _REF.format(name="Problem")}}},
     }
     for path in document["paths"].values():
-        for operation in path.values():
+        for method, operation in path.items():
+            if method in ("get", "post"):  # a name filled in for the others would be replaced or deleted
+                _offer_examples(operation.get("parameters", ()))
             operation["responses"].pop("422", None)
             operation["responses"]["default"] = error
     return document
@@ -77,6 +80,21 @@ def _describe_defaults(schema: dict[str, Any]) -> None:
         if (default := field.pop("default", None)) not in (None, [], (), {}, ""):
             sentence = f"Default: {json.encode(default).decode()}."
             field["description"] = f"{field.get('description', '')} {sentence}".lstrip()
+
+
+def _join_examples(schema: dict[str, Any]) -> None:
+    """Make a whole example of the fields' own, or the API page invents values for the other fields."""
+    fields = schema.get("properties", {})
+    example = {name: field["examples"][0] for name, field in fields.items() if "examples" in field}
+    if example and example.keys() >= set(schema.get("required", ())):
+        schema.setdefault("examples", [example])
+
+
+def _offer_examples(parameters: list[dict[str, Any]]) -> None:
+    """The API page fills in a parameter's own example, but not its schema's."""
+    for parameter in parameters:
+        if examples := parameter["schema"].get("examples"):
+            parameter["example"] = examples[0]
 
 
 def _simplify(schema: object) -> None:

@@ -1,7 +1,6 @@
 """What one server process holds, and how routes reach it."""
 
 import asyncio
-import gc
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -41,7 +40,6 @@ class Service:
         self.memory = Budget(limits.HELD_BYTES, largest=limits.TREE_BYTES)
         self.disk = Budget(limits.SAVED_BYTES, largest=limits.BUNDLE_BYTES)
         self._long_works = 0
-        self._torch_loaded = False
         # One thread for each kind of work: more would only take the interpreter from the event loop more often.
         self._loader, self._large, self._long = (ThreadPoolExecutor(1, n) for n in ("load", "large", "long"))
 
@@ -49,11 +47,7 @@ class Service:
         return await self._load("tree", self.cache.abstractors, self.cache.trees.edition(tree))
 
     async def agent(self, id: str) -> "Agent":
-        agent: Agent = await self._load("policy", self.cache.agents, id)
-        if not self._torch_loaded:
-            self._torch_loaded = True
-            gc.freeze()  # or every full collection would stop the loop to walk torch's modules
-        return agent
+        return await self._load("policy", self.cache.agents, id)
 
     async def _load(self, kind: str, loaded: Loaded[T], id: str) -> T:
         """From memory at once, or else from the store, off the event loop."""

@@ -46,8 +46,9 @@ def test_storing_a_policy_again_mends_its_file(home, mine, damage):
     policies = KGCache(home).policies
     before = policies.summary("mine")
     damage(policies.path("mine"))
-    with pytest.raises(DamagedStore, match="import it again"):
-        policies.bundle(before["id"])
+    for read in (policies.bundle, policies.open):
+        with pytest.raises(DamagedStore, match="import it again"):
+            read(before["id"])
     assert policies.put("mine", mine) == before
     assert policies.bundle(before["id"]).manifest.id == before["id"]
 

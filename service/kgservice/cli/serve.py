@@ -27,7 +27,7 @@ def serve(
     access_log: Annotated[bool, typer.Option("--access-log", help="Log every request.")] = False,
 ) -> None:
     """Serve the API and the tree browser. Each flag is also a KGCACHE_* variable."""
-    # Before numpy or torch loads: a policy's products are small, and more threads make their slowest far slower.
+    # Before numpy loads: a policy's products are small, and more threads make their slowest far slower.
     os.environ["OMP_NUM_THREADS"] = os.environ["MKL_NUM_THREADS"] = "1"
     import uvicorn
 
