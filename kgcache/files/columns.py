@@ -46,6 +46,12 @@ class Column:
     def is_words(self) -> bool:
         return self.share(CODE) <= 0.5 and headings.key(self.heading).rpartition(" ")[2] != "id"
 
+    def numbers(self, other: "Column") -> bool:
+        """Whether the two are just names and their ids, so that neither groups the other."""
+        return self.is_words != other.is_words and all(
+            10 * len(c.values) > 9 * len(c.cells) for c in (self, other)
+        )
+
     def share(self, pattern: re.Pattern[str]) -> float:
         """How much of the column is like `pattern`, going by cells from all over it."""
         filled = [cell for cell in self.cells if cell]
@@ -88,6 +94,13 @@ class Table:
         numbers = {column.number for column in but if column}
         return [column for column in self.columns if column.number not in numbers]
 
+    def names(self, *but: Column | None) -> list[Column]:
+        """Those of `words` that are not headed as classes, such as "category name"."""
+        return [column for column in self.words(*but) if headings.role(column.heading) != "class"]
+
+    def only_other(self, *but: Column | None) -> Column | None:
+        return only(self.words(*but)) or only(self.others(*but))
+
     def find(self, words: Sequence[str], among: Sequence[Column], partly: bool = True) -> Column | None:
         at = headings.find([column.heading for column in among], words, partly) if self.headed else None
         return None if at is None else among[at]
@@ -101,11 +114,16 @@ class Table:
             (c for c in self.columns if str(c.number) == title.strip()), None
         )
 
-    def choose(self, reading: Reading, option: str, likely: Column | None, question: str = "") -> Column:
+    def choose(self, reading: Reading, option: str, likely: Column | None, question: str) -> Column:
         """The column that the user names under `option`, or else the `likely` one."""
         if asked := getattr(reading.options, option):
             likely, question = self.named(asked), f"No column is headed {asked[:60]!r}."
-        reading.take(option, [column.title for column in self.columns], likely and likely.title, question)
+        reading.take(
+            option,
+            [column.title for column in self.columns],
+            likely and likely.title,
+            f"{question} {self.first_row()}",
+        )
         assert likely
         return likely
 

@@ -24,10 +24,12 @@ _FOLDED_CHARS = 30  # lines that YAML joins into one name are the items of an ou
 def load(text: str, reading: Reading) -> "Value | None":
     """The document, or None if the text is not one."""
     text = REMARK.sub("", text)
-    if bracket := _BRACKET.match(text):
-        return _bracketed("\n" * text.count("\n", 0, bracket.start(1)) + text[bracket.start(1) :], reading)
-    if not _YAML.match(text):
+    bracket = _BRACKET.match(text)
+    if not (bracket or _YAML.match(text)):
         return None
+    limits.check(sum(map(text.count, ",[{")), limits.FILE_VALUES, "values in a file")
+    if bracket:
+        return _bracketed("\n" * text.count("\n", 0, bracket.start(1)) + text[bracket.start(1) :], reading)
     try:
         value = _yaml(text, reading, strict=True)
     except ValueError as error:
@@ -41,9 +43,6 @@ def load(text: str, reading: Reading) -> "Value | None":
 
 
 def _bracketed(text: str, reading: Reading) -> Value:
-    limits.check(
-        sum(map(text.count, ",[{\n" if "}\n{" in text else ",[{")), limits.FILE_VALUES, "values in a file"
-    )
     try:
         values = [_plain(value, 1) for value in reading.pace(_json(text))]
         return values[0] if len(values) == 1 else values

@@ -2,48 +2,49 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from kgcache.names import normalize
 
-NAME = (
-    "name",
-    "object",
-    "display name",
-    "entity",
-    "item",
-    "noun",
-    "word",
-    "term",
-    "child",
-    "lemma",
-    "synonym",
-)
-CHILD = ("child", "subclass", "hyponym", "narrower", "fine", *NAME)
-SAMPLE = ("state", "text", "sample", "observation", "sentence", "input", *NAME)
-TITLE = ("label", "title", "concept", "class", "category", "node", "path")
+
+def words(listed: str) -> tuple[str, ...]:
+    return tuple(listed.split(", "))
+
+
+NAME = words("name, object, display name, entity, item, noun, word, term, child, lemma, synonym")
+CHILD = words("child, subclass, hyponym, narrower, fine") + NAME
+SAMPLE = words("state, text, sample, observation, sentence, input") + NAME
+TITLE = words("label, title, concept, class, category, node, path")
 """These head the names only where nothing else does."""
 
-PARENT = ("parent", "superclass", "super class", "hypernym", "broader", "subclass of", "is a", "coarse")
-RANKS = ("domain", "kingdom", "phylum", "class", "order", "family", "genus", "species")
-GROUPS = ("supercategory", "super category", "department", "group", "category", "class", "type")
-GROUPS += ("subcategory", "sub category", "subgroup", "subclass", "subtype")
+PARENT = words("parent, superclass, super class, hypernym, broader, subclass of, is a, coarse")
+SUPERCATEGORY = words("supercategory, super category")
+LABEL = words("label, category, location, place, action, goal, class, target") + SUPERCATEGORY + PARENT
+RANKS = words("domain, kingdom, segment, phylum, class, order, family, genus, species")
+GROUPS = SUPERCATEGORY + words(
+    "department, group, category, class, type, subcategory, sub category, subclass"
+)
 """Like `RANKS`, from the widest to the narrowest."""
 LEVEL = re.compile(r"(?:level|layer|tier|depth|l|lvl|cat|category|category level) ?(\d{1,2})")
-LABEL = ("label", "category", "location", "place", "action", "goal", "class", "target", *GROUPS[:2], *PARENT)
 
-ID = ("id", "index", "idx", "key", "code", "no", "number", "wnid", "synset", "offset", "mid", "uri", "iri")
-SUBCLASSES = ("children", "child id", "subcategory", "sub category", "subclass", "hyponym", "narrower", "kid")
-CHILDREN = (*SUBCLASSES, "node", "item", "member", "category", "object", "content")
+ID = words("id, index, idx, key, code, no, number, wnid, synset, offset, mid, uri, iri")
+CHILDREN = words("children, child id, subcategory, sub category, subclass, hyponym, narrower, kid")
+MEMBERS = words("node, item, member, object, content")
+"""Keys that hold a node's children, or else just a record's details."""
 
 _ROLES = {
-    **dict.fromkeys((*PARENT, *RANKS, *GROUPS, *LABEL, "to", "end", "dst", "y"), "class"),
-    **dict.fromkeys(
-        (*CHILD, *SAMPLE, "title", "node", "path", "source", "from", "start", "src", "x"), "name"
-    ),
+    **dict.fromkeys(RANKS + GROUPS + LABEL + words("to, end, dst, y"), "class"),
+    **dict.fromkeys(CHILD + SAMPLE + words("title, node, path, source, from, start, src, x"), "name"),
     **dict.fromkeys(ID, "id"),
 }
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _PLURAL = re.compile(r"(?<=[^si])s$|(?<=ss)es$|(?<=[rt]i)es$")
+
+
+@lru_cache(maxsize=1024)
+def _key(heading: str) -> str:
+    spelt = normalize(_HUMP.sub(" ", heading)).strip("#*@: ")
+    return spelt if spelt in _ROLES else re.sub("(?<=[rt])i$", "y", _PLURAL.sub("", spelt))
 
 
 def key(heading: str) -> str:
@@ -52,21 +53,24 @@ def key(heading: str) -> str:
     >>> key("DisplayName"), key("#Categories:"), key("child_ids"), key("classes")
     ('display name', 'category', 'child id', 'class')
     """
-    words = normalize(_HUMP.sub(" ", heading[:60])).strip("#*@: ")
-    return words if words in _ROLES else re.sub("(?<=[rt])i$", "y", _PLURAL.sub("", words))
+    return _key(heading[:60])
 
 
-def find(headings: Sequence[str], words: Sequence[str], partly: bool = True) -> int | None:
-    """Where the likeliest of `words` is: as a whole heading or, failing that, as its first or last word.
+def is_plural(heading: str) -> bool:
+    return normalize(heading[:60]).rstrip(":").endswith("s") and not key(heading).endswith("s")
+
+
+def find(headings: Sequence[str], wanted: Sequence[str], partly: bool = True) -> int | None:
+    """Where the likeliest of `wanted` is: as a whole heading or, failing that, as its first or last word.
 
     >>> find(["id", "Product name", "parent_id"], NAME), find(["id", "Product name", "parent_id"], PARENT)
     (1, 2)
     """
     keys = [key(heading) for heading in headings]
-    whole = (keys.index(word) for word in words if word in keys)
+    whole = (keys.index(word) for word in wanted if word in keys)
     parts = (
         at
-        for word in words
+        for word in wanted
         for at, k in enumerate(keys)
         if k.startswith(f"{word} ") or k.endswith(f" {word}")
     )
@@ -82,5 +86,7 @@ def role(cell: str) -> str | None:
     word = key(cell)
     if LEVEL.fullmatch(word) or word.startswith("parent "):
         return "class"
-    last = word.rpartition(" ")[2]
-    return _ROLES.get(word) or (_ROLES[last] if last in ("name", "id", "label") else None)
+    stem, _, last = word.rpartition(" ")
+    if word in _ROLES or last not in ("name", "id", "label"):
+        return _ROLES.get(word)
+    return "class" if last == "name" and _ROLES.get(stem) == "class" else _ROLES[last]

@@ -17,8 +17,8 @@ _DRESSINGS = (
     re.compile(r"(?:\*\*|`)(.+?)(?:\*\*|`)"),
     re.compile(r"/(?=([a-z])/\1)./(.+)"),  # filed by first letter, as in Places
 )
-_LEADING = re.compile(rf"\s*+\[?({ID.pattern})(?:\s*+[:=.)\]]\s*+(?!\d)|\s++(?:[-–]\s++)?)(\S.*)")
-_SYNONYMS = re.compile(r"[^,]+, .+")
+LEADING_ID = re.compile(rf"\s*+\[?({ID.pattern})(?:\s*+[:=.)\]]\s*+(?!\d)|\s++(?:[-–]\s++)?)(\S.*)")
+_SYNONYMS = re.compile(r"(?s)[^,]+, .+")
 _SURELY_IDS = 5  # fewer numbers may belong to the names, as in "7 up", unless they count from 0 or 1
 
 
@@ -34,7 +34,7 @@ def undressed(cells: list[str]) -> list[str]:
 
 def is_numbered(lines: Sequence[Line]) -> bool:
     """Whether nearly every line has an id of its own, before or after the name."""
-    ids = [found[1] for _, text in lines if (found := _LEADING.fullmatch(text))]
+    ids = [found[1] for _, text in lines if (found := LEADING_ID.fullmatch(text))]
     if 5 * len(ids) < 4 * len(lines) and not (len(ids) > 1 and len(ids) == len(lines) - 1 and _counts(ids)):
         names, _, ids = zip(*(text.strip().rpartition(" ") for _, text in lines), strict=True)
         return len(ids) > 1 and _counts(ids) and all(names) and len(set(names)) == len(names)
@@ -46,7 +46,7 @@ def is_numbered(lines: Sequence[Line]) -> bool:
 
 def read_numbered(lines: Sequence[Line], reading: Reading) -> Table:
     """The ids and the names, as columns."""
-    found = [_LEADING.fullmatch(text) for _, text in lines]
+    found = [LEADING_ID.fullmatch(text) for _, text in lines]
     if 2 * sum(map(bool, found)) < len(found):
         return Table.of([Row(number, text.strip().rsplit(None, 1)) for number, text in lines])
     start = next((at for at, match in enumerate(found[: TITLE_LINES + 1]) if match), 0)
@@ -58,7 +58,7 @@ def read_numbered(lines: Sequence[Line], reading: Reading) -> Table:
                 f"Line {number} ({text[:60]!r}) lacks the number and name that the others have."
             )
         rows.append(Row(number, [match[1], match[2]]))
-    again = [_LEADING.fullmatch(row.cells[1]) for row in rows]
+    again = [LEADING_ID.fullmatch(row.cells[1]) for row in rows]
     if len(rows) > 1 and all(again):  # a WordNet offset and an index
         rows = [Row(line, [cells[0], *m.groups()]) for (line, cells), m in zip(rows, again, strict=True) if m]
     return Table.of(rows)
@@ -74,7 +74,12 @@ def first_synonyms(table: Table, column: Column, reading: Reading) -> list[str]:
         return column.cells
     headed = headings.key(column.heading) in ("word", "lemma", "synonym")
     offsets = any(other.share(OFFSET) > 0.5 for other in table.others(column))
-    indexed = not table.headed and len(table.words()) == 1 < len(table.columns) and table.columns[0].is_unique
+    indexed = (
+        share * len(column.cells) > 1
+        and not table.headed
+        and len(table.words()) == 1 < len(table.columns)
+        and table.columns[0].is_unique
+    )
     likely = "first" if offsets or ((headed or indexed) and share >= 1 / 3) else "whole"
     if reading.choose("synonyms", ("first", "whole"), likely) == "whole":
         return column.cells

@@ -1,15 +1,14 @@
 """A file as a list of objects, or as the names of a hierarchy's ids."""
 
-from collections import Counter
-
 from kgcache import limits
 from kgcache.errors import InvalidInput
 from kgcache.files import headings
-from kgcache.files.columns import CHILD_FIRST, Column, Table, only
+from kgcache.files.columns import CHILD_FIRST, Column, Table
 from kgcache.files.forms import load
-from kgcache.files.hierarchy import Hierarchy
+from kgcache.files.hierarchy import Hierarchy, check_name
+from kgcache.files.levels import level_columns
 from kgcache.files.lists import first_synonyms, wordnet_ids
-from kgcache.files.parents import hierarchy_of, level_columns
+from kgcache.files.parents import hierarchy_of
 from kgcache.files.paths import path_column
 from kgcache.files.reading import Options, Reading
 from kgcache.files.settle import LAYER_MARK, distinct
@@ -72,42 +71,32 @@ def _has_inner_rows(table: Table, reading: Reading) -> bool:
 
 def _name_column(table: Table, reading: Reading) -> Column:
     words, levels = table.words(), level_columns(table)
-    likely = (
-        table.find(headings.NAME, words)
-        or only(words)
-        or table.find(headings.SAMPLE, words, partly=False)
-        or (levels[-1] if levels[1:] else None)
-        or table.find(headings.TITLE, words)
-        or only(table.columns)
-    )
-    if not words:
-        likely = (
-            likely
-            or table.find(headings.NAME, table.columns)
-            or (table.headed and wordnet_ids(table))
-            or None
-        )
     keyed = not table.headed and table.columns[0].heading == "keys"
-    if keyed and table.direction == CHILD_FIRST:
-        likely = likely or table.columns[0]
+    guesses = (
+        table.find(headings.NAME, table.names()),
+        table.only_other(),
+        table.find(headings.SAMPLE, words, partly=False),
+        levels[-1] if levels[1:] else None,
+        table.find(headings.TITLE, words),
+        table.columns[0] if keyed and table.direction == CHILD_FIRST else None,
+        None if words else table.find(headings.NAME + headings.words("wnid, synset"), table.columns),
+    )
     question = (
-        "The file maps keys to lists, and either could be the names."
+        "Of the keys and their lists, either could be the names."
         if keyed
         else "Which column holds the names?"
     )
-    return table.choose(reading, "column", likely, f"{question} {table.first_row()}")
+    return table.choose(reading, "column", next(filter(None, guesses), None), question)
 
 
 def _checked(rows: list[tuple[str, str]], reading: Reading) -> list[str]:
     """The names of (name, WordNet id) rows. One name for two concepts is told apart by the id."""
     if not rows:
         raise InvalidInput("The file lists nothing, or only headings.")
-    for name, _ in rows:
-        if len(name) > limits.NAME_CHARS:
-            raise InvalidInput(f"{name[:60]!r}… is longer than the {limits.NAME_CHARS} characters of a name.")
+    for name, _ in reading.pace(rows):
+        check_name(name)
     names = [name for name, _ in rows]
-    uses = Counter(map(normalize, reading.pace(names)))
-    limits.check(len(uses), limits.OBJECTS, "objects")
+    limits.check(len(set(map(normalize, names))), limits.OBJECTS, "objects")
     concepts = {at: concept.id for at, (_, id) in enumerate(rows) if id and (concept := reading.look_up(id))}
     firsts = {(normalize(names[at]), concept): at for at, concept in reversed(concepts.items())}
     own = distinct({at: names[at] for at in sorted(firsts.values())}, {at: rows[at][1] for at in concepts})

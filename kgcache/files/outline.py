@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from kgcache.errors import InvalidInput
@@ -43,7 +44,12 @@ def items_of(lines: Sequence[str]) -> list[Item]:
     found = [Item(n, (len(m[1]), 0, 0), _bare(m[2])) for n, text in texts if (m := _HEADING.match(text))]
     among = items and any(items[0].line < heading.line < items[-1].line for heading in found)
     if len({heading.depth for heading in found}) > 1 or (flat and among and found[0].line < items[0].line):
-        return sorted(items + found)
+        both = sorted(items + found)
+        # Among items, a heading with nothing under it is a remark.
+        empty = {
+            a for a, b in pairwise([*both, both[0]]) if items and a.depth[0] != _BODY and b.depth <= a.depth
+        }
+        return [item for item in both if item not in empty]
     if flat:
         heads = {line.number for line in body if line.text.endswith(":")}
         return [item._replace(depth=(1, 0, 0)) if item.line in heads else item for item in items]

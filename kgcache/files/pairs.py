@@ -2,9 +2,8 @@
 
 from kgcache.files import headings
 from kgcache.files.columns import CHILD_FIRST, PARENT_FIRST, Column, Table
-from kgcache.files.hierarchy import Hierarchy
+from kgcache.files.hierarchy import Hierarchy, key
 from kgcache.files.reading import Reading
-from kgcache.names import normalize
 
 _BLANKS = ("", "-", "-1", "null", "none", "nan", "n/a", "na", "\\n")
 
@@ -37,47 +36,60 @@ def orient(table: Table, first: Column, second: Column, reading: Reading) -> tup
 
 def key_column(table: Table, name: Column, parent: Column) -> Column | None:
     """The column of ids that `parent` refers to, if it does not hold names."""
-    wanted = {value.removesuffix(".0") for value in parent.values if not is_blank(value)}
-    keys = [c for c in table.others(name, parent) if "" not in c.cells]
-    keys = [
-        c for c in keys if len(c.values) >= len(name.values) and 2 * len(wanted & c.values) >= len(wanted) > 0
-    ]
-    keys = [c for c in keys if len(wanted & c.values) > len(wanted & name.values)]
-    keys.sort(key=lambda c: (-len(wanted & c.values), headings.key(c.heading) != "id"))
-    return keys[0] if keys else None
+    wanted = {_whole(value) for value in parent.values if not is_blank(value)}
+    keys = [c for c in table.others(name, parent) if "" not in c.cells and len(c.values) >= len(name.values)]
+    found = {column: len(wanted.intersection(map(_whole, column.values))) for column in keys}
+    best = max(keys, key=lambda column: (found[column], headings.key(column.heading) == "id"), default=None)
+    return (
+        best if best and 2 * found[best] >= len(wanted) and found[best] > len(wanted & name.values) else None
+    )
 
 
 def read_pairs(table: Table, name: Column, parent: Column, ids: Column | None, reading: Reading) -> Hierarchy:
     """`ids` holds the names' WordNet ids."""
-    tree = Hierarchy(reading)
     concepts = ids.cells if ids else [""] * len(name.cells)
     parents = ["" if is_blank(cell) and cell not in name.values else cell for cell in parent.cells]
     if keys := key_column(table, name, parent):
-        nodes = {
-            key: tree.node(key, *row) for key, *row in zip(keys.cells, name.cells, concepts, strict=True)
-        }
-        parents = [cell if cell in nodes else cell.removesuffix(".0") for cell in parents]
-        reading.note("No row has these parents' ids", sorted(set(parents) - nodes.keys() - {"", "0"}))
-        for key, above in reading.pace(zip(keys.cells, parents, strict=True)):
-            if above not in ("", key) and (above in nodes or above != "0"):
-                tree.link(nodes[key], nodes[above] if above in nodes else tree.node(above, above))
-        return tree
+        return _by_id([*map(_whole, keys.cells)], name.cells, [*map(_whole, parents)], concepts, reading)
 
-    below, above = [normalize(cell) for cell in name.cells], [normalize(cell) for cell in parents]
-    inner, own = set(below) & set(above), {b for b, a in zip(below, above, strict=True) if b == a}
-    row_ids = next((c for c in table.others(name, parent) if c.is_unique and not c.is_words), None)
-    # Under a heading such as "category", classes are not rows: "person" may be an object and a class.
-    categories = table.headed and headings.find([parent.heading], headings.PARENT) is None
-    flat = not inner or (categories and bool(own or (row_ids and 2 * len(inner) < len(parent.values))))
-    roots = {a for b, a in zip(below, above, strict=True) if a in own and b != a and b in inner}
-    for row, (child, cell) in enumerate(reading.pace(zip(name.cells, parents, strict=True))):
-        if flat or (below[row] == above[row] and below[row] not in roots):
-            node = tree.node(
-                ("leaf", row_ids.cells[row] if flat and row_ids else below[row]), child, concepts[row]
-            )
-        else:
-            node = tree.named(child)
-            tree.ids.setdefault(node, concepts[row])
-        if cell and node != (upper := tree.named(cell)):
+    pairs = list(zip(map(key, name.cells), map(key, parents), strict=True))
+    inner = {child for child, _ in pairs} & {above for _, above in pairs}
+    # A name that is its own parent is the root if classes lie under it, or else an object named like its class.
+    namesakes = {c for c, above in pairs if c == above} - {
+        above for c, above in pairs if c != above and c in inner
+    }
+    row_ids = next((c.cells for c in table.others(name, parent) if c.is_unique and not c.is_words), None)
+    # Under a heading such as "category" every row may be an object, although a few share a class's name.
+    categories = table.headed and not table.find(headings.PARENT, [parent])
+    flat = not inner or (categories and (namesakes or (row_ids and 2 * len(inner) < len(parent.values))))
+
+    tree = Hierarchy(reading)
+    for row, (child, above) in enumerate(reading.pace(pairs)):
+        leaf = ("leaf", row_ids[row] if flat and row_ids else child)
+        node = tree.node(
+            leaf if flat or (child == above and child in namesakes) else child, name.cells[row], concepts[row]
+        )
+        if parents[row] and node != (upper := tree.named(parents[row])):
             tree.link(node, upper)
     return tree
+
+
+def _by_id(
+    keys: list[str], names: list[str], parents: list[str], concepts: list[str], reading: Reading
+) -> Hierarchy:
+    """A root's parent is blank, itself, or a 0 that no row has."""
+    tree = Hierarchy(reading)
+    nodes = {
+        id: tree.node(id, name, concept) for id, name, concept in zip(keys, names, concepts, strict=True)
+    }
+    missing = sorted(set(parents) - nodes.keys() - {"", "0"})
+    reading.note("No row has these parents' ids", missing)
+    nodes |= {id: tree.node(id, id) for id in missing}
+    for id, above in reading.pace(zip(keys, parents, strict=True)):
+        tree.link(nodes[id], None if above == id else nodes.get(above))
+    return tree
+
+
+def _whole(id: str) -> str:
+    """A column of integers with a gap in it is often saved as decimals."""
+    return id.removesuffix(".0")

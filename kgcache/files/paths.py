@@ -1,30 +1,33 @@
-"""One path a line, such as "Home > Kitchen > Kettles", or a column for each level."""
+"""One path a line, such as "Home > Kitchen > Kettles"."""
 
 import re
 from collections.abc import Sequence
-from itertools import groupby, pairwise
 
 from kgcache import limits
 from kgcache.files import headings
-from kgcache.files.columns import Column, Table, only
+from kgcache.files.columns import CODE, Column, Table, only
 from kgcache.files.hierarchy import Hierarchy
 from kgcache.files.reading import Reading
 from kgcache.files.text import Line, skip_title
-from kgcache.names import normalize
 
 ARROW = re.compile(r"->|=>|>>|[>»›→]|::")
 _SLASHES = (re.compile(r"/"), re.compile(r"\\"), re.compile(r"\|"))
+_DOT = re.compile(r"\.(?=\w)")
 _SAMPLE = 500
 
 
-def path_column(table: Table, reading: Reading) -> tuple[Column, re.Pattern[str]] | None:
-    """The column of paths and what divides them. Slashes count only where paths begin alike."""
-    for column in table.words():
+def path_column(table: Table, reading: Reading, dots: bool = False) -> tuple[Column, re.Pattern[str]] | None:
+    """The column of paths and what divides them. Slashes and `dots` count only where paths begin alike."""
+    texts = [column for column in table.columns if column.share(CODE) <= 1 / 2]
+    alone = len(texts) == 1
+    for column in texts:
         cells = column.cells[:: len(column.cells) // _SAMPLE + 1]
-        for mark in (ARROW, *_SLASHES):
-            paths = [parts for cell in cells if len(parts := _parts(cell, mark)) > 1]
+        for mark in (ARROW, *_SLASHES, *([_DOT] if dots and alone else [])):
+            paths = [parts for cell in cells if "</" not in cell and len(parts := _parts(cell, mark)) > 1]
             alike = len({parts[0] for parts in paths}) < len(paths) and not any(map(_is_prose, paths))
-            if 2 * len(paths) >= len(cells) and (alike or (mark is ARROW and len(table.words()) == 1)):
+            if (2 * len(paths) >= len(cells) and alike) or (
+                4 * len(paths) >= len(cells) and mark is ARROW and alone
+            ):
                 return (column, mark) if reading.agree("paths", True) else None
     return None
 
@@ -34,7 +37,7 @@ def read_paths(table: Table, column: Column, mark: re.Pattern[str], reading: Rea
     others = table.words(column)
     names = table.find(headings.NAME, others) or (None if table.headed else only(others))
     if names or reading.options.column:
-        names = table.choose(reading, "column", names)
+        names = table.choose(reading, "column", names, "")
     first = [Line(*row) for row in zip(table.lines, column.cells[:5], strict=False)]
     skipped = skip_title(first, lambda at: names or mark.search(column.cells[at]), reading)
     limits.check(
@@ -45,27 +48,13 @@ def read_paths(table: Table, column: Column, mark: re.Pattern[str], reading: Rea
         paths = [p if p[-1:] == [name] else [*p, name] for p, name in zip(paths, names.cells, strict=True)]
 
     tree = Hierarchy(reading)
-    if all(len(path) <= 2 for path in paths) and {p[0] for p in paths if p[1:]} & {
-        p[1] for p in paths if p[1:]
-    }:
+    pairs = [path for path in paths if path[1:]]
+    if all(len(pair) == 2 for pair in pairs) and {pair[0] for pair in pairs} & {pair[1] for pair in pairs}:
         for path in filter(None, paths[skipped:]):  # pairs, which chain by name
             tree.link(tree.named(path[-1]), tree.named(path[0]) if path[1:] else None)
     else:
         for path in reading.pace(paths[skipped:]):
             tree.path(path)
-    return tree
-
-
-def read_levels(levels: Sequence[Column], reading: Reading) -> Hierarchy:
-    """The widest level comes first. From left to right, a row's first empty cells repeat the row above."""
-    merged = all(a.number < b.number for a, b in pairwise(levels))
-    tree, above = Hierarchy(reading), [""] * len(levels)
-    for cells in reading.pace(zip(*(level.cells for level in levels), strict=True)):
-        start = next((at for at, cell in enumerate(cells) if cell), 0) if merged else 0
-        above = [*above[:start], *cells[start:]]
-        # A class that spans layers is written in each of them.
-        classes = [next(same) for _, same in groupby(filter(None, above[:-1]), normalize)]
-        tree.path([*classes, above[-1]])
     return tree
 
 

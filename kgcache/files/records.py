@@ -12,48 +12,30 @@ from kgcache.files.header import tabulate
 from kgcache.files.reading import Reading
 from kgcache.files.table import Row
 
-_LABEL_SETS = ("id2label", "label2id", "name", "class name", "category", "class", "label", "edge", "link")
-_WRAPPERS = (
-    *_LABEL_SETS,
-    "object",
-    "entity",
-    "item",
-    "sample",
-    "data",
-    "node",
-    "taxonomy",
-    "hierarchy",
-    "tree",
-)
-_FIELDS = ("name", "label", "parent", "parent id", "id", "location", "category", "supercategory", "synset")
+_LABEL_SETS = headings.words("id2label, label2id, name, class name, category, class, label, edge, link")
+_LISTS = headings.words("object, entity, item, sample")
+_WRAPPERS = _LABEL_SETS + _LISTS + headings.words("data, node, taxonomy, hierarchy, tree")
+_FIELDS = headings.words("name, label, parent, parent id, id, location, category, supercategory, synset")
 _WHOLE = "(all)"
 
 
-def unwrap(value: Value, reading: Reading) -> Value:
+def unwrap(value: dict[str, Value], reading: Reading, pairs: bool) -> Value:
     """The part of a data set's description, or of a model's settings, that lists its classes."""
-    if not isinstance(value, dict) or is_record(value):
-        return value
     parts = {key: inner for key, inner in value.items() if not isinstance(inner, str)}
-    if not parts or (len(parts) > limits.FILE_COLUMNS and not reading.options.key):
+    if not parts or len(parts) > limits.FILE_COLUMNS or is_record(value):
         return value
     keys, likely = list(parts), _WHOLE
-    if (at := headings.find(keys, _WRAPPERS, partly=False)) is not None:
-        # "objects" beside "animals" and "plants" is one class among others.
-        peers = [
-            key for key in keys if _shape(parts[key]) == _shape(parts[keys[at]]) and not headings.role(key)
-        ]
-        if (
-            not set(peers) - {keys[at]}
-            or headings.key(keys[at]) in _LABEL_SETS
-            or _shape(parts[keys[at]])[1] is dict
-        ):
-            likely = keys[at]
+    named = [key for key in keys if headings.is_plural(key) or headings.key(key) not in _LISTS]
+    if (at := headings.find(named, _WRAPPERS, partly=False)) is not None:
+        # "trees" beside "animals" is one class among others.
+        sure = headings.key(named[at]) in (_LABEL_SETS if pairs else _LABEL_SETS + _LISTS)
+        alone = all(_shape(parts[key]) == (dict, str) for key in keys if key != named[at])
+        likely = named[at] if sure or alone or _shape(parts[named[at]]) == (list, dict) else _WHOLE
     elif len(parts) == 1 < len(value) and isinstance(parts[keys[0]], list):
         likely = keys[0]
-    key = reading.choose("key", [_WHOLE, *keys], likely)
-    if key == _WHOLE:
+    if (key := reading.choose("key", [_WHOLE, *keys], likely)) == _WHOLE:
         return value
-    reading.note(f"Only {key!r} was read, not the other keys", [other for other in keys if other != key])
+    reading.note(f"Only {key[:60]!r} was read, not the other keys", [other for other in keys if other != key])
     return parts[key]
 
 
@@ -61,7 +43,8 @@ def is_record(value: dict[str, Value]) -> bool:
     """Whether a mapping describes one thing, like a line of JSON Lines, or has names for keys."""
     if len(value) > limits.FILE_COLUMNS or any(_shape(inner)[1] is dict for inner in value.values()):
         return False
-    named = [key for key, inner in value.items() if isinstance(inner, str) and headings.role(key) == "name"]
+    texts = [key for key, inner in value.items() if isinstance(inner, str) and not headings.is_plural(key)]
+    named = [key for key in texts if headings.role(key) == "name"]
     if not any(value[key] and not CODE.fullmatch(str(value[key])) for key in named):
         return False
     lists = [
@@ -107,8 +90,12 @@ def tabulated(value: Value, reading: Reading) -> Table:
 
 
 def _mapping(value: dict[str, Value], reading: Reading) -> Table:
+    others = [key for key in value if not CODE.fullmatch(key)]
+    indexed = 4 * len(others) <= len(value) and all(isinstance(item, str) for item in value.values())
+    if coded := not others or (indexed and len(set(map(str, value.values()))) == len(value)):
+        reading.note("Keys that are no ids, among ids, were skipped", others)
+        value = {key: item for key, item in value.items() if CODE.fullmatch(key)}
     inner = list(value.values())
-    coded = all(map(CODE.fullmatch, value))
     if any(isinstance(item, dict) for item in inner):
         records = [item if isinstance(item, dict) else {} for item in inner]
         has_names = any(headings.key(key) == "name" for key in records[0]) or coded
@@ -121,9 +108,8 @@ def _mapping(value: dict[str, Value], reading: Reading) -> Table:
             return _keyed(_rows([key, item] for key, item in value.items()))
         value = {key: list(map(str.strip, str(item).split(","))) for key, item in value.items()}
     lists = {key: item if isinstance(item, list) else [item] for key, item in value.items()}
-    if coded and {tuple(bool(CODE.fullmatch(str(x))) for x in item) for item in lists.values()} == {
-        (True, False)
-    }:
+    kinds = {tuple(bool(CODE.fullmatch(str(cell))) for cell in item[:3]) for item in lists.values()}
+    if coded and kinds == {(True, False)}:
         return Table.of(_rows([key, *item] for key, item in lists.items()), unit="Item")  # an id and a name
     table = _keyed(_rows([key, member] for key, members in lists.items() for member in members or [""]))
     table.direction = PARENT_FIRST
@@ -142,7 +128,7 @@ def _records(records: Sequence[dict[str, Value]], reading: Reading) -> Table:
     limits.check(len(spelt), limits.FILE_COLUMNS, "fields in a file")
     limits.check(len(spelt) * len(records), limits.FILE_VALUES, "cells in a file")
     keys = list(spelt)
-    parents = {key for key in keys if headings.find([key], headings.PARENT) is not None}
+    parents = {key for key in keys if headings.find([key], (*headings.PARENT, "category")) is not None}
     paths = {key for key in keys if re.search("path|ancestor|lineage", headings.key(key))}
     rows: list[Row] = []
     for number, record in enumerate(reading.pace(records), 1):

@@ -5,10 +5,11 @@ from kgcache.errors import InvalidInput
 from kgcache.files import headings
 from kgcache.files.columns import CHILD_FIRST, PARENT_FIRST, Column, Table, only
 from kgcache.files.hierarchy import Hierarchy
+from kgcache.files.levels import level_columns
 from kgcache.files.lists import first_synonyms
 from kgcache.files.objects import read_id_names
 from kgcache.files.pairs import key_column
-from kgcache.files.parents import hierarchy_of, level_columns
+from kgcache.files.parents import hierarchy_of
 from kgcache.files.paths import path_column
 from kgcache.files.reading import Reading
 from kgcache.files.settle import LAYER_MARK, Settled
@@ -38,52 +39,50 @@ def _is_hierarchy(table: Table, reading: Reading) -> bool:
     if table.named(reading.options.label_column or ""):
         return False
     words = table.words()
+    name = table.find(headings.SAMPLE, words) or only(words)
+    label = table.find(headings.LABEL, table.others(name))
     if (
-        len(words) == 1
-        and not table.find(headings.LABEL, table.others(*words))
-        and path_column(table, reading)
+        name
+        and (parent := table.find(headings.PARENT, table.others(name)))
+        and key_column(table, name, parent)
     ):
         return True
-    first, second = (words if len(words) == 2 else table.columns * 2)[:2]
+    if name and label:
+        return "" in label.cells and (
+            len(level_columns(table)) > 1 or not name.values.isdisjoint(label.values)
+        )
+    unlabelled = len(words) < 2 and (table.headed or all(column.is_unique for column in table.others(*words)))
+    if unlabelled and path_column(table, reading, dots=True):
+        return True
+    first, second = words if len(words) == 2 else (table.columns * 2)[:2]
     if first is not second and not first.values.isdisjoint(second.values):
         # Some labels are samples too. That is a tree, unless every row reads well as a sample and its label.
-        rootless = "" not in first.cells + second.cells
-        return not rootless or table.direction != CHILD_FIRST or len(first.values) < len(second.values)
-    if not table.headed:
-        return False
-    name, parent = (
-        table.find(headings.SAMPLE, words) or only(words),
-        table.find(headings.PARENT, table.columns),
-    )
-    if name and parent and key_column(table, name, parent):
-        return True
-    label = table.find(headings.LABEL, table.others(name))
-    return len(level_columns(table)) > 1 and not (name and label and "" not in label.cells)
+        gapless = "" not in first.cells + second.cells
+        return not (gapless and table.direction == CHILD_FIRST and len(first.values) >= len(second.values))
+    return bool(level_columns(table)[1:])
 
 
 def _columns(table: Table, reading: Reading) -> tuple[Column, Column]:
-    options = reading.options
     if len(table.columns) < 2:
         raise InvalidInput(_NO_LABELS)
-    label = table.named(options.label_column or "")
-    sample = table.named(options.column or "") or table.find(headings.SAMPLE, table.words(label))
-    label = label or (None if sample else table.find(headings.PARENT, table.columns))
-    label = label or table.find(headings.GROUPS[:2], table.words(sample), partly=False)
-    label = label or table.find(headings.LABEL, table.words(sample), partly=False)
-    label = label or table.find(headings.LABEL, table.others(sample))
+    label = table.named(reading.options.label_column or "")
+    sample = table.named(reading.options.column or "") or table.find(headings.SAMPLE, table.names(label))
+    label = (
+        label
+        or (None if sample else table.find(headings.PARENT, table.columns))
+        or table.find(headings.SUPERCATEGORY + headings.LABEL, table.words(sample), partly=False)
+        or table.find(headings.LABEL, table.others(sample))
+    )
     pair = table.columns if len(table.columns) == 2 else table.words()
     if not (sample or label) and len(pair) == 2:
-        sample, label = _orient(table, *pair, reading)
-    sample = sample or only(table.words(label)) or only(table.others(label))
-    sample = sample or table.find(headings.TITLE, table.words(label))
-    label = label or only(table.words(sample)) or only(table.others(sample))
-    sample = table.choose(reading, "column", sample, f"Which column holds the samples? {table.first_row()}")
+        sample, label = _orient(table, pair[0], pair[1], reading)
+    sample = sample or table.only_other(label) or table.find(headings.TITLE, table.words(label))
+    sample = table.choose(reading, "column", sample, "Which column holds the samples?")
     label = table.choose(
-        reading, "label_column", label, f"Which column holds the labels? {table.first_row()}"
+        reading, "label_column", label or table.only_other(sample), "Which column holds the labels?"
     )
-    numbered = label.is_unique and sample.is_unique and label.is_words != sample.is_words
-    meant = options.label_column or headings.role(label.heading) == "class"
-    if sample is label or (numbered and not meant and (label.is_words or len(label.cells) > 2)):
+    meant = reading.options.label_column or headings.role(label.heading) == "class"
+    if sample is label or (sample.numbers(label) and not meant and (label.is_words or len(label.cells) > 2)):
         raise InvalidInput(_NO_LABELS)
     return sample, label
 

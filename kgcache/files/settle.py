@@ -7,7 +7,7 @@ from graphlib import CycleError, TopologicalSorter
 
 from kgcache import limits
 from kgcache.errors import InvalidInput
-from kgcache.files.hierarchy import Hierarchy
+from kgcache.files.hierarchy import NO_PARENTS, Hierarchy
 from kgcache.files.reading import some
 from kgcache.names import normalize
 
@@ -26,9 +26,7 @@ class Settled:
 
     def __init__(self, found: Hierarchy) -> None:
         if not found.parents:
-            raise InvalidInput(
-                "No row has a parent. Give two columns, headed 'child' and 'parent', or build a tree of these names."
-            )
+            raise InvalidInput(NO_PARENTS)
         found.note_merges()
         self._found, self._note = found, found.reading.note
         self.leaves = [leaf for leaf in found.leaves() if not LAYER_MARK.search(found.names[leaf])]

@@ -12,7 +12,6 @@ from kgcache.errors import InvalidInput
 from kgcache.files.text import REMARK
 
 SEPARATORS = "\t;,|"
-MARKDOWN_RULE = re.compile(r"(?=.*\|)(?=.*--)[-:|+ \t]+")
 
 _SAMPLE_LINES, _SAMPLE_CHARS = 200, 2_000
 # A spreadsheet that expects another separator starts a cell after any of these, quoted or not.

@@ -46,7 +46,10 @@ def read(text, names=None, **options):
 
 
 FORMS = [
-    *(pairs(f"{{c}}{gap}{{p}}") for gap in (",", ", ", ";", "\t", "|", " ", "   ", " -> ", ": ", ",IsA,")),
+    *(
+        pairs(f"{{c}}{gap}{{p}}")
+        for gap in (",", ", ", ";", "\t", "|", " ", "   ", " -> ", ": ", " is a ", " - ", ",IsA,")
+    ),
     *(pairs(f"{{p}}{gap}{{c}}") for gap in (",", " ", "\t", " -> ", " > ")),
     "child,parent\nhome,\n" + pairs("{c},{p}"),
     "My tree\nPARENT;CHILD\n" + pairs("{p};{c}"),
@@ -62,6 +65,10 @@ FORMS = [
         for none in ("", "0", "-1", "NULL", "1")
     ),
     "CategoryID,Title,ParentID\n1,home,\n" + pairs("{ci},{c},{pi}.0"),
+    "parent_name,parent_id,id,node_name\n,,1,home\n" + pairs("{p},{pi},{ci},{c}"),
+    "item,itemLabel,parent,parentLabel\n" + pairs("Q{ci},{c},Q{pi},{p}"),
+    "id,value\nhome,\nhome.kitchen,\n" + paths(".").replace("\n", ",3\n"),
+    "Class Name,Family Name,Commodity Name\n" + "".join(f"{b},{a},{c}\n" for a, b, c in PATHS),
     "1,home,\n" + pairs("{ci},{c},{pi}"),
     *(paths(joint) for joint in (" > ", ">", "/", " / ", "::", " -> ", "\\", ",", "\t", "; ", "|")),
     "# Taxonomy_Version: 2021\nhome\nhome > kitchen\n" + paths(" > "),
@@ -116,6 +123,7 @@ FORMS = [
             [{"name": n, "children": BELOW[n]} for n in NODES if BELOW[n]],
             {n: {"children": BELOW[n]} for n in NODES},
             BELOW,
+            [{"name": c, "category": {"id": NUMBER[p], "name": p}} for c, p in TREE.items()],
             MAPPING,
             {"home": {room: dict.fromkeys(things) for room, things in MAPPING["home"].items()}},
             {"home": [{room: things} for room, things in MAPPING["home"].items()]},
@@ -197,6 +205,23 @@ def test_numbered_nodes_without_names_stay_numbers_and_say_so():
     assert "second file of names" in reading.notes[0]
 
 
+def test_a_class_named_like_a_wrapper_is_one_among_others():
+    assert read('{"trees": ["oak"], "animals": {"pets": ["cat"]}}')[0].keys() >= {"oak", "cat"}
+    assert read('{"object": {"tools": ["saw"]}}')[0] == {"tools": "object", "saw": "tools"}
+
+
+def test_a_node_with_no_name_is_passed_over_and_noted():
+    edges, reading = read(
+        '{"name": "a", "children": [{"name": null, "size": 3}, {"children": [{"name": "b"}]}]}'
+    )
+    assert edges == {"b": "a"} and "no name" in reading.notes[0]
+
+
+def test_a_class_spelt_in_two_ways_is_one():
+    edges, reading = read(pairs("{c},{p}").replace("kettle,kitchen", "kettle,KITCHEN."))
+    assert edges == TREE and "'KITCHEN.'" in reading.notes[0]
+
+
 def test_several_roots_get_a_common_one():
     edges, reading = read("apple,fruit\npear,fruit\nsaw,tool\n")
     assert edges["fruit"] == edges["tool"] == "entity"
@@ -248,13 +273,15 @@ def test_one_id_in_two_places_is_one_node_and_parts_are_not_subclasses():
         "# fruit\n- apple\n- pear\n# tools\n- saw\n",
         '{"fruit": ["apple", "pear"], "tools": ["saw"]}',
         "apple,fruit\npear,fruit\nsaw,tools\n",
+        "# by me\n# in May\n## fruit\n- apple\n- pear\n## tools\n- saw\n",
+        "fruit apple\n fruit pear\ntools saw\n",
         "object\troom\napple\tfruit\npear\tfruit\nsaw\ttools\n",
         '"apple" fruit\npear fruit\nsaw tools\n',
         "n00000001,apple,fruit\nn00000002,pear,fruit\nn00000003,saw,tools\n",
     ],
 )
 def test_classes_of_one_level(text):
-    assert {c: p.lower() for c, p in read_edges(text.encode())[:3]} == {
+    assert {c: p.lower() for c, p in read_edges(text.encode()) if c in ("apple", "pear", "saw")} == {
         "apple": "fruit",
         "pear": "fruit",
         "saw": "tools",
