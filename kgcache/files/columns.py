@@ -77,6 +77,8 @@ class Table:
         width = max(len(row.cells) for row in rows)
         limits.check(width, limits.FILE_COLUMNS, "columns in a file")
         limits.check(width * len(rows), limits.FILE_VALUES, "cells in a file")
+        chars = sum(len(cell) for _, cells in rows for cell in cells)  # one value may stand in many rows
+        limits.check(chars, 2 * limits.TREE_BYTES, "characters in a file's cells")
         titles = [*header, *[""] * width]
         columns = (
             Column(at + 1, titles[at], [cells[at] if at < len(cells) else "" for _, cells in rows])

@@ -8,6 +8,7 @@ from kgcache.files.columns import Table
 from kgcache.files.hierarchy import Hierarchy
 from kgcache.files.reading import Reading
 from kgcache.files.text import ENCODINGS, decode, unpack
+from kgcache.files.values import Value
 
 _FOREIGN = {
     r"(?i)<(!doctype html|html)": "a web page. Download the file itself",
@@ -29,7 +30,7 @@ def load(data: bytes, reading: Reading, pairs: bool) -> Table | Hierarchy:
     return plain.load(text, reading, pairs) if value is None else _document(value, reading, pairs)
 
 
-def _document(value: documents.Value, reading: Reading, pairs: bool) -> Table | Hierarchy:
+def _document(value: Value, reading: Reading, pairs: bool) -> Table | Hierarchy:
     if isinstance(value, dict) and not nested.is_node(value):
         value = records.unwrap(value, reading, pairs)
     if not value:

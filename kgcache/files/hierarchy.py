@@ -15,9 +15,9 @@ NO_PARENTS = (
 )
 
 
-def key(name: str) -> str:
+def key_of(name: str) -> str:
     """Two mentions of a class are one whatever their capitals, accents or last full stop. Ids must be equal."""
-    return name if CODE.fullmatch(name) else normalize(name).removesuffix(".")
+    return name if CODE.fullmatch(name) else normalize(name[: limits.NAME_CHARS + 1]).removesuffix(".")
 
 
 def check_name(name: str) -> None:
@@ -56,11 +56,11 @@ class Hierarchy:
 
     def named(self, name: str) -> int:
         """The node of this name, wherever it stands."""
-        return self.node(key(name), name)
+        return self.node(key_of(name), name)
 
     def child(self, name: str, parent: int | None) -> int:
         """The node of this name under `parent`. Under another parent the name is another node."""
-        return self.link(self.node((parent, key(name)), name), parent)
+        return self.link(self.node((parent, key_of(name)), name), parent)
 
     def path(self, names: Iterable[str]) -> None:
         parent = None

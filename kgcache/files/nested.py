@@ -5,10 +5,9 @@ from collections.abc import Collection, Iterator, Sequence
 from kgcache import limits
 from kgcache.files import headings
 from kgcache.files.columns import CODE
-from kgcache.files.documents import Value
-from kgcache.files.hierarchy import Hierarchy
+from kgcache.files.hierarchy import Hierarchy, key_of
 from kgcache.files.reading import Reading
-from kgcache.names import normalize
+from kgcache.files.values import Value
 
 _NAME = headings.words("name, display name, label, title, text, label name, term, category, class, node, id")
 _ID = headings.words("id, wnid, synset, uri")
@@ -60,7 +59,7 @@ def read_nested(value: Value, keys: set[str], reading: Reading) -> Hierarchy:
         id = _field(node, _ID) or (name if CODE.fullmatch(name) else "")
         return tree.link(tree.node((id, name), name, id), parent) if id else tree.child(name, parent)
 
-    known = {normalize(_name(node)): named(node, None) for node in tops}
+    known = {key_of(_name(node)): named(node, None) for node in tops}
     known |= {id: named(node, None) for node in tops if (id := _field(node, _ID))}
 
     def walk(value: Value, parent: int | None, listed: bool = False) -> None:
@@ -68,7 +67,7 @@ def read_nested(value: Value, keys: set[str], reading: Reading) -> Hierarchy:
             for item in reading.pace(value):
                 walk(item, parent, listed=True)
         elif isinstance(value, str):
-            same = known.get(value, known.get(normalize(value), parent))
+            same = known.get(value, known.get(key_of(value), parent))
             if same is not None and same != parent:
                 tree.link(same, parent)
             elif value:
@@ -100,7 +99,7 @@ def _members(value: Value) -> Value:
     parts: list[Value] = [part.strip() for part in value.split(",") if part.strip()]
     return (
         []
-        if CODE.fullmatch(value) or any(len(str(part).split()) >= _GLOSS_WORDS for part in parts)
+        if CODE.fullmatch(value) or any(str(part).count(" ") + 1 >= _GLOSS_WORDS for part in parts)
         else parts
     )
 

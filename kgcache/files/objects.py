@@ -50,6 +50,8 @@ def read_id_names(data: bytes, ids: set[str], outer: Reading) -> dict[str, str]:
         others = [column for column in table.others(keys) if column.is_words]
         column = table.find(headings.NAME, others) or next(iter(others), None) or table.columns[0]
         names = first_synonyms(table, column, reading)
+        for name in filter(None, names):
+            check_name(name)
     except InvalidInput as error:
         raise InvalidInput(f"The file of names: {error}") from error
     outer.notes += reading.notes

@@ -2,7 +2,7 @@
 
 from kgcache.files import headings
 from kgcache.files.columns import CHILD_FIRST, PARENT_FIRST, Column, Table
-from kgcache.files.hierarchy import Hierarchy, key
+from kgcache.files.hierarchy import Hierarchy, key_of
 from kgcache.files.reading import Reading
 
 _BLANKS = ("", "-", "-1", "null", "none", "nan", "n/a", "na", "\\n")
@@ -52,7 +52,7 @@ def read_pairs(table: Table, name: Column, parent: Column, ids: Column | None, r
     if keys := key_column(table, name, parent):
         return _by_id([*map(_whole, keys.cells)], name.cells, [*map(_whole, parents)], concepts, reading)
 
-    pairs = list(zip(map(key, name.cells), map(key, parents), strict=True))
+    pairs = list(zip(map(key_of, name.cells), map(key_of, parents), strict=True))
     inner = {child for child, _ in pairs} & {above for _, above in pairs}
     # A name that is its own parent is the root if classes lie under it, or else an object named like its class.
     namesakes = {c for c, above in pairs if c == above} - {

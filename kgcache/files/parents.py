@@ -14,6 +14,7 @@ from kgcache.files.paths import path_column, read_paths
 from kgcache.files.reading import Reading
 
 _IS_A = re.compile(r"(?i)(?:/r/|rdfs?:)?(?:is.?an?|instance.?of|sub.?class.?of|kind.?of|type)")
+_GUESSED_COLUMNS = 30
 
 Guess = tuple[Column | None, list[Column]]
 """The column of names, and those of their classes from the widest down."""
@@ -66,7 +67,7 @@ def _columns(table: Table, reading: Reading) -> tuple[Column, list[Column]]:
 
 
 def _by_heading(table: Table) -> Guess:
-    parents = [column for column in table.columns if table.find(headings.PARENT, [column])]
+    parents = [column for column in table.columns if table.find(headings.PARENT, [column])][:5]
     # Of a parent's id and its name, the id tells namesakes apart, if some row has it.
     linked = [
         c for c in parents if not c.is_words and any(c.values <= k.values for k in table.others(*parents))
@@ -82,6 +83,8 @@ def _by_heading(table: Table) -> Guess:
 
 def _by_content(table: Table, reading: Reading) -> Guess:
     words = table.words()
+    if len(table.columns) > _GUESSED_COLUMNS or (not words and table.columns[3:]):
+        return None, []
     if len(words) == 3 and words[1].share(_IS_A) == 1:
         return words[0], [words[2]]
     if len(words) == 1 and table.columns[2:]:

@@ -7,10 +7,10 @@ from kgcache import limits
 from kgcache.errors import InvalidInput
 from kgcache.files import headings
 from kgcache.files.columns import CODE, PARENT_FIRST, Table
-from kgcache.files.documents import Value
 from kgcache.files.header import tabulate
 from kgcache.files.reading import Reading
 from kgcache.files.table import Row
+from kgcache.files.values import Value
 
 _LABEL_SETS = headings.words("id2label, label2id, name, class name, category, class, label, edge, link")
 _LISTS = headings.words("object, entity, item, sample")

@@ -16,7 +16,7 @@ from kgcache.files.reading import Ambiguous, Choice, Reading
 ENCODINGS = ["utf-8", "utf-16", "cp1252", "mac-roman", "cp1250", "cp1251", "shift_jis", "gb18030", "euc-kr"]
 """Those that are offered. Any other that Python knows may be named."""
 
-REMARK = re.compile(r"^[ \t]*(?:(?:#+|//)(?: .*)?|```\w*|sep=.)$", re.MULTILINE)
+REMARK = re.compile(r"^[ \t]*+(?:(?:#++|//)(?: .*)?|```\w*+|sep=.)$", re.MULTILINE)
 TITLE_LINES = 3
 
 _NOT_FOR_FILES = ("idna", "punycode", "unicode-escape", "raw-unicode-escape")

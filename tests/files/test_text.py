@@ -67,6 +67,7 @@ def test_a_gzipped_file_is_unpacked():
 
 
 LAUGHS = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(40))
+ECHO = f"a: &a {'x' * 100_000}\nb: [{'*a,' * 1000}]"
 TOWER = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}]\n" for n in range(300))
 
 
@@ -82,6 +83,7 @@ TOWER = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}]\n" for n in rang
         ("a: ", "[\n"),
         (LAUGHS, ""),
         (TOWER, ""),
+        (ECHO, ""),
     ],
     ids=lambda text: text[:12],
 )
@@ -94,6 +96,11 @@ def test_a_file_past_a_limit_is_refused_in_memory_near_its_size(head, piece):
         assert tracemalloc.get_traced_memory()[1] < 8 * len(data) + 8 * limits.MIB
     finally:
         tracemalloc.stop()
+
+
+def test_a_value_that_stands_in_many_rows_counts_in_each():
+    with pytest.raises(TooLarge, match="characters"):
+        read_edges(json.dumps({"x" * 100_000: ["apple"] * 1000}).encode())
 
 
 def test_a_file_is_measured_unpacked():
