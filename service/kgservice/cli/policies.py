@@ -7,9 +7,9 @@ from typing import Annotated
 import typer
 
 from kgcache.store.atomic import atomic_write
-from kgservice.cli.output import Json, Replace, open_cache, show
+from kgservice.cli.output import Json, Replace, open_cache, progress_bar, show
 
-app = typer.Typer(help="List, import, export and delete policies.", rich_markup_mode=None)
+app = typer.Typer(help="List, import, export, analyse and delete policies.", rich_markup_mode=None)
 
 Policy = Annotated[str, typer.Argument(help="A policy's name or id.")]
 
@@ -54,6 +54,36 @@ def export(
     """Write a policy's bundle."""
     with open_cache().policies.path(policy).open("rb") as bundle, atomic_write(out) as file:
         shutil.copyfileobj(bundle, file)
+
+
+@app.command()
+def analyze(
+    policy: Policy,
+    transcripts: Annotated[
+        Path,
+        typer.Argument(exists=True, dir_okay=False, help="A file from `kgcache evaluate --transcripts`."),
+    ],
+    seed: Annotated[
+        int, typer.Option(min=0, max=2**32 - 1, help="Splits the games and starts the estimators.")
+    ] = 0,
+    as_json: Json = False,
+) -> None:
+    """Estimate what each layer's hidden state says of the object, its classes and the action, in bits."""
+    import torch
+
+    from kgcache.policy.probing import probe
+    from kgcache.policy.transcripts import read_transcripts
+
+    torch.set_num_threads(1)  # the estimators are too small to gain from more
+    with progress_bar() as progress:
+        found = probe(open_cache().agent(policy), read_transcripts(transcripts), seed, progress=progress)
+    show(found if as_json else found.bounds, as_json)
+    if not as_json:
+        typer.echo(
+            f"\nIn bits, on {found.held_out} of {found.samples} commands, from games that no estimator was fitted to."
+            f"\nInfoNCE and MINE are lower bounds, and InfoNCE cannot exceed {found.infonce_ceiling:.2f}."
+            "\nThe variable's entropy is an upper bound, and so is CLUB as far as a Gaussian fits the hidden state."
+        )
 
 
 @app.command()
