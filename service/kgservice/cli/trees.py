@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from kgcache.errors import InvalidInput
-from kgservice.cli import files, study
+from kgservice.cli import files, refine, study
 from kgservice.cli.output import Json, Replace, TreeRef, open_cache, progress_bar, show
 
 app = typer.Typer(
@@ -231,6 +231,7 @@ def delete(tree: TreeRef) -> None:
 
 app.command()(study.diff)
 app.command()(study.analyze)
+app.command()(refine.refine)
 
 
 def _build(name: str, spec: dict[str, Any], replace: bool, as_json: bool) -> None:
