@@ -11,6 +11,7 @@ from kgcache.validation import validated
 
 # Imported when chosen, so that the toy tree needs no game engine.
 EXPERIMENTS = {
+    "abstraction": "kgcache.experiments.abstraction:Abstraction",
     "toy": "kgcache.experiments.toy:Toy",
     "twc": "kgcache.experiments.twc:TWC",
     "wordcraft": "kgcache.experiments.wordcraft:Wordcraft",

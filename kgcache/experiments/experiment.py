@@ -59,6 +59,8 @@ class Experiment(BaseModel, ABC):
     """(task, method) → metric → the paper's figure."""
     findings: ClassVar[Mapping[str, str]] = {}
     """Task → what has been published about it, in a sentence or two."""
+    compared: ClassVar[Mapping[str, str]] = {}
+    """Method → the one that the report subtracts from it, seed by seed."""
 
     tasks: tuple[str, ...]
     methods: tuple[str, ...]

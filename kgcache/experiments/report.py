@@ -1,10 +1,12 @@
 """A sweep's report: tables with the published figures beside ours, learning curves and the raw results."""
 
 from collections.abc import Mapping, Sequence
+from math import sqrt
 from pathlib import Path
 from statistics import fmean, stdev
 
 import msgspec
+from scipy.stats import t
 
 from kgcache.experiments.experiment import Experiment, Result
 from kgcache.experiments.figures import draw_curves
@@ -25,7 +27,7 @@ def write_report(sweep: Sweep) -> Path:
     lines += ["Cells are the mean over seeds (standard deviation); a curve's band is one standard deviation."]
     for task, results in group(records).items():
         draw_curves(results, experiment.x_label, sweep.folder / f"{task}.png")
-        lines += ["", f"## {task}", "", *table(experiment, task, results)]
+        lines += ["", f"## {task}", "", *table(experiment, task, results), *gains(experiment, task, records)]
         if task in experiment.findings:
             lines += ["", experiment.findings[task]]
         lines += ["", f"![Learning curves]({task}.png)"]
@@ -65,6 +67,32 @@ def table(experiment: Experiment, task: str, results: Mapping[str, Sequence[Resu
                 row.append(published[method].get(name, ""))
         rows.append(row)
     return [f"| {' | '.join(row)} |" for row in rows]
+
+
+def gains(experiment: Experiment, task: str, records: Sequence[Record]) -> list[str]:
+    """A paragraph for each pair of methods that the experiment compares and that share several seeds."""
+    metrics = {(r.run.method, r.run.seed): r.result.metrics for r in records if r.run.task == task}
+    lines = []
+    for method, other in experiment.compared.items():
+        seeds = [
+            seed for seed in range(experiment.seeds) if {(method, seed), (other, seed)} <= metrics.keys()
+        ]
+        if len(seeds) > 1:
+            cells = (
+                f"{name} {interval([metrics[method, seed][name] - metrics[other, seed][name] for seed in seeds])}"
+                for name in metrics[method, seeds[0]]
+            )
+            lines += ["", f"{method} less {other}, with 95% intervals over seeds: {', '.join(cells)}."]
+    return lines
+
+
+def interval(values: Sequence[float]) -> str:
+    """The mean, and Student's 95% interval for it.
+
+    >>> interval([0.1, 0.2, 0.3])
+    '+0.20 ± 0.25'
+    """
+    return f"{fmean(values):+.2f} ± {t.ppf(0.975, len(values) - 1) * stdev(values) / sqrt(len(values)):.2f}"
 
 
 def spread(values: Sequence[float]) -> str:

@@ -12,14 +12,15 @@ from pydantic import Field, PositiveInt, field_validator
 from kgcache.errors import InvalidInput
 from kgcache.experiments import twc_trees
 from kgcache.experiments.baselines import HyperbolicScorer, LocationScorer, read_locations
-from kgcache.experiments.experiment import Curve, Episodes, Experiment, Result, Run
+from kgcache.experiments.experiment import Experiment, Result, Run
+from kgcache.experiments.playing import Training, learning_curves, outcomes
 from kgcache.experiments.poincare import wordnet_points
 from kgcache.experiments.twc_games import generated_games, house_without
 from kgcache.experiments.twc_published import FINDINGS, PUBLISHED
 from kgcache.games.textworld import Game, load_games
 from kgcache.policy import embeddings
 from kgcache.policy.architectures import HISTORY
-from kgcache.policy.evaluation import Episode, evaluate, means
+from kgcache.policy.evaluation import evaluate, means
 from kgcache.policy.history.network import Scorer
 from kgcache.policy.history.vocabulary import Vocabulary
 from kgcache.policy.hyperparameters import Hyperparameters
@@ -31,7 +32,6 @@ Task = Literal["classes", "easy", "medium", "hard", "generated"]
 Row = Literal["Base", "Base-H", "Base-L", "M-R", "M-S", "W-R", "W-S", "C-R", "D-R", "P-R", "K-R"]
 
 LEVELS = ("easy", "medium", "hard")
-CURVE_POINTS = 20
 
 
 class TWC(Experiment):
@@ -56,7 +56,7 @@ class TWC(Experiment):
     seeds: int = Field(10, ge=1, le=10_000)
     data: Path | None = None
     embeddings: Path | None = None
-    training: Hyperparameters = Hyperparameters(architecture=HISTORY)
+    training: Training = Hyperparameters(architecture=HISTORY)
     plays: PositiveInt = 5
     """How often each validation and test game is played."""
     generated_games: PositiveInt = 90
@@ -76,13 +76,6 @@ class TWC(Experiment):
         """As the paper's agents do, unless another architecture is named."""
         given = training.model_dump(exclude_unset=True) if isinstance(training, Hyperparameters) else training
         return {"architecture": HISTORY} | given if isinstance(given, dict) else given
-
-    @field_validator("training")
-    @classmethod
-    def _leaves_runs_their_own(cls, training: Hyperparameters) -> Hyperparameters:
-        if training.model_fields_set & {"method", "seed"}:
-            raise ValueError("each run has its own method and seed; set `methods` and `seeds` instead")
-        return training
 
     def runs(self) -> list[Run]:
         """Beyond the paper's own games, only Base and W-R are compared."""
@@ -119,11 +112,8 @@ class TWC(Experiment):
                 for i, name in enumerate(("reward", "steps"))
                 for split in played
             },
-            curves=_curves(trainer.curve),
-            episodes={
-                split: Episodes([episode.reward for episode in some], [episode.steps for episode in some])
-                for split, some in {"train": trainer.curve, **played}.items()
-            },
+            curves=learning_curves(trainer.curve),
+            episodes={split: outcomes(some) for split, some in {"train": trainer.curve, **played}.items()},
             tree=trainer.tree.id,
             policy=agent.id,
         )
@@ -197,10 +187,3 @@ class TWC(Experiment):
 
 
 _read_vectors = cache(embeddings.read)
-
-
-def _curves(played: Sequence[Episode]) -> dict[str, Curve]:
-    block = max(1, len(played) // CURVE_POINTS)
-    x = list(range(block, len(played) + 1, block))
-    rewards, steps = zip(*(means(played[end - block : end]) for end in x), strict=True)
-    return {"reward, training": Curve(x, list(rewards)), "steps, training": Curve(x, list(steps))}

@@ -10,7 +10,7 @@ from kgservice.cli.output import Json, progress_bar, show
 
 
 def experiment(
-    name: Annotated[str, typer.Argument(help="toy, twc or wordcraft.")],
+    name: Annotated[str, typer.Argument(help="abstraction, toy, twc or wordcraft.")],
     out: Annotated[
         Path | None,
         typer.Option(
@@ -18,7 +18,7 @@ def experiment(
         ),
     ] = None,
     settings: Annotated[
-        Path | None, typer.Option(help="A TOML file of settings. Default: the paper's.")
+        Path | None, typer.Option(help="A TOML file of settings. Default: the published ones.")
     ] = None,
     data: Annotated[
         Path | None, typer.Option(help="The folder of public data (docs/experiments.md).")
@@ -36,7 +36,7 @@ def experiment(
     ] = None,
     as_json: Json = False,
 ) -> None:
-    """Reproduce one of the paper's experiments. Run it again to resume."""
+    """Run one of the paper's experiments, or measure what abstraction is worth. Repeat it to resume."""
     if workers and ray:
         raise InvalidInput("Give --workers or --ray, not both: a cluster shares out its own cores.")
     from kgcache.experiments.catalogue import configure

@@ -1,0 +1,91 @@
+"""Other people's benchmarks, and splits of them that hold objects out."""
+
+import random
+import re
+from collections.abc import Iterable, Sequence
+from functools import cache
+from hashlib import sha256
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from kgcache.games.catalog import open_games
+from kgcache.policy.game import Playable, walkthrough_of
+
+_OPEN = "includeDoors=0,limitInventorySize=0"
+_COOKING = frozenset({"cookbook", "knife"})
+_TAKEN = re.compile(r"take .*?([a-z]+?)s?(?: \d+)?(?: from .*)?", re.IGNORECASE)
+
+
+class Suite(NamedTuple):
+    train: str
+    test: str
+    """Each as `open_games` takes it. A folder is relative to the data's."""
+    episodes: int
+    """Of a short training run."""
+    test_games: int
+    max_steps: int = 50
+    tools: frozenset[str] = frozenset()
+    """What nearly every game needs, and so cannot be held out."""
+
+    @property
+    def is_folder(self) -> bool:
+        return ":" not in self.train
+
+
+def _folds(game: str) -> tuple[str, str]:
+    source = f"textworld-express:{game},games=10000"
+    return f"{source},fold=train", f"{source},fold=test"
+
+
+SUITES = {
+    "twc1": Suite(*_folds(f"twc,numLocations=1,numItemsToPutAway=1,{_OPEN}"), 300, 100),
+    "twc4": Suite(*_folds(f"twc,numLocations=3,numItemsToPutAway=4,{_OPEN}"), 120, 40),
+    "kitchen": Suite(
+        *_folds(f"cookingworld,numLocations=1,numIngredients=2,numDistractorItems=5,{_OPEN}"),
+        120,
+        50,
+        tools=_COOKING,
+    ),
+    "cookingworld": Suite(*_folds("cookingworld"), 80, 30, max_steps=100, tools=_COOKING),
+    "alfworld": Suite("games/alfworld/valid_train", "games/alfworld/valid_unseen", 200, 134),
+}
+
+
+def split(
+    suite: Suite, data: Path, counts: tuple[int, int], held_out_by: int | None = None
+) -> tuple[list[Playable], list[Playable]]:
+    """At most `counts` training and test games.
+
+    Given a seed, half of all head nouns are held out: a training game needs none, and a test game no other.
+    """
+
+    def first(source: str, count: int, is_test: bool) -> list[Playable]:
+        games: Iterable[Playable] = _games(str(data / source) if suite.is_folder else source)
+        if held_out_by is not None:
+            games = (
+                game
+                for game in games
+                if {_held(held_out_by, h) for h in heads(game) - suite.tools} == {is_test}
+            )
+        return list(islice(games, count))
+
+    return first(suite.train, counts[0], False), first(suite.test, counts[1], True)
+
+
+@cache
+def heads(game: Playable) -> frozenset[str]:
+    """The last word of each object that the game's walkthrough takes, less a plural's s."""
+    return frozenset(taken[1].lower() for step in walkthrough_of(game) if (taken := _TAKEN.fullmatch(step)))
+
+
+def _held(seed: int, head: str) -> bool:
+    return sha256(f"{seed} {head}".encode()).digest()[0] < 128
+
+
+@cache
+def _games(source: str) -> Sequence[Playable]:
+    games = list(open_games(source))
+    if Path(source).is_dir():
+        random.Random(0).shuffle(games)  # a folder's are in order of task
+    return games
