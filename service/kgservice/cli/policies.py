@@ -52,7 +52,7 @@ def export(
     policy: Policy, out: Annotated[Path, typer.Option("--out", "-o", help="The file to write.")]
 ) -> None:
     """Write a policy's bundle."""
-    with open_cache().policies.path(policy).open("rb") as bundle, atomic_write(out) as file:
+    with open_cache().policies.open(policy) as bundle, atomic_write(out) as file:
         shutil.copyfileobj(bundle, file)
 
 
