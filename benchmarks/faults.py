@@ -4,6 +4,7 @@ A start takes far longer than a write, so most of the servers are forked from th
 """
 
 import argparse
+import gc
 import io
 import multiprocessing
 import os
@@ -96,6 +97,7 @@ def kills(scratch: Path, rounds: int) -> Counter[str]:
     library.build("warm", texts=["What a server loads, such as a red apple, is loaded here once."])
     library.abstract("put apple in fridge")
     app = create_app(library)
+    gc.freeze()  # or each child would copy the pages that its collections walk
     with forked(app) as client:  # kills are spread over the time that the writes take on this machine
         ledger.change_policy(client)
         building = seconds(partial(ledger.build, client))

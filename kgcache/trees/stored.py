@@ -59,18 +59,23 @@ class StoredTrees(TreeStore):
 
 def _may_build(spec: TreeSpec, tree: Tree) -> bool:
     """False when the names or the options that `spec` gives show that it asks for another tree."""
+    from kgcache.trees.edges import user_id  # it loads the graph library, which abstracting does without
+
     listed, options = tree.listed.keys(), tree.options
-    certain = set(map(normalize, (*spec.objects, *spec.keep, *spec.senses)))
-    if not spec.base:
-        certain |= {normalize(edge[0]) for edge in spec.edges} - {normalize(edge[1]) for edge in spec.edges}
-    possible = certain | {normalize(name) for pair in (*spec.edges, *spec.parents.items()) for name in pair}
-    sources = [spec.source] if isinstance(spec.source, str) else spec.source or []
-    return (
-        certain <= listed
-        and bool(spec.texts or spec.base or listed <= possible)
-        and bool(spec.edges or spec.base or [*dict.fromkeys(sources or ["wordnet"])] == [*options.sources])
-        and spec.nouns in (None, options.nouns)
-        and (spec.depth or tree.depth) >= tree.depth
+    asked = set(map(normalize, (*spec.objects, *spec.keep, *spec.senses)))
+    if (
+        not asked <= listed
+        or spec.nouns not in (None, options.nouns)
+        or (spec.depth or tree.depth) < tree.depth
+    ):
+        return False
+    if spec.base:
+        return True
+    own = {name for edge in spec.edges for name in edge}
+    possible = asked | set(map(normalize, (*own, *spec.parents, *spec.parents.values())))
+    sources = [spec.source] if isinstance(spec.source, str) else spec.source or ["wordnet"]
+    return (bool(spec.texts) or listed <= possible) and (
+        set(map(user_id, own)) <= tree.nodes.keys() if own else set(sources) == set(options.sources)
     )
 
 

@@ -95,6 +95,8 @@ class Protocol(HttpToolsProtocol):
 
     def _refuse(self, status: int, detail: str) -> None:
         """Answer unless the request has been answered, and hang up once the client has had time to read."""
+        if self.transport.is_closing():
+            return
         self._refused = True
         cycle = self.cycle
         if not (cycle and cycle.response_started and (cycle.more_body or not cycle.response_complete)):

@@ -133,6 +133,7 @@ SPECS = [
     {"objects": ["apple", "shirt", "saw"], "keep": ["player"], "parents": {"plum": "user:snack"}},
     {"objects": ["apple", "shirt"], "nouns": "all"},
     {"edges": [["Apple", "food"], ["shirt", "wear"], ["hat", "wear"], ["food", "all"], ["wear", "all"]]},
+    {"edges": [["Apple", "food"], ["shirt", "wear"], ["food", "all"], ["wear", "all"]]},
 ]
 
 
