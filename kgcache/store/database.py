@@ -5,12 +5,10 @@ bug), and its own write lock does not cover a checkpoint. Here a file lock cover
 that ends it. The only other checkpoint is that of the last connection as it closes, which is alone by definition.
 """
 
-import os
 import sqlite3
 import threading
-import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -18,8 +16,9 @@ import sqlite_utils
 from filelock import Timeout
 
 from kgcache.errors import Busy, DamagedStore, StoreError
-from kgcache.store.connections import WAIT_SECONDS, connect, empty, new_pool
-from kgcache.store.locks import exclusive, unforked
+from kgcache.store.connections import connect, empty, new_pool
+from kgcache.store.dbfile import identity, set_log_aside, spare_name, write_lock
+from kgcache.store.locks import unforked
 
 Migration = Callable[[sqlite_utils.Database], None]
 """Takes the schema one version up. A released migration never changes: append another."""
@@ -46,15 +45,12 @@ class Database:
     ) -> None:
         self.path, self._cache = path, cache
         self._idle, self._thread = new_pool(self), _Thread()
-        with self.explained():
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with write_lock(path):  # so that processes that start together migrate once
-                version = self._inspect(len(migrations), verify and not cache) if _identity(path) else 0
-                if not version:
-                    self._create()
-                self._identity = _identity(path)
-                if version < len(migrations):
-                    self._migrate(migrations, version)
+        with self.explained(), unforked():
+            version, self._identity = self._version(len(migrations), verify and not cache), identity(path)
+            if version < len(migrations):
+                path.parent.mkdir(parents=True, exist_ok=True)
+                with write_lock(path):  # so that processes that start together migrate once
+                    self._migrate(migrations)
 
     def rows(self, sql: str, *parameters: object) -> list[Any]:
         """The result of one query, as tuples. Within `write` it sees what was written."""
@@ -91,7 +87,7 @@ class Database:
 
     def check_in_place(self) -> None:
         """SQLite would go on writing to a file that was moved aside, where no one will look."""
-        if _identity(self.path) != self._identity:
+        if identity(self.path) != self._identity:
             raise StoreError(f"{self.path} was moved, emptied or replaced while in use. Start kgcache again.")
 
     @contextmanager
@@ -147,8 +143,11 @@ class Database:
             self._thread.transaction = None
             self._idle.append(connection)
 
-    def _inspect(self, newest: int, verify: bool) -> int:
+    def _version(self, newest: int, verify: bool = False) -> int:
+        if not identity(self.path):
+            return 0
         with closing(connect(self.path, "ro")) as connection:
+            connection.execute("BEGIN")  # another process may be migrating it
             version: int = connection.execute("PRAGMA user_version").fetchone()[0]
             application = connection.execute("PRAGMA application_id").fetchone()[0]
             if (
@@ -165,40 +164,15 @@ class Database:
                 raise self.damaged(verdict.splitlines()[-1])
         return version
 
-    def _create(self) -> None:
-        if not _identity(self.path):
+    def _migrate(self, migrations: Sequence[Migration]) -> None:
+        if not identity(self.path):
             set_log_aside(self.path, spare_name(self.path))
-        with closing(connect(self.path, "rwc")) as connection:
-            connection.execute("PRAGMA journal_mode = WAL")
-
-    def _migrate(self, migrations: Sequence[Migration], version: int) -> None:
+        if not (version := self._version(len(migrations))):
+            with closing(connect(self.path, "rwc")) as connection:
+                connection.execute("PRAGMA journal_mode = WAL")
+        self._identity = identity(self.path)
         with self._transaction() as db:
             for migration in migrations[version:]:
                 migration(db)
             db.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
             db.execute(f"PRAGMA user_version = {len(migrations)}")
-
-
-def write_lock(path: Path) -> AbstractContextManager[None]:
-    """What every writer of the database at `path` holds."""
-    return exclusive(path.with_suffix(".lock"), WAIT_SECONDS)
-
-
-def spare_name(path: Path) -> Path:
-    """Where a database that is no longer used is kept."""
-    return path.with_stem(f"{path.stem}.{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(2).hex()}")
-
-
-def set_log_aside(path: Path, spare: Path) -> None:
-    """A new file at `path` would wipe the log of the old one, which may hold its last writes."""
-    with suppress(FileNotFoundError):
-        Path(f"{path}-wal").rename(f"{spare}-wal")
-    Path(f"{path}-shm").unlink(missing_ok=True)
-
-
-def _identity(path: Path) -> int | None:
-    """None if the file is missing or empty."""
-    with suppress(FileNotFoundError):
-        if (status := path.stat()).st_size:
-            return status.st_ino or -1  # some file systems number no files
-    return None

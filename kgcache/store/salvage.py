@@ -9,7 +9,8 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from kgcache.store.connections import connect
-from kgcache.store.database import Database, set_log_aside, spare_name, write_lock
+from kgcache.store.database import Database
+from kgcache.store.dbfile import set_log_aside, spare_name, write_lock
 from kgcache.store.schema import MIGRATIONS
 
 # Each after those that it refers to. The record of builds is not worth saving.

@@ -29,6 +29,18 @@ def test_an_older_store_is_migrated_once_with_its_rows(path):
     assert opened[0].rows("SELECT count(*) FROM things WHERE colour = 'red'") == [(2000,)]
 
 
+def test_a_store_opens_and_is_read_while_another_writes(path):
+    with Database(path, [first]).write() as db:
+        db["things"].delete_where()
+        assert Database(path, [first]).rows("SELECT count(*) FROM things") == [(2000,)]
+
+
+def test_many_that_start_together_make_one_store(tmp_path):
+    with ThreadPoolExecutor(8) as pool:
+        opened = list(pool.map(lambda _: Database(tmp_path / "new.db", [first]), range(8)))
+    assert [database.rows("SELECT count(*) FROM things") for database in opened] == [[(2000,)]] * 8
+
+
 def test_a_failed_migration_changes_nothing(path):
     with pytest.raises(ZeroDivisionError):
         Database(path, [first, second, lambda db: 1 / 0])
