@@ -49,19 +49,14 @@ class EdgeCache:
         return Database(self.imports.folder / "live.db", [_create])
 
     def edges(self, subjects: Collection[str]) -> dict[str, list[Edge]]:
-        """The edges, heaviest first, of each subject that was imported or asked about.
-
-        An edge that several origins give counts once, at its greatest weight.
-        """
-        found: dict[str, list[Edge]] = defaultdict(list)
-        for origin, (subject, relation, target, weight) in self.imports.rows(subjects):
-            found[subject].append(Edge(relation, target, weight, f"{self.source}: {origin}"))
+        """The `distinct` edges of each subject that was imported or asked about."""
+        found = defaultdict(list, imported_edges(self.imports, subjects))
         for marks, batch in batches(subjects):
             query = f"SELECT subject, edges, origin, date FROM answers WHERE subject IN ({marks})"
             for subject, edges, origin, date in self._live.rows(query, *batch):
                 answer = msgspec.json.decode(edges, type=list[tuple[str, str, float]])
                 found[subject] += [Edge(*edge, f"{self.source}: {origin} on {date[:10]}") for edge in answer]
-        return {subject: _distinct(edges) for subject, edges in found.items()}
+        return {subject: distinct(edges) for subject, edges in found.items()}
 
     def remember(self, subjects: Sequence[str], rows: Sequence[Row], origin: str) -> None:
         """Store a complete answer about `subjects`, in place of any earlier one."""
@@ -103,7 +98,16 @@ class EdgeCache:
         return bool(self._live.rows(query, origin, time.time() - within))
 
 
-def _distinct(edges: list[Edge]) -> list[Edge]:
+def imported_edges(imports: Imports, subjects: Collection[str]) -> dict[str, list[Edge]]:
+    """The `distinct` edges of each subject that was imported."""
+    found = defaultdict(list)
+    for file, (subject, relation, target, weight) in imports.rows(subjects):
+        found[subject].append(Edge(relation, target, weight, f"{imports.folder.name}: {file}"))
+    return {subject: distinct(edges) for subject, edges in found.items()}
+
+
+def distinct(edges: list[Edge]) -> list[Edge]:
+    """Heaviest first. An edge that several origins give counts once, at its greatest weight."""
     heaviest: dict[tuple[str, str], Edge] = {}
     for edge in sorted(edges, key=lambda edge: (-edge.weight, edge)):
         heaviest.setdefault((edge.relation, edge.target), edge)

@@ -17,12 +17,15 @@ class Dump(NamedTuple):
     url: str
     sha256: str | None = None
 
+    @property
+    def name(self) -> str:
+        return address(self.url).rpartition("/")[2]
 
-def download(dump: Dump, folder: Path, settings: Settings, progress: Progress) -> Path:
-    """The whole file, in `folder`. Its bytes are kept if the download fails, unless they are wrong."""
-    path = folder / address(dump.url).rpartition("/")[2]
+
+def download(dump: Dump, path: Path, settings: Settings, progress: Progress) -> None:
+    """Fetch the whole file to `path`. Its bytes are kept if the download fails, unless they are wrong."""
     if not path.exists():
-        folder.mkdir(parents=True, exist_ok=True)
+        path.parent.mkdir(parents=True, exist_ok=True)
         transfer = _Transfer(path, progress)
         with closing(Remote(dump.url, settings, transfer.report)) as remote:
             while not remote.persist(lambda: transfer.resume(remote)):
@@ -35,7 +38,6 @@ def download(dump: Dump, folder: Path, settings: Settings, progress: Progress) -
         if found != dump.sha256.lower():
             path.unlink()
             raise Fault(f"its SHA-256 is {found}, not {dump.sha256}, so it was deleted")
-    return path
 
 
 class _Transfer:

@@ -16,7 +16,7 @@ from typing import Any
 from kgcache.errors import InvalidInput
 from kgcache.limits import MIB
 from kgcache.progress import Progress
-from kgcache.sources.imports import Import
+from kgcache.sources.imports import EDITION, Import
 
 _UNPACKERS: dict[bytes, Callable[[Any], Any]] = {
     b"\x1f\x8b": gzip.open,
@@ -52,6 +52,8 @@ class DumpFile:
     def __init__(self, path: Path, progress: Progress) -> None:
         self.name = path.name.encode(errors="replace").decode()
         self.skipped = 0
+        self.edges: int | None = None
+        """For a reader whose rows are not all edges."""
         self._invalid = 0
         self._faults: list[str] = []
         with self._explained():
@@ -109,9 +111,9 @@ class DumpFile:
         if len(self._faults) < _FAULTS_SHOWN:
             self._faults.append(f"line {line}: {reason[:200]}" if line else reason[:200])
 
-    def describe(self, edges: int) -> Import:
+    def describe(self, rows: int) -> Import:
         """The import, once the file has been read to its end."""
-        if not edges:
+        if not rows:
             hint = f" The first is {self._faults[0]}." if self._faults else ""
             raise InvalidInput(
                 f"{self.name} holds no class edges for this source: {self.skipped:,} rows are about "
@@ -119,7 +121,10 @@ class DumpFile:
             )
         date = datetime.now(UTC).isoformat(timespec="seconds")
         sha256 = self._metered.digest.hexdigest()
-        return Import(self.name, sha256, date, edges, self.skipped, self._invalid, tuple(self._faults))
+        edges = rows if self.edges is None else self.edges
+        return Import(
+            self.name, sha256, date, edges, self.skipped, self._invalid, tuple(self._faults), EDITION
+        )
 
     @contextmanager
     def _explained(self) -> Iterator[None]:

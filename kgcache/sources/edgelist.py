@@ -1,28 +1,36 @@
 """Plain edge lists: a child and its parent on each line, as scripts and spreadsheets save them."""
 
-import csv
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from kgcache import limits, tables
+from kgcache import limits
 from kgcache.errors import InvalidInput
-from kgcache.names import normalize
+from kgcache.files.headings import CHILD, PARENT, find
+from kgcache.files.table import cells_of, separator_of
 from kgcache.sources.dumpfile import DumpFile
 
-_CHILD = (*tables.CHILD, "start", "subject", "instance", "from", "source")
-_PARENT = (*tables.PARENT, "end", "type", "to", "target")
+_CHILD = (*CHILD, "start", "subject", "instance", "from", "source")
+_PARENT = (*PARENT, "end", "type", "to", "target")
 _IS_A = re.compile(r"(/r/|rdfs?:)?(is.?a|instance.?of|sub.?class.?of|type)", re.IGNORECASE)
 _RELATION = re.compile(r"/r/\w+|[A-Za-z][a-z]+([A-Z][a-z]*)+")  # AtLocation, birthPlace
+_NUMBER = re.compile(r"-?\d{1,6}([.,]\d+)?")
 _TITLE_LINES = 10
 
 # These have commas and tabs too, and would import as nonsense.
 _OTHER_FORMATS = {
     rb"(?i)\A\s*<(!doctype|html)": "is a web page. Download the file itself",
     rb'\A\s*(\{\s*"|\[\s*["\[{])': "is JSON. Save the edges as CSV, a child and its parent on each line",
+    rb"(?m)^\[Term\]": "is an OBO ontology. Import it under a name of its own",
     rb"(?m)^/a/\[/r/": "is ConceptNet's: run `kgcache sources import conceptnet` on it as published, with tabs",
-    rb"(?m)^(@prefix|<\?xml|<https?:\S*> <)": "is RDF or XML. If it is DBpedia's, run `kgcache sources import dbpedia`",
+    rb"(?m)^(@prefix|<\?xml|<https?:\S*> <)": "is RDF or XML: import dbpedia from it, or an ontology of your naming",
 }
+
+
+class Pair(NamedTuple):
+    child: str
+    parent: str
+    weight: float
 
 
 class _Layout(NamedTuple):
@@ -32,9 +40,10 @@ class _Layout(NamedTuple):
     child: int
     parent: int
     relation: int | None = None
+    weight: int | None = None
 
 
-def read_pairs(dump: DumpFile, head: bytes) -> Iterator[tuple[str, str]]:
+def read_pairs(dump: DumpFile, head: bytes) -> Iterator[Pair]:
     """Each child and parent. In a list of triples only the is-a rows count."""
     for pattern, verdict in _OTHER_FORMATS.items():
         if re.search(pattern, head):
@@ -45,14 +54,14 @@ def read_pairs(dump: DumpFile, head: bytes) -> Iterator[tuple[str, str]]:
             if number <= layout.header or _is_comment(line):
                 continue
             try:
-                cells = _cells(line.decode(), layout.separator)
+                cells = cells_of(line.decode(), layout.separator)
             except UnicodeDecodeError:
                 dump.reject(number, "it is not UTF-8")
                 continue
             if not any(cells):
                 continue
             crowded = layout.separator == " " and len(cells) > 2  # which words make the child?
-            cells += [""] * (max(layout.child, layout.parent) + 1)
+            cells += [""] * (max(layout.child, layout.parent, layout.weight or 0) + 1)
             child, parent = cells[layout.child], cells[layout.parent]
             if line.count(b'"') % 2:
                 dump.reject(number, "a quote is left open, or a name spans lines")
@@ -63,40 +72,31 @@ def read_pairs(dump: DumpFile, head: bytes) -> Iterator[tuple[str, str]]:
             elif layout.relation is not None and not _IS_A.fullmatch(cells[layout.relation]):
                 dump.skipped += 1
             else:
-                yield child, parent
+                yield Pair(child, parent, 1.0 if layout.weight is None else _weight(cells[layout.weight]))
 
 
 def _is_comment(line: bytes) -> bool:
     return line.startswith((b"#", b"sep="))
 
 
-def _cells(line: str, separator: str) -> list[str]:
-    if separator == " ":
-        return line.split()
-    if '"' not in line or len(line) >= csv.field_size_limit():
-        return [cell.strip() for cell in line.split(separator)]
-    # Line by line, so that a stray quote cannot swallow the rows below it.
-    return [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
+def _weight(cell: str) -> float:
+    return float(cell.replace(",", ".")) if _NUMBER.fullmatch(cell) else 1.0
 
 
 def _layout(lines: list[str]) -> _Layout:
-    splits = {mark: sum(len(_cells(line, mark)) > 1 for line in lines) for mark in "\t;|,"}
-    separator = max(splits, key=lambda mark: splits[mark])
-    if not splits[separator] and all(len(line.split()) != 1 for line in lines):  # or it is a list of names
-        separator = " "
-    rows = [_cells(line, separator) for line in lines]
+    separator = separator_of(lines)
+    if not separator:
+        separator = "\t" if any(len(line.split()) == 1 for line in lines) else " "  # a list of names is none
+    rows = [cells_of(line, separator) for line in lines]
     filled = [row for row in rows if sum(map(bool, row)) > 1]
     margin = min((next(at for at, cell in enumerate(row) if cell) for row in filled), default=0)
 
     for relation, child in [(margin + 1, margin), (margin, margin + 1)]:
         cells = [row[relation] for row in filled if any(row[margin + 2 : margin + 3])]
         if 2 * sum(bool(_IS_A.fullmatch(cell) or _RELATION.fullmatch(cell)) for cell in cells) > len(filled):
-            return _Layout(separator, 0, child, margin + 2, relation)
+            return _Layout(separator, 0, child, margin + 2, relation, weight=margin + 3)
     for number, row in enumerate(rows[:_TITLE_LINES], 1):
-        headings = [normalize(cell).strip("#: ") for cell in row]
-        children, parents = (
-            [headings.index(h) for h in known if h in headings] for known in (_CHILD, _PARENT)
-        )
-        if children and parents:
-            return _Layout(separator, number, children[0], parents[0])
+        start, end, weight = (find(row, known, partly=False) for known in (_CHILD, _PARENT, ["weight"]))
+        if start is not None and end is not None:
+            return _Layout(separator, number, start, end, weight=weight)
     return _Layout(separator, 0, margin, margin + 1)

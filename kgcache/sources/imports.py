@@ -20,6 +20,9 @@ from kgcache.progress import Progress
 Row = tuple[str, str, str, float]
 """Subject, relation, target and weight."""
 
+EDITION = 2
+"""It rises when a reader keeps more of a file, so that importing the file again is worth while."""
+
 _VERSION = 1
 _BATCH = 500  # well below SQLite's limit on parameters
 
@@ -36,6 +39,8 @@ class Import(Struct, frozen=True):
     invalid: int
     faults: tuple[str, ...]
     """The first invalid lines."""
+    edition: int = 1
+    """The `EDITION` of the readers that made it."""
 
     @property
     def id(self) -> str:

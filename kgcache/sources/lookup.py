@@ -1,13 +1,13 @@
 """Looking up edges: in the cache first, and from the live service for what the cache lacks."""
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from datetime import UTC, datetime
 
 from kgcache.errors import SourceUnavailable
 from kgcache.progress import Progress
 from kgcache.settings import Settings
-from kgcache.sources.cache import Edge, EdgeCache
+from kgcache.sources.cache import Edge, EdgeCache, imported_edges
 from kgcache.sources.provider import Provider
 from kgcache.sources.remote import CutOff, Fault, Remote, address
 
@@ -35,7 +35,10 @@ class Lookup:
         self._stale = set(self._cache.answered_before(datetime.now(UTC))) if refresh else set()
         self._asked = self._to_ask = 0
 
-        imported = {about.sha256 for about in self._cache.imports.describe()}
+        imports = self._cache.imports.describe()
+        for about in filter(provider.is_outdated, imports):
+            log.warning("%s", provider.advice(about))
+        imported = {about.sha256 for about in imports}
         self._optional = bool(imported) and not refresh
         self._live = not settings.offline and not (self._optional and provider.whole in imported)
         self._remote = Remote(provider.url, settings, self._report, doubtful=self._optional)
@@ -55,11 +58,9 @@ class Lookup:
             self.load([subject])
         return self._known[subject]
 
-    def imported(self, subject: str) -> list[Edge]:
-        """The edges of a subject that only an import can know."""
-        if subject not in self._known:
-            self._known[subject] = self._cache.edges([subject]).get(subject, [])
-        return self._known[subject]
+    def imported(self, subjects: Collection[str]) -> dict[str, list[Edge]]:
+        """The edges of those subjects that an import has. The service is not asked."""
+        return imported_edges(self._cache.imports, subjects)
 
     def load(self, subjects: Iterable[str]) -> None:
         """Bring subjects into memory."""
@@ -76,6 +77,11 @@ class Lookup:
             return self._do_without("it failed minutes ago")
         self._to_ask += len(subjects)
         try:
+            if (
+                self._remote.doubtful
+            ):  # its little time is for one subject, so that a time-out means it is down
+                self._ask(subjects[:1])
+                subjects = subjects[1:]
             for start in range(0, len(subjects), self._provider.batch):
                 self._report()
                 self._ask(subjects[start : start + self._provider.batch])
@@ -111,3 +117,6 @@ class Lookup:
     @property
     def _cure(self) -> str:
         return f"To build without the live service, run: kgcache sources import {self._provider.name} [FILE…]"
+
+
+Opener = Callable[[Progress], Lookup]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from kgcache.sources.download import Dump
 from kgcache.sources.dumpfile import DumpFile
-from kgcache.sources.imports import Row
+from kgcache.sources.imports import Import, Row
 from kgcache.sources.remote import Remote
 
 
@@ -24,3 +24,14 @@ class Provider:
     """What an import downloads when it is given no file."""
     whole: str | None = None
     """The checksum of a dump that holds all that the live service knows."""
+    edition: int = 1
+    """An import of an earlier edition lacks something that `read` keeps."""
+
+    def is_outdated(self, about: Import) -> bool:
+        return about.edition < self.edition
+
+    def advice(self, about: Import) -> str:
+        return (
+            f"{about.name!r} was imported without its senses. It still works, but importing it again "
+            f"would improve {self.title}'s trees: kgcache sources import {self.name} [FILE…]"
+        )

@@ -36,7 +36,7 @@ class Fault(SourceUnavailable):
 
 
 class CutOff(Fault):
-    """The service sent a part of the result as if it were the whole."""
+    """Time or room ran out, on either side, before the whole result came. Asking for less may help."""
 
 
 class Remote:
@@ -51,7 +51,7 @@ class Remote:
         self.url = url
         self._settings = settings
         self._tick = tick
-        self._doubtful = doubtful
+        self.doubtful = doubtful
         per_minute = settings.source_requests_per_minute
         self._limits = ((per_minute, 60),) if per_minute else PUBLISHED_LIMITS.get(host(url), ())
         self._sent: deque[float] = deque(maxlen=max((count for count, _ in self._limits), default=0))
@@ -68,8 +68,8 @@ class Remote:
             try:
                 return attempt()
             except Fault as fault:
-                retries = min(self._settings.source_retries, 1 if self._doubtful else 20)
-                if fault.wait > (_PROBE_SECONDS if self._doubtful else _LONGEST_WAIT):
+                retries = min(self._settings.source_retries, 1 if self.doubtful else 20)
+                if fault.wait > (_PROBE_SECONDS if self.doubtful else _LONGEST_WAIT):
                     raise Fault(f"{fault}, asking to wait {fault.wait:.0f} s", lasting=True) from fault
                 if fault.lasting or failures >= retries:
                     fault.lasting = True  # so that no caller multiplies the tries
@@ -102,7 +102,7 @@ class Remote:
         except (ValueError, RecursionError, msgspec.DecodeError) as error:
             got = "a web page" if body.lstrip().startswith(b"<") else "something else"
             raise Fault(f"{got} in place of the JSON expected") from error
-        self._doubtful = False
+        self.doubtful = False
         return reply, response
 
     @contextmanager
@@ -129,7 +129,7 @@ class Remote:
             ) as response:
                 yield response
         except (requests.Timeout, urllib3.exceptions.ReadTimeoutError, TimeoutError) as error:
-            raise Fault(f"no reply in {self._timeout:g} s", lasting=self._doubtful) from error
+            raise CutOff(f"no reply in {self._timeout:g} s", lasting=self.doubtful) from error
         except requests.exceptions.SSLError as error:
             raise Fault("its TLS certificate or handshake was refused", lasting=True) from error
         except requests.ConnectionError as error:
@@ -142,7 +142,7 @@ class Remote:
     @property
     def _timeout(self) -> float:
         timeout = self._settings.source_timeout
-        return min(timeout, _PROBE_SECONDS) if self._doubtful else timeout
+        return min(timeout, _PROBE_SECONDS) if self.doubtful else timeout
 
     def _pace(self) -> None:
         full = [self._sent[-count] + seconds for count, seconds in self._limits if len(self._sent) >= count]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from kgcache.lexicon import ENGLISH
+from kgcache.lexicon import Lexicon
 from kgcache.lexicon.links import Evidence, Link
 from kgcache.names import normalize
 
@@ -19,13 +19,15 @@ class Spelling(NamedTuple):
     evidence: Evidence
 
 
-def first_known(names: Sequence[str], link: Callable[[Sequence[str]], Mapping[str, Link]]) -> dict[str, Link]:
+def first_known(
+    lexicon: Lexicon, names: Sequence[str], link: Callable[[Sequence[str]], Mapping[str, Link]]
+) -> dict[str, Link]:
     """Link each name by the first of its spellings that `link` knows.
 
     Spellings are tried in rounds, so that a live service is asked in batches and no more than needed.
     """
     links: dict[str, Link] = {}
-    left = {name: spellings(name) for name in sorted(names)}
+    left = {name: spellings(lexicon, name) for name in sorted(names)}
     while tried := {name: turn for name in left if name not in links and (turn := next(left[name], None))}:
         known = link(sorted({spelling.text for spelling in tried.values()}))
         for name, (text, how) in tried.items():
@@ -39,25 +41,34 @@ def first_known(names: Sequence[str], link: Callable[[Sequence[str]], Mapping[st
     return links
 
 
-def spellings(name: str) -> Iterator[Spelling]:
+def spellings(lexicon: Lexicon, name: str) -> Iterator[Spelling]:
     """The likeliest first: the name, ever shorter down to its head, then guesses from that.
 
-    >>> [spelling.text for spelling in spellings("Old iron frying pan")]
+    >>> [spelling.text for spelling in spellings(Lexicon(), "Old iron frying pan")]
     ['Old iron frying pan', 'old iron frying pan', 'iron frying pan', 'frying pan', 'pan']
-    >>> "dog" in [spelling.text for spelling in spellings("prairie dog")]
+    >>> "dog" in [spelling.text for spelling in spellings(Lexicon(), "prairie dog")]
     False
     """
     seen = {""}
-    for written, reason, guessed in chain([(name, "its name", False)], _shorter(name)):
-        for text in _forms(written):
+    for written, reason, guessed in chain([(name, "its name", False)], _shorter(lexicon, name)):
+        for text in _forms(lexicon, written):
             if text not in seen:
                 seen.add(text)
                 yield Spelling(text, Evidence(reason, guessed, confidence=_GUESS if guessed else 1.0))
 
 
-def _shorter(name: str) -> Iterator[tuple[str, str, bool]]:
+def plurals(lexicon: Lexicon, name: str) -> list[str]:
+    """
+    >>> plurals(Lexicon(), "Cardboard box")
+    ['cardboard boxs', 'cardboard boxes']
+    """
+    modifiers, space, head = name.lower().rpartition(" ")
+    return [modifiers + space + plural for plural in lexicon.inflection.plurals(head)]
+
+
+def _shorter(lexicon: Lexicon, name: str) -> Iterator[tuple[str, str, bool]]:
     """Other texts for a name, each with its reason and whether it is a guess."""
-    index, phrase, words = ENGLISH.wordnet, ENGLISH.phrases.parse(name), normalize(name).split()
+    index, phrase, words = lexicon.wordnet, lexicon.phrases.parse(name), normalize(name).split()
     head = phrase.head if phrase else ""
     for start in range(max(1, len(words) - _LONGEST_COMPOUND), len(words)):
         # A source may know a compound that WordNet does not.
@@ -78,10 +89,10 @@ def _shorter(name: str) -> Iterator[tuple[str, str, bool]]:
             yield last, f"the head noun {last!r}", True
 
 
-def _forms(name: str) -> list[str]:
-    """The singular goes first, unless the plural is a word of its own ("glasses")."""
+def _forms(lexicon: Lexicon, name: str) -> list[str]:
+    """The singular goes first, unless the plural is a word of its own ("glasses") or a proper name ("Eagles")."""
     folded = normalize(name)
     modifiers, space, head = folded.rpartition(" ")
-    lemmas = ENGLISH.wordnet.lemmas(head)
+    lemmas = lexicon.wordnet.lemmas(head)
     singulars = [modifiers + space + lemma for lemma in lemmas if lemma != head][:1]
-    return [name, folded, *singulars] if head in lemmas else [*singulars, name, folded]
+    return [name, folded, *singulars] if head in lemmas or not name.islower() else [*singulars, name, folded]

@@ -19,12 +19,11 @@ from kgcache.limits import MIB
 
 Read = Callable[[int], bytes]
 
-_COMMENTS = rb"(?:\s*#[^\r\n]*+)*+\s*"
 _SYNTAXES = {
-    rb"\s*<(\?xml|!--|!DOCTYPE\s+(?i:(?!html))|(\w+:)?RDF[\s>]|Ontology\s)": RdfFormat.RDF_XML,
-    rb'(?s)\s*[\[{].*"@(context|id|graph)"': RdfFormat.JSON_LD,
-    _COMMENTS + rb"(@prefix\s|@base\s|(?i:PREFIX\s+[\w.-]*:\s*<|BASE\s+<))": RdfFormat.TURTLE,
-    _COMMENTS + rb"(<\w+:[^\s>]*>|_:\S+)\s*(<\w+:[^\s>]*>|a\s)\s*[<\"_]": RdfFormat.N_TRIPLES,
+    rb"\A\s*<(\?xml|!--|!DOCTYPE\s+(?i:(?!html))|(\w+:)?RDF[\s>]|Ontology\s)": RdfFormat.RDF_XML,
+    rb'(?s)\A\s*[\[{].*"@(context|id|graph)"': RdfFormat.JSON_LD,
+    rb"(?m)^[ \t]*(@prefix\s|@base\s|(?i:PREFIX\s+[\w.-]*:\s*<|BASE\s+<))": RdfFormat.TURTLE,
+    rb"(?m)^[ \t]*(<\w+:[^\s>]*>|_:\w+)\s*(<\w+:[^\s>]*>|a\s)\s*[<\"_]": RdfFormat.N_TRIPLES,
 }
 _BASE = "file:///"
 _PLACE = re.compile(r"^Parser error .*?\d: ")
@@ -35,7 +34,7 @@ _CONTEXT_TERMS = 300
 
 def syntax_of(head: bytes) -> RdfFormat | None:
     """Told by a file's first bytes."""
-    return next((syntax for pattern, syntax in _SYNTAXES.items() if re.match(pattern, head)), None)
+    return next((syntax for pattern, syntax in _SYNTAXES.items() if re.search(pattern, head)), None)
 
 
 def triples(
@@ -47,7 +46,7 @@ def triples(
     guard = {RdfFormat.RDF_XML: _plain_xml, RdfFormat.JSON_LD: _shallow_json}.get(syntax, _shallow_turtle)
     stream = cast(IO[bytes], _Stream(guard(chunks)))
     parser = parse(
-        stream, syntax if guard != _shallow_turtle else RdfFormat.TRIG, base_iri=_BASE, lenient=True
+        stream, syntax if guard != _shallow_turtle else RdfFormat.TRIG, base_iri=_BASE, lenient=not reject
     )
     while True:
         try:

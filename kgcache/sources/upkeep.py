@@ -1,18 +1,18 @@
-"""Listing, refreshing and emptying the cache of ConceptNet and DBpedia."""
+"""Listing, refreshing and emptying the sources' cache."""
 
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from kgcache.errors import InvalidInput, NotFound
 from kgcache.progress import Progress, silent
 from kgcache.settings import Settings
 from kgcache.sources.cache import Answers, EdgeCache
-from kgcache.sources.importing import PROVIDERS, provider_of
-from kgcache.sources.imports import Import
+from kgcache.sources.imports import Import, Imports
 from kgcache.sources.lookup import Lookup
-from kgcache.sources.registry import open_sources
+from kgcache.sources.registry import WORDNET, declaration, open_sources, provider_of
 from kgcache.sources.remote import address
 
 
@@ -20,22 +20,35 @@ class Holdings(Struct, frozen=True):
     """What there is of one source."""
 
     source: str
+    title: str
     licence: str
     live: str | None = None
     """The service that is asked for what the cache lacks."""
     imports: list[Import] = []
     answers: list[Answers] = []
+    advice: list[str] = []
+    """What to do about imports that are out of date."""
+
+    @property
+    def ready(self) -> bool:
+        """Can it be mined with no network?"""
+        return self.source == WORDNET or bool(self.imports or self.answers)
 
 
 def holdings(settings: Settings) -> list[Holdings]:
-    sources = open_sources(settings)
-    found = [Holdings("wordnet", sources["wordnet"].licence)]
-    for source in PROVIDERS:
-        cache = EdgeCache(settings.home, source)
-        live = None if settings.offline else address(provider_of(settings, source).url)
-        found.append(
-            Holdings(source, sources[source].licence, live, cache.imports.describe(), cache.answers())
-        )
+    found = []
+    for name, source in open_sources(settings).items():
+        declared, imports = declaration(name), Imports(settings.home, name).describe()
+        held = Holdings(name, declared.title, source.licence, imports=imports)
+        if declared.cached:
+            provider = provider_of(settings, name)
+            held = replace(
+                held,
+                live=None if settings.offline else address(provider.url),
+                answers=EdgeCache(settings.home, name).answers(),
+                advice=[provider.advice(about) for about in imports if provider.is_outdated(about)],
+            )
+        found.append(held)
     return found
 
 
@@ -51,7 +64,9 @@ def refresh(
 
 def remove(settings: Settings, source: str, origin: str) -> None:
     """Drop an import, by its id or its file's name, or the answers of a live service, by its address."""
-    cache = EdgeCache(settings.home, provider_of(settings, source).name)
+    if source not in (cached := open_sources(settings).keys() - {WORDNET}):
+        raise NotFound.among("cached source", source, cached)
+    cache = EdgeCache(settings.home, source)
     if origin in cache.imports.ids():
         return cache.imports.remove(origin)
     imports, services = cache.imports.describe(), [answers.origin for answers in cache.answers()]

@@ -1,5 +1,6 @@
 """Building a tree: link names to concepts, collapse the graph, make the user's corrections, and freeze it."""
 
+import dataclasses
 from collections.abc import Collection, Mapping
 
 from msgspec.structs import replace
@@ -10,6 +11,8 @@ from kgcache.lexicon import ENGLISH, Lexicon, wordnet
 from kgcache.lexicon.links import Evidence
 from kgcache.names import normalize
 from kgcache.progress import Progress, silent
+from kgcache.sources.conceptnet.source import ConceptNetSource
+from kgcache.sources.registry import WORDNET
 from kgcache.sources.source import Source
 from kgcache.sources.wordnet.source import WordNetSource
 from kgcache.trees.anchors import anchors
@@ -18,14 +21,16 @@ from kgcache.trees.document import dumps
 from kgcache.trees.draft import Draft
 from kgcache.trees.edges import USER, from_edges, parent_of
 from kgcache.trees.layers import lay_out
+from kgcache.trees.levels import cut_by_levels
 from kgcache.trees.linking import link
+from kgcache.trees.mining import by_trust
 from kgcache.trees.moves import Moves, release
 from kgcache.trees.placement import anchored
 from kgcache.trees.spec import TreeSpec, spellings
 from kgcache.trees.tree import Entry, Node, Options, Tree
 
 JOINT_ROOT = "kg:entity"
-"""The root of a tree that is not WordNet's alone."""
+"""The root of a tree whose hierarchy is not WordNet's."""
 
 
 def build_tree(
@@ -43,8 +48,10 @@ def build_tree(
     >>> [found.label for found in tree.classes(tree.listed["skirt"].leaf)]
     ['clothing', 'entity']
     """
-    sources = {"wordnet": WordNetSource(lexicon=lexicon)} if sources is None else sources
-    options = _options(spec, base)
+    sources = {WORDNET: WordNetSource(lexicon=lexicon)} if sources is None else sources
+    options = options_of(spec, base)
+    if spec.sets or (spec.sets is None and base and any(node.members for node in base.nodes.values())):
+        sources = {name: _with_sets(source) for name, source in sources.items()}
     draft = _start(lexicon, spec, options, base)
     names = [*spec.objects, *release(draft, spec.release)]
     new = link(draft, names, spec.senses, options.sources, sources, progress)
@@ -68,7 +75,8 @@ def build_tree(
             extend(draft, options, settled)
     else:
         parents = earlier  # made again, so that their targets are classes in the new layers too
-        collapse(draft, options)
+        if not cut_by_levels(draft, options):
+            collapse(draft, options)
 
     edges = spec.edges if base else []
     parent_of(edges)  # refuses second parents and cycles
@@ -82,14 +90,14 @@ def build_tree(
     return _exportable(_with_strays(tree, draft, strays) if strays else tree)
 
 
-def _options(spec: TreeSpec, base: Tree | None) -> Options:
+def options_of(spec: TreeSpec, base: Tree | None) -> Options:
     """What `spec` says, and for the rest what the base did."""
-    before = base.options if base else Options(sources=(USER,) if spec.edges else ("wordnet",))
+    before = base.options if base else Options(sources=(USER,) if spec.edges else (WORDNET,))
     named = [spec.source] if isinstance(spec.source, str) else spec.source or []
     order: tuple[str, ...] = tuple(dict.fromkeys(named))
     if USER in before.sources and order:
         # WordNet places further objects among the user's classes; another source brings classes of its own.
-        order = (USER, *order) if (spec.objects or spec.texts) and order != ("wordnet",) else before.sources
+        order = (USER, *order) if (spec.objects or spec.texts) and order != (WORDNET,) else before.sources
     folds = tuple(sorted(set(spec.collapse))) if isinstance(spec.collapse, list) else spec.collapse
     return Options(
         sources=order or before.sources,
@@ -99,6 +107,10 @@ def _options(spec: TreeSpec, base: Tree | None) -> Options:
         senses=_latest(before.senses, spec.senses),
         parents=before.parents,
     )
+
+
+def _with_sets(source: Source) -> Source:
+    return dataclasses.replace(source, sets=True) if isinstance(source, ConceptNetSource) else source
 
 
 def _latest(*corrections: Mapping[str, str]) -> dict[str, str]:
@@ -114,7 +126,8 @@ def _start(lexicon: Lexicon, spec: TreeSpec, options: Options, base: Tree | None
         raise InvalidInput(f"The base {spec.base!r} is only named: pass the tree itself as `base`.")
     if spec.edges:
         return from_edges(lexicon, spec.edges)
-    root = wordnet.ROOT if options.sources == ("wordnet",) else JOINT_ROOT
+    leading = by_trust(options.sources, options.sources)[0]
+    root = wordnet.ROOT if leading == WORDNET and not spec.sets else JOINT_ROOT
     return Draft(lexicon, root, {root: Node("entity")})
 
 
@@ -150,8 +163,9 @@ def _freeze(draft: Draft, options: Options) -> Tree:
 
 
 def _exportable(tree: Tree) -> Tree:
-    """Evidence is most of a tree's bytes, so a very long list does without it, to stay within the size limit."""
+    """Evidence and glosses are most of a tree's bytes, so a list too long for the size limit goes without."""
     if len(dumps(tree)) <= limits.TREE_BYTES:
         return tree
     bare = (replace(entry, evidence=Evidence(guessed=entry.evidence.guessed)) for entry in tree.objects)
-    return replace(tree, objects=tuple(bare))
+    nodes = {id: replace(node, gloss="") for id, node in tree.nodes.items()}
+    return replace(tree, objects=tuple(bare), nodes=nodes)

@@ -103,7 +103,7 @@ def _load(data: bytes, reading: Reading, pairs: bool) -> Table | Hierarchy:
 
     if not is_ontology(text := as_utf8(data, reading.options.encoding)):
         return load(data, reading, pairs)
-    found, terms = Hierarchy(reading), loads(text, name="The file").terms
+    found, terms = Hierarchy(reading), loads(text, pace=reading.pace).terms
     nodes = {iri: found.node(iri, term.label) for iri, term in terms.items()}
     for iri, term in terms.items():
         for parent in term.parents:

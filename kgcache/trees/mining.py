@@ -1,21 +1,25 @@
-"""Ask the sources, in order of preference, and join their answers under one root."""
+"""Ask the sources about names, and weigh their answers."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import chain
 
 from msgspec.structs import replace
 
 from kgcache.errors import InvalidInput
 from kgcache.lexicon.links import Link
+from kgcache.lexicon.wordnet import WordNet
 from kgcache.names import normalize
 from kgcache.progress import Progress
+from kgcache.sources.registry import OWNERS, WORDNET, declaration
 from kgcache.sources.source import Mined, Source
 from kgcache.trees.draft import Draft
-from kgcache.trees.tree import Entry, Node
+from kgcache.trees.edges import USER
+from kgcache.trees.grafting import add_from_wordnet, graft, kinds, support
+from kgcache.trees.tree import Entry
 
-JOINED = "kgcache"
-"""The origin of an edge that joins one source's classes to another's, or to the root."""
+__all__ = ["add_from_wordnet", "by_trust", "is_id", "mine"]
 
-_SOURCE_OF = {"wn": "wordnet", "kg": "wordnet", "cn": "conceptnet", "dbo": "dbpedia", "dbr": "dbpedia"}
+_RIVAL = 0.5  # of the confidence in WordNet's choice, for a sense to which another source may turn it
 
 
 def mine(
@@ -26,96 +30,114 @@ def mine(
     sources: Mapping[str, Source],
     progress: Progress,
 ) -> None:
-    """Add `names` to `draft`. What one source lacks, or only guesses, the next is asked for.
+    """Add `names` to `draft`. A source is asked about those that none more trusted has been sure of.
 
     `senses` may also hold names that are listed already, as context for the new ones.
     """
-    owners = {name: _source_of(concept) for name, concept in senses.items()}
-    answers: dict[str, Mined] = {}
-    best: dict[str, tuple[str, Link]] = {}
+    owners = {name: _owner(concept, sources) for name, concept in senses.items()}
+    answers = _Answers(draft, names, order)
     for source in dict.fromkeys([*order, *sorted(owners.values())]):
         pinned = {name: senses[name] for name in senses if owners[name] == source}
-        lacking = [n for n in names if n not in senses and (n not in best or best[n][1].evidence.guessed)]
-        asked = sorted({*pinned, *(lacking if source in order else ())})
-        if not asked:
-            continue
-        if source not in sources:
-            raise InvalidInput(f"The source {source!r} is not open. Open: {', '.join(sources)}.")
-        answers[source] = sources[source].mine(asked, pinned, progress)
-        for name, link in answers[source].links.items():
-            if name not in best or not link.evidence.guessed:
-                best[name] = source, link
+        unsettled = (name for name in names if name not in senses and not answers.is_settled(name, source))
+        if asked := sorted({*pinned, *(unsettled if source in order else ())}):
+            if source not in sources:
+                raise InvalidInput(
+                    f"The source {source!r} is not open. Open: {', '.join(sources)}. "
+                    "An ontology becomes one by: kgcache sources import NAME FILE"
+                )
+            answers.mined[source] = sources[source].mine(asked, pinned, progress)
 
-    for source, mined in answers.items():
-        if concepts := [best[name][1].concept for name in names if name in best and best[name][0] == source]:
-            _graft(draft, mined, concepts)
+    chosen = {name: choice for name in names if (choice := answers.choose(name, owners.get(name)))}
+    for source in by_trust(list(answers.mined), order):
+        if concepts := [link.concept for by, link in chosen.values() if by == source]:
+            graft(draft, answers.mined[source], concepts)
             draft.licences.add(sources[source].licence)
     for name in names:
-        draft.objects[normalize(name)] = Entry(name)
-        if name in best:
-            link = best[name][1]
-            draft.objects[normalize(name)] = Entry(name, link.concept, evidence=link.evidence)
+        link = chosen[name][1] if name in chosen else None
+        draft.objects[normalize(name)] = (
+            Entry(name, link.concept, evidence=link.evidence) if link else Entry(name)
+        )
+
+
+def by_trust(sources: Iterable[str], order: Collection[str], proper: bool = False) -> list[str]:
+    """As the user ordered them, except that beside WordNet the noisier ones come after it."""
+    return sorted(sources, key=lambda source: declaration(source).noise[proper] if WORDNET in order else 0)
 
 
 def is_id(name: str) -> bool:
     """Whether `name` is written like `wn:apple.n.01` or `user:snack`."""
     prefix, colon, _ = name.partition(":")
-    return bool(colon) and prefix in (*_SOURCE_OF, "user")
+    return bool(colon) and prefix in (*OWNERS, USER)
 
 
-def _source_of(concept: str) -> str:
-    source = _SOURCE_OF.get(concept.partition(":")[0])
-    if source is None:
+def _owner(concept: str, sources: Collection[str]) -> str:
+    prefix, colon, _ = concept.partition(":")
+    if not colon or (prefix not in OWNERS and (prefix not in sources or prefix in OWNERS.values())):
         raise InvalidInput(
             f"{concept!r} is no concept of this tree or of a source. "
             "A concept's id looks like wn:apple.n.01, cn:apple or dbr:Apple."
         )
-    return source
+    return OWNERS.get(prefix, prefix)
 
 
-def add_from_wordnet(draft: Draft, concept: str) -> None:
-    """Bring in a concept that no object has led to, with all above it."""
-    index = draft.lexicon.wordnet
-    for id in index.ancestors(concept):
-        parents = tuple(index.parents(id))
-        origins = ("wordnet",) * len(parents) or (JOINED,)
-        draft.nodes.setdefault(id, Node(index.label(id), parents or (draft.root,), origins))
+class _Answers:
+    """What the sources have said so far."""
+
+    def __init__(self, draft: Draft, names: Sequence[str], order: Sequence[str]) -> None:
+        self.mined: dict[str, Mined] = {}
+        self._index = draft.lexicon.wordnet
+        self._trust = [by_trust(order, order, proper) for proper in (False, True)]
+        listed = [*names, *(entry.name for entry in draft.objects.values())]
+        self._capitals_tell = len(order) > 1 and _capitals_tell(self._index, listed)
+
+    def is_settled(self, name: str, source: str) -> bool:
+        """Is a source that is trusted above this one sure of the name?"""
+        ranked = self._trust[self._is_proper(name)]
+        return any(self._is_sure(name, other) for other in ranked[: ranked.index(source)])
+
+    def choose(self, name: str, owner: str | None) -> tuple[str, Link] | None:
+        """The most trusted source that is sure, or else the best of the doubtful."""
+        ranked = [owner] if owner else self._trust[self._is_proper(name)]
+        knowing = [source for source in ranked if source in self.mined and name in self.mined[source].links]
+        if not knowing:
+            return None
+        sure = [source for source in knowing if self._is_sure(name, source)]
+        apt = [s for s in knowing if self.mined[s].links[name].concept not in self.mined[s].vague]
+        best = next(chain(sure, apt, knowing))
+        if knowing[0] == WORDNET and (witness := next((s for s in sure if s != WORDNET), None)):
+            return self._confronted(name, witness, best)
+        return best, self.mined[best].links[name]
+
+    def _confronted(self, name: str, witness: str, best: str) -> tuple[str, Link]:
+        """WordNet's choice stands if another source bears it out, and yields to a close rival that it does."""
+        link, mined = self.mined[WORDNET].links[name], self.mined[witness]
+        said, why = kinds(mined, mined.links[name].concept), link.evidence
+        if support(self._index, link.concept, said) and not (self._is_proper(name) and best == witness):
+            return WORDNET, link
+        for sense, confidence in why.runners_up:
+            if (
+                best == WORDNET
+                and confidence >= _RIVAL * why.confidence
+                and support(self._index, sense, said)
+            ):
+                others = ((link.concept, why.confidence), *(up for up in why.runners_up if up[0] != sense))
+                reason = f"the sense that {declaration(witness).title} bears out"
+                return WORDNET, Link(
+                    sense, replace(why, reason=reason, confidence=confidence, runners_up=others)
+                )
+        return best, self.mined[best].links[name]
+
+    def _is_proper(self, name: str) -> bool:
+        return self._capitals_tell and name != name.lower()
+
+    def _is_sure(self, name: str, source: str) -> bool:
+        link = self.mined[source].links.get(name) if source in self.mined else None
+        if link is None or link.evidence.guessed or link.concept in self.mined[source].vague:
+            return False
+        # WordNet finds a head noun in any name, but the Red Hot Chili Peppers are no vegetable.
+        return source != WORDNET or not self._is_proper(name) or bool(self._index.lemmas(normalize(name)))
 
 
-def _graft(draft: Draft, mined: Mined, concepts: Sequence[str]) -> None:
-    """Add `concepts` and what is above them. Nodes that the draft already has stay as they are.
-
-    A source lists first the parent that suits the names best, and that is the one followed.
-    """
-    graph = mined.graph
-    namesakes = _namesakes(draft, mined)
-    waiting = list(concepts)
-    while waiting:
-        id = waiting.pop()
-        if id in draft.nodes:
-            continue
-        data, parents = graph.nodes[id], tuple(graph.successors(id))
-        origins = tuple(graph.edges[id, parent]["origin"] for parent in parents)
-        gloss = "" if id in draft.lexicon.wordnet else data.get("gloss", "")
-        node = Node(data["label"], parents, origins, gloss, tuple(data.get("members", ())))
-        draft.nodes[id] = node if node.parents else replace(node, parents=(draft.root,), origins=(JOINED,))
-        if id in namesakes:
-            draft.follow(id, namesakes[id], JOINED)
-        waiting += parents
-
-
-def _namesakes(draft: Draft, mined: Mined) -> dict[str, str]:
-    """Classes that an earlier source has under the same label: WordNet's food belongs with DBpedia's."""
-    index = draft.lexicon.wordnet
-    inner = {node.parents[0] for node in draft.nodes.values() if node.parents} - {draft.root}
-    earlier = {draft.nodes[id].label: id for id in sorted(inner) if not draft.nodes[id].members}
-    namesakes = {}
-    for id, data in mined.graph.nodes(data=True):
-        other = earlier.get(data["label"])
-        if other is None or data.get("members") or (id in index) == (other in index):
-            continue
-        # Of a word's senses, only the everyday one is what another source means by it.
-        concept = id if id in index else other
-        if index.is_category(concept) or concept == index.everyday_sense(normalize(data["label"])):
-            namesakes[id] = other
-    return namesakes
+def _capitals_tell(index: WordNet, names: Sequence[str]) -> bool:
+    """Do capitals mark proper names? Not in a list of everyday objects that all have one."""
+    return any(map(str.islower, names)) or 2 * sum(index.is_object(normalize(n)) for n in names) < len(names)

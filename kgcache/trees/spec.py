@@ -18,7 +18,9 @@ Name = Annotated[
     ),
 ]
 Text = Annotated[str, StringConstraints(max_length=limits.TEXT_CHARS)]
-SourceName = Literal["wordnet", "conceptnet", "dbpedia"]
+SourceName = Annotated[
+    str, StringConstraints(strip_whitespace=True, to_lower=True, min_length=1, max_length=40)
+]
 
 
 class TreeSpec(BaseModel):
@@ -34,8 +36,11 @@ class TreeSpec(BaseModel):
     base: Name | None = Field(
         None, description="A tree to derive from; untouched objects keep their classes."
     )
-    source: SourceName | Annotated[list[SourceName], Field(min_length=1, max_length=3)] | None = Field(
-        None, description="A source, or several in order of preference. Default: wordnet."
+    source: SourceName | Annotated[list[SourceName], Field(min_length=1, max_length=8)] | None = Field(
+        None, description="A source that `GET /sources` lists, or several to weigh. Default: wordnet."
+    )
+    sets: bool | None = Field(
+        None, description="Make ConceptNet's classes the paper's sets of parents, rather than clusters."
     )
     depth: int | None = Field(
         None, ge=1, le=limits.LAYERS, strict=True, description="The most layers to keep. Default: 6."

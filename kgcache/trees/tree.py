@@ -58,6 +58,8 @@ class Node(Struct, frozen=True, omit_defaults=True, gc=False):
     """The terms of a ConceptNet set. Sets are climbed one step a layer, and so have no `top`."""
     top: int = 0
     """The highest layer at which it is a class. It is one at every layer below too; 0 means folded away."""
+    level: int = 0
+    """How coarse a cluster of ConceptNet's it is, from 1; 0 for any other node."""
 
 
 class Options(Struct, frozen=True, omit_defaults=True):

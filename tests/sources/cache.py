@@ -1,5 +1,6 @@
 """A source cache in a temporary folder, and short ways to fill it and mine from it."""
 
+import dataclasses
 import json
 
 from kgcache.progress import silent
@@ -7,6 +8,8 @@ from kgcache.settings import Settings
 from kgcache.sources.cache import EdgeCache
 from kgcache.sources.importing import import_files
 from kgcache.sources.registry import open_sources
+from kgcache.trees.build import build_tree
+from kgcache.trees.spec import TreeSpec
 
 
 class Cache:
@@ -25,8 +28,12 @@ class Cache:
     def add(self, source, content, name="edges"):
         return import_files(self.settings, source, [self.file(content, name)])[0]
 
-    def mine(self, source, names, senses=None, progress=silent, refresh=False):
-        return open_sources(self.settings, refresh)[source].mine(names, senses or {}, progress)
+    def mine(self, source, names, senses=None, progress=silent, refresh=False, **options):
+        opened = dataclasses.replace(open_sources(self.settings, refresh)[source], **options)
+        return opened.mine(names, senses or {}, progress)
+
+    def build(self, base=None, **spec):
+        return build_tree(TreeSpec(**spec), open_sources(self.settings), base)
 
     def parents(self, source, subject):
         """None if the cache has no answer about it."""
@@ -48,8 +55,7 @@ def chain(mined, name):
     """The concept of a name and all above it."""
     found = [mined.links[name].concept]
     while parents := list(mined.graph[found[-1]]):
-        (parent,) = parents
-        found.append(parent)
+        found.append(parents[0])
     return found
 
 

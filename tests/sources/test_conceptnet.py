@@ -1,4 +1,4 @@
-"""Which sets of superclasses are chosen from the edges that are cached."""
+"""Linking names to terms, and the paper's sets of superclasses."""
 
 import networkx as nx
 import pytest
@@ -14,7 +14,7 @@ def mine(cache):
     def mine(edges, names, senses=None):
         cache.options["offline"] = True
         cache.add("conceptnet", assertions(edges))
-        return cache.mine("conceptnet", names, senses)
+        return cache.mine("conceptnet", names, senses, sets=True)
 
     return mine
 
@@ -70,6 +70,7 @@ def test_a_kind_of_clothing_is_clothing(mine):
         ("dirty frying pan", "cn:frying_pan", False),
         ("pan 2", "cn:pan", False),
         ("roasting pan", "cn:pan", True),
+        ("sauce pan", "cn:pan", True),
         ("tomatoe", "cn:tomato", True),
     ],
 )
@@ -102,7 +103,7 @@ def test_any_graph_gives_nested_sets_whatever_the_order(tmp_path_factory, edges,
         cache = Cache(tmp_path_factory.mktemp("sets"))
         cache.options["offline"] = True
         cache.add("conceptnet", assertions(edges))
-        results.append(cache.mine("conceptnet", names))
+        results.append(cache.mine("conceptnet", names, sets=True))
         random.shuffle(edges)
         random.shuffle(names)
     graph = results[0].graph

@@ -5,9 +5,9 @@ import hashlib
 
 import pytest
 
-from kgcache.errors import InvalidInput, SourceUnavailable
-from kgcache.sources.dbpedia.provider import provider
+from kgcache.errors import SourceUnavailable
 from kgcache.sources.importing import import_files
+from kgcache.sources.registry import provider_of
 from tests.sources.cache import assertions, chain
 from tests.sources.services import PREFIXES, Files, broken, healthy, html, status
 
@@ -90,8 +90,9 @@ def test_nothing_is_downloaded_offline(cache, files):
     assert not files.requests
 
 
-def test_dbpedia_comes_in_four_files_and_a_damaged_one_is_fetched_again(cache):
-    names = [dump.url.rpartition("/")[2] for dump in provider(cache.settings).dumps]
+def test_a_missing_or_damaged_file_costs_none_of_the_others(cache):
+    names = [dump.name for dump in provider_of(cache.settings, "dbpedia").dumps]
+    assert names[1:3] == ["instance-types_inference=specific_lang=en.ttl.bz2", "redirects_lang=en.ttl.bz2"]
     triples = [
         "dbo:Cheese rdfs:subClassOf dbo:Food .",
         "dbr:Gouda_cheese a dbo:Cheese .",
@@ -99,11 +100,13 @@ def test_dbpedia_comes_in_four_files_and_a_damaged_one_is_fetched_again(cache):
         "dbr:Gouda dbo:wikiPageDisambiguates dbr:Dutch_gouda .",
     ]
     good = {name: (PREFIXES + text).encode() for name, text in zip(names, triples, strict=True)}
-    with Files(good | {names[2]: b"BZh9 damaged"}) as databus:
+    with Files(good | {names[0]: None, names[2]: b"BZh9 damaged"}) as databus:
         cache.options["databus_url"] = databus.url
-        with pytest.raises(InvalidInput, match="damaged"):
+        with pytest.raises(SourceUnavailable, match=f"HTTP 404.*damaged.*Imported: {names[1]}, {names[3]}"):
             import_files(cache.settings, "dbpedia")
+        assert cache.parents("dbpedia", "dbr:Gouda_cheese") == {"dbo:Cheese": 1}
         databus.files = good
         import_files(cache.settings, "dbpedia")
-    assert len(databus.requests) == 5
+    assert len(databus.requests) == 6
+    cache.options["offline"] = True
     assert chain(cache.mine("dbpedia", ["gouda"]), "gouda") == ["dbr:Gouda_cheese", "dbo:Cheese", "dbo:Food"]

@@ -9,7 +9,8 @@ import requests
 
 from benchmarks import sources as samples
 from benchmarks.server import Server
-from kgcache.trees.scores import leave_one_out
+from kgcache.sources.registry import open_sources
+from kgcache.trees.scores import leave_one_out, pair_f1
 from tests.sources.cache import assertions
 from tests.sources.services import ConceptNet
 
@@ -56,7 +57,7 @@ def test_a_mistake_is_one_line(cache):
 
 
 def test_a_running_server_says_what_to_import_and_then_uses_it(cache):
-    spec = {"name": "pantry", "objects": ["apple", "pear", "fork"], "source": "conceptnet"}
+    spec = {"name": "pantry", "objects": ["apple", "pear", "fork"], "source": "conceptnet", "sets": True}
     with Server(cache.home, source_retries=0) as server:
         refused = requests.post(f"{server.url}/trees", json=spec)
         assert refused.status_code == 424
@@ -74,6 +75,7 @@ def test_a_running_server_says_what_to_import_and_then_uses_it(cache):
 
 def test_conceptnet_places_the_papers_objects_as_its_authors_would(data, tmp_path):
     classes = samples.manual_classes(data)
-    tree = samples.build(list(classes), ["conceptnet"], samples.import_samples(data, tmp_path))
+    sources = open_sources(samples.import_samples(data, tmp_path, ["conceptnet"]))
+    tree = samples.build(list(classes), ["conceptnet"], sources)
     assert sum(entry.concept is not None for entry in tree.objects) >= 0.9 * len(classes)
-    assert leave_one_out(tree, classes) >= 0.85
+    assert leave_one_out(tree, classes) >= 0.85 and pair_f1(tree, classes) >= 0.75

@@ -74,7 +74,7 @@ def test_the_ontology_may_be_rdf_xml(cache):
         </rdf:RDF>"""
     cache.add("dbpedia", xml)
     assert cache.parents("dbpedia", "dbo:Wine") == {"dbo:Food": 1}
-    with pytest.raises(InvalidInput, match="not valid RDF/XML"):
+    with pytest.raises(InvalidInput, match="cannot be read as RDF/XML: mismatched tag: line 6"):
         cache.add("dbpedia", xml.replace("</rdf:Description>", "</other>"))
 
 
@@ -90,7 +90,7 @@ def test_the_ontology_may_be_rdf_xml(cache):
         "green_apple fruit\nfruit  food\n",
         "/c/en/green_apple/n,/c/en/fruit\ncn:fruit,cn:food",
         "green apple\tIsA\tfruit\ngreen apple\tAtLocation\tfridge\nfruit\t/r/IsA\tfood\n",
-        "IsA\tgreen apple\tfruit\t3.2\nAtLocation\tgreen apple\tfridge\t1\nIsA\tfruit\tfood\t1\n",
+        "IsA\tgreen apple\tfruit\t1.0\nAtLocation\tgreen apple\tfridge\t1\nIsA\tfruit\tfood\t1\n",
     ],
 )
 def test_edge_lists_as_people_save_them(cache, text):
@@ -121,6 +121,14 @@ def test_a_bad_file_is_named_and_spoils_the_whole_import(cache, source, content,
     with pytest.raises(InvalidInput, match=f"bad.*{cause}"):
         import_files(cache.settings, source, [cache.file("apple,fruit"), cache.file(content, "bad")])
     assert stored(cache) == []
+
+
+@pytest.mark.parametrize(
+    "text", ["/r/IsA\t/c/en/pear/n\t/c/en/fruit\t2.5", "Weight;Child;Parent\n2,5;pear;fruit"]
+)
+def test_an_edge_list_may_have_weights(cache, text):
+    cache.add("conceptnet", text)
+    assert cache.parents("conceptnet", "pear") == {"fruit": 2.5}
 
 
 def test_a_cell_that_spans_lines_is_reported_and_not_half_imported(cache):
@@ -158,7 +166,7 @@ def test_imports_add_up_and_repeating_one_changes_nothing(cache):
     for _ in range(2):
         cache.add("conceptnet", APPLE, "first")
         cache.add("conceptnet", "apple,fruit\nfruit,food", "second")
-    mined = cache.mine("conceptnet", ["apple"])
+    mined = cache.mine("conceptnet", ["apple"], sets=True)
     assert list(mined.graph.edges(data=True)) == [
         ("cn:apple", "cn:fruit", {"origin": "conceptnet: first", "weight": 2.5}),
         ("cn:fruit", "cn:food", {"origin": "conceptnet: second", "weight": 1}),
@@ -218,7 +226,7 @@ def test_builds_go_on_during_an_import_and_after_it_is_killed(cache):
         cache.options["conceptnet_url"] = api.url
         importer.stdin.write(APPLE.encode() * 20_000)  # returns once nearly all of it has been read
         importer.stdin.flush()
-        mined = cache.mine("conceptnet", ["apple", "pear"])
+        mined = cache.mine("conceptnet", ["apple", "pear"], sets=True)
         importer.kill()
     assert list(mined.links) == ["pear"]
     assert chain(mined, "pear") == ["cn:pear", "cn:fruit", "cn:food"]

@@ -1,6 +1,7 @@
 """Live mining over HTTP, from services that page, throttle, hang and lie."""
 
 import json
+import re
 from datetime import UTC, datetime, timedelta
 from email.utils import format_datetime
 from functools import partial
@@ -19,7 +20,7 @@ TURTLE = """
     dbr:Apple a dbo:Plant, dbo:Species . dbr:Pear a dbo:Plant, dbo:Species . dbo:Plant rdfs:subClassOf dbo:Species .
 """
 EXPECTED = {
-    "conceptnet": {name: [f"cn:{name}", "cn:fruit", "cn:food"] for name in ("apple", "pear")},
+    "conceptnet": {name: [f"cn:{name}", "cn:fruit"] for name in ("apple", "pear")},
     "dbpedia": {name: [f"dbr:{name.title()}", "dbo:Plant", "dbo:Species"] for name in ("apple", "pear")},
 }
 
@@ -160,7 +161,7 @@ def test_a_refresh_replaces_answers_and_a_failed_one_keeps_them(cache, live):
     live.always = healthy
     live.edges.clear() if live.source == "conceptnet" else live.store.clear()
     assert live.mine() == live.expected
-    assert upkeep.refresh(cache.settings, live.source) == 4
+    assert upkeep.refresh(cache.settings, live.source) == (4 if live.source == "conceptnet" else 6)
     assert live.mine() == {}
 
 
@@ -176,7 +177,7 @@ def test_only_what_the_imports_lack_is_asked_for(cache, live):
     mined = live.mine()
     assert mined["apple"][1].lower().endswith("snack")
     assert mined["pear"] == live.expected["pear"]
-    assert "apple" not in str(live.requests).lower()
+    assert not re.search("/(en/apple|resource/Apple)", str(live.requests))
 
 
 @pytest.mark.parametrize("fault", [status(502), services.hang, status(429, Retry_After="60")])
@@ -272,6 +273,16 @@ def test_a_batch_that_runs_out_of_time_is_split(cache):
     with Sparql(MANY_TURTLE) as endpoint:
         cache.options |= {"sparql_url": endpoint.url, "source_retries": 0}
         endpoint.always = lambda reply: timed_out(reply) if reply.body.count(b"Thing") > 30 else reply
+        assert chains(cache.mine("dbpedia", list(MANY))) == MANY
+
+
+@pytest.mark.parametrize("imported", [False, True])
+def test_a_batch_that_outlasts_our_own_time_out_is_split_too(cache, imported):
+    if imported:
+        cache.add("dbpedia", "bread,food")
+    with Sparql(MANY_TURTLE) as endpoint:
+        cache.options |= {"sparql_url": endpoint.url, "source_retries": 0, "source_timeout": 0.5}
+        endpoint.always = lambda reply: None if reply.body.count(b"Thing") > 50 else reply
         assert chains(cache.mine("dbpedia", list(MANY))) == MANY
 
 

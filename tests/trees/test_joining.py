@@ -3,7 +3,7 @@
 import pytest
 
 from kgcache.sources.wordnet.source import WordNetSource
-from tests.trees.lists import Given, build, check_rules, labels, path, places
+from tests.trees.lists import Given, build, check_rules, ids, labels, path, places
 
 SETS = [
     ("gala", "apple"),
@@ -67,18 +67,15 @@ def test_deriving_asks_a_remote_source_about_new_names_only(sources):
     assert labels(moved, "shirt") == labels(tree, "apple")
 
 
-def test_what_one_source_lacks_the_next_supplies(sources):
+def test_an_ontology_keeps_its_names_and_wordnet_joins_its_classes(sources):
     names = ["bread", "cheese", "beer", "oak", "sausage", "bagel", "shirt", "skirt", "zqxv"]
-    tree = build(objects=names, source=["dbpedia", "wordnet"], sources=sources)
+    tree = build(objects=names, source=["own", "wordnet"], sources=sources | {"own": Given("own", ONTOLOGY)})
     check_rules(tree)
-    assert tree.coverage.linked == {"dbo": 4, "wn": 4} and tree.coverage.unknown == ("zqxv",)
-    assert set(tree.licences) == {"dbo licence", sources["wordnet"].licence}
-    assert tree.nodes["dbo:bread"].origins == ("dbo dump",)
-    assert tree.nodes["dbo:food"].origins == ("kgcache",)
-    # WordNet's food joins DBpedia's, so there is one class of that name.
-    assert set(path(tree, "bread")[:-1]) & set(path(tree, "sausage")[:-1]) - {
-        layer[0] for layer in tree.layers
-    }
+    assert tree.coverage.linked == {"own": 4, "wn": 4} and tree.coverage.unknown == ("zqxv",)
+    assert set(tree.licences) == {"own licence", sources["wordnet"].licence}
+    assert tree.nodes["own:bread"].origins == ("own dump",)
+    assert tree.nodes["own:food"].origins == ("kgcache",)
+    assert "own:food" in ids(tree, "sausage") and "wn:food.n.01" not in tree.nodes
 
 
 def test_a_source_that_supplies_nothing_is_neither_asked_nor_credited(sources):

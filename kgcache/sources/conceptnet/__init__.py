@@ -1,1 +1,1 @@
-"""ConceptNet: a noisy graph in which a term has many parents, so that a class is a set of terms."""
+"""ConceptNet: a noisy graph in which a term has many parents, so that its classes have to be worked out."""

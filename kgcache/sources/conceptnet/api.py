@@ -5,7 +5,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct, field
 
-from kgcache.sources.conceptnet.terms import IS_A, noun
+from kgcache.sources.conceptnet.terms import noun, to_row
 from kgcache.sources.imports import Row
 from kgcache.sources.remote import CutOff, Fault, Remote
 
@@ -41,11 +41,11 @@ class _Page(Struct):
 
 def ask(remote: Remote, terms: Sequence[str]) -> list[Row]:
     return [
-        (term, IS_A, parent, edge.weight)
+        row
         for term in terms
         for edge in _edges(remote, term)
-        if edge.rel.id == "/r/IsA" and noun(edge.start.id) == term and edge.weight > 0
-        if (parent := noun(edge.end.id)) and parent != term
+        if edge.rel.id == "/r/IsA" and (row := to_row(noun(edge.start.id), noun(edge.end.id), edge.weight))
+        if row[0] == term
     ]
 
 

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import msgspec
 
-from kgcache.sources.conceptnet.terms import IS_A, PREFIX, noun, term
+from kgcache.sources.conceptnet.terms import PREFIX, Sense, noun, term, to_row
 from kgcache.sources.dumpfile import DumpFile
 from kgcache.sources.edgelist import read_pairs
 from kgcache.sources.imports import Row
@@ -43,17 +43,20 @@ def _assertions(dump: DumpFile) -> Iterator[Row]:
                 except (ValueError, RecursionError, msgspec.DecodeError) as error:
                     dump.reject(number, str(error))
                     continue
-                if child and parent and child != parent and weight > 0:
-                    yield child, IS_A, parent, weight
+                if row := to_row(child, parent, weight):
+                    yield row
                 else:
                     skipped += 1
         dump.skipped += skipped
 
 
 def _pairs(dump: DumpFile, head: bytes) -> Iterator[Row]:
-    for names in read_pairs(dump, head):
-        child, parent = (noun(n) if n.startswith("/c/") else term(n.removeprefix(PREFIX)) for n in names)
-        if child and parent and child != parent:
-            yield child, IS_A, parent, 1.0
+    for pair in read_pairs(dump, head):
+        if row := to_row(_sense(pair.child), _sense(pair.parent), pair.weight):
+            yield row
         else:
             dump.skipped += 1
+
+
+def _sense(name: str) -> Sense | None:
+    return noun(name) if name.startswith("/c/") else Sense(term(name.removeprefix(PREFIX)))

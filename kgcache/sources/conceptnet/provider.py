@@ -6,15 +6,16 @@ from kgcache.sources.download import Dump
 from kgcache.sources.provider import Provider
 
 
-def provider(settings: Settings) -> Provider:
+def provider(name: str, title: str, settings: Settings) -> Provider:
     whole = Dump(settings.conceptnet_dump_url, settings.conceptnet_dump_sha256.lower())
     return Provider(
-        name="conceptnet",
-        title="ConceptNet",
+        name=name,
+        title=title,
         url=settings.conceptnet_url,
         batch=1,
         ask=api.ask,
         read=dump.read,
         dumps=(whole,),
         whole=whole.sha256,
+        edition=2,  # the first dropped sense tags
     )

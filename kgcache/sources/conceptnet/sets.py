@@ -1,21 +1,18 @@
-"""From a term's many parents to nested sets of superclasses.
+"""The paper's classes: from a term's many parents to nested sets of superclasses.
 
 A parent is chosen by its weight and by agreement: how many other objects have it, and how much else
 they have in common with this one. So among fruit an apple is no computer brand, however heavy that edge.
 """
 
 import math
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
 
 import networkx as nx
 
-from kgcache.lexicon import ENGLISH
 from kgcache.progress import Progress
 from kgcache.sources.cache import Edge
-from kgcache.sources.lookup import Lookup
+from kgcache.sources.conceptnet.graph import Graph
 
 Terms = tuple[str, ...]
 Offers = dict[str, float]
@@ -27,13 +24,10 @@ STEPS = 5
 _PARENTS = 100  # the heaviest of a term's parents that are considered
 _SHARE = (0.2, 0.3, 0.4, 0.5, 0.6)  # of the best score, to join the set: higher layers should merge more
 _ALONE = 1e-3  # the agreement of a parent that no other object has
-_INTANGIBLE = 0.3  # the crowd says that fruit is an "also" and food a "not"
-
-_KIND_OF = re.compile(r"^(?:kind|type|sort|form|piece|item|article)s?_of_")
-_AFTER_HEAD = re.compile(r"_(?:of|for|in|on|to|with|that)_.*")
+_INTANGIBLE = 0.3  # what a parent counts that cannot be a tangible thing
 
 
-def climb(terms: Iterable[str], lookup: Lookup, progress: Progress) -> dict[Terms, tuple[Terms, list[Edge]]]:
+def climb(terms: Iterable[str], graph: Graph, progress: Progress) -> dict[Terms, tuple[Terms, list[Edge]]]:
     """For each set on the way up from `terms`, the set above it and the edges that lead there.
 
     A set is given its parent once, at whichever layer it is first met, which is why sets nest.
@@ -43,11 +37,11 @@ def climb(terms: Iterable[str], lookup: Lookup, progress: Progress) -> dict[Term
     level: Counter[Terms] = Counter((term,) for term in set(terms))
     for step in range(STEPS):
         members = sorted({member for terms in level for member in terms})
-        lookup.load(members)
+        graph.load(members)
         progress("Choosing superclasses", step, STEPS)
         followed.add_nodes_from(members)
-        edges = {member: _upward(member, lookup, followed) for member in members}
-        scores = _scores({terms: _offers(terms, edges) for terms in sorted(level)}, level)
+        edges = {member: _upward(member, graph, followed) for member in members}
+        scores = _scores({terms: _offers(terms, edges, graph) for terms in sorted(level)}, level)
         for terms in sorted(level.keys() - above.keys()):
             parents, used = _choose(terms, scores[terms], _SHARE[step], edges, followed)
             if used:
@@ -58,10 +52,11 @@ def climb(terms: Iterable[str], lookup: Lookup, progress: Progress) -> dict[Term
     return above
 
 
-def _upward(term: str, lookup: Lookup, followed: "nx.DiGraph[str]") -> list[Edge]:
-    """A term's edges that do not lead back down, with "kind of X" read as X."""
-    edges = (edge._replace(target=_KIND_OF.sub("", edge.target)) for edge in lookup[term][:_PARENTS])
-    return [edge for edge in edges if not _closes_cycle(term, edge.target, followed)]
+def _upward(term: str, graph: Graph, followed: "nx.DiGraph[str]") -> list[Edge]:
+    """A term's edges that do not lead back down."""
+    return [
+        edge for edge in graph.untagged(term)[:_PARENTS] if not _closes_cycle(term, edge.target, followed)
+    ]
 
 
 def _closes_cycle(term: str, parent: str, followed: "nx.DiGraph[str]") -> bool:
@@ -70,13 +65,13 @@ def _closes_cycle(term: str, parent: str, followed: "nx.DiGraph[str]") -> bool:
     return parent == term or (parent in followed and nx.has_path(followed, parent, term))
 
 
-def _offers(terms: Terms, edges: Mapping[str, list[Edge]]) -> Offers:
+def _offers(terms: Terms, edges: Mapping[str, list[Edge]], graph: Graph) -> Offers:
     offers: Offers = defaultdict(float)
     for term in terms:
         if not edges[term]:
             offers[term] += 1  # a term with no parent carries upward
         for edge in edges[term]:
-            offers[edge.target] += edge.weight * (1 if _can_be_tangible(edge.target) else _INTANGIBLE)
+            offers[edge.target] += edge.weight * (1 if graph.can_be_tangible(edge.target) else _INTANGIBLE)
     return offers
 
 
@@ -132,11 +127,3 @@ def _choose(
             used += [edge for _, edge in ways]
             followed.add_edges_from((term, parent) for term, _ in ways)
     return tuple(sorted(chosen)), used
-
-
-@lru_cache(maxsize=1 << 16)
-def _can_be_tangible(term: str) -> bool:
-    index = ENGLISH.wordnet
-    head = _AFTER_HEAD.sub("", term).rpartition("_")[2]
-    lemmas = index.lemmas(term.replace("_", " ")) or index.lemmas(head)
-    return any(index.is_tangible(sense) for lemma in lemmas for sense in index.senses(lemma)[:3])

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable
+from functools import cache
 
-from kgcache.lexicon import ENGLISH
+from kgcache.lexicon import Lexicon
 from kgcache.lexicon.wordnet import ROOT
 from kgcache.names import normalize
 from kgcache.sources.cache import Edge
@@ -16,25 +17,39 @@ _CAMEL = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 _QUALIFIER = re.compile(r"_\([^()]*\)$")
 
 _PROPER = {"dbo:Agent", "dbo:Person", "dbo:Work", "dbo:Place", "dbo:Event", "dbo:TopicalConcept"}
+_PROPER |= {"dbo:Organisation", "dbo:ArchitecturalStructure"}
 """The branches of the ontology whose members have proper names."""
+_VAGUE = {"agent", "device", "person function", "thing", "topical concept"}
 
 
 def label(id: str) -> str:
-    """An id in lower-case words, to stand in a sentence.
+    """A page or a class in lower-case words, to stand in a sentence.
 
     >>> label("dbo:MusicalArtist"), label("dbr:Plate_(dishware)")
     ('musical artist', 'plate')
     """
     if id.startswith(v.CLASS):
         return _CAMEL.sub(" ", id.removeprefix(v.CLASS)).lower()
-    if id.startswith(v.RESOURCE):
-        return (_QUALIFIER.sub("", id.removeprefix(v.RESOURCE)).replace("_", " ").strip() or id).lower()
-    return ENGLISH.wordnet.label(id)
+    return (_QUALIFIER.sub("", id.removeprefix(v.RESOURCE)).replace("_", " ").strip() or id).lower()
 
 
 class Hierarchy:
-    def __init__(self, lookup: Lookup) -> None:
-        self._lookup = lookup
+    def __init__(self, lookup: Lookup, lexicon: Lexicon) -> None:
+        self._lookup, self._index = lookup, lexicon.wordnet
+        self._called = cache(lambda key: lookup.imported([key]).get(key, []))
+        self.up = cache(self._up)
+
+    def label(self, id: str) -> str:
+        return label(id) if id.startswith((v.CLASS, v.RESOURCE)) else self._index.label(id)
+
+    def is_object(self, id: str) -> bool:
+        return self._index.is_object(normalize(self.label(id)))
+
+    def is_vague(self, id: str) -> bool:
+        """Does its class say next to nothing? Nor does a hypernym that is no object, such as "type"."""
+        edge = self.up(id)
+        idle = edge is not None and edge.relation == v.HYPERNYM and not self.is_object(edge.target)
+        return edge is None or idle or self.label(edge.target) in _VAGUE
 
     def targets(self, id: str, relation: str) -> list[str]:
         return [edge.target for edge in self._edges(id, relation)]
@@ -73,11 +88,11 @@ class Hierarchy:
         """Is it a named person, band, film or place, rather than a kind of thing?"""
         return any(edge.target in _PROPER for edge in self.path(id))
 
-    def up(self, id: str) -> Edge | None:
+    def _up(self, id: str) -> Edge | None:
         if id.startswith(v.CLASS):
             return self._most_specific(self._edges(id, v.SUBCLASS))
         if not id.startswith(v.RESOURCE):
-            parents = [parent for parent in ENGLISH.wordnet.parents(id) if parent != ROOT]
+            parents = [parent for parent in self._index.parents(id) if parent != ROOT]
             return Edge("hypernym", parents[0], 1, "wordnet") if parents else None
         listed = [edge._replace(target=self._named(edge.target)) for edge in self._edges(id, v.PARENT)]
         types = [edge for edge in self._edges(id, v.TYPE) + listed if edge.target.startswith(v.CLASS)]
@@ -88,10 +103,12 @@ class Hierarchy:
             if edge.target.startswith(v.RESOURCE) and (page := self.resolve(edge.target)) != id
         ]
         # Hypernyms are taken from a page's first sentence, so many are "Type" or "Piece".
-        things = [edge for edge in hypernyms if edge.relation == v.PARENT or _is_object(edge.target)]
+        things = [edge for edge in hypernyms if edge.relation == v.PARENT or self.is_object(edge.target)]
         others = [*things, *self._yago(id)]
-        if typed and others and _is_object(id) and _PROPER.intersection(self._above(typed.target)):
+        if typed and others and self.is_object(id) and _PROPER.intersection(self._above(typed.target)):
             return others[0]  # a wrong type, as when an encoder is a music genre
+        if typed and others and label(typed.target) in _VAGUE:
+            return next((edge for edge in others if self.label(edge.target) not in _VAGUE), typed)
         return typed or next(iter(others + hypernyms), None)
 
     def _edges(self, id: str, relation: str) -> list[Edge]:
@@ -102,7 +119,7 @@ class Hierarchy:
         if name.startswith(v.RESOURCE):
             return name
         key = v.CALLED + v.squash(name)
-        return next((edge.target for edge in self._lookup.imported(key)), v.resource(name))
+        return next((edge.target for edge in self._called(key)), v.resource(name))
 
     def _above(self, cls: str) -> list[str]:
         """A class and its superclasses."""
@@ -117,7 +134,7 @@ class Hierarchy:
 
     def _yago(self, id: str) -> list[Edge]:
         """YAGO's classes are WordNet's synsets: the tangible first, and of those the deepest."""
-        index = ENGLISH.wordnet
+        index = self._index
         edges = [
             edge._replace(relation="yago", target=synset)
             for edge in self._edges(id, v.TYPE)
@@ -125,7 +142,3 @@ class Hierarchy:
         ]
         edges.sort(key=lambda e: (not index.is_tangible(e.target), -len(index.ancestors(e.target)), e.target))
         return edges
-
-
-def _is_object(id: str) -> bool:
-    return ENGLISH.wordnet.is_object(normalize(label(id)))

@@ -1,10 +1,11 @@
-"""From a name to its page: by title or label, through redirects and disambiguation pages."""
+"""From a name to its class, or to its page: by title or label, through redirects and disambiguation pages."""
 
 from collections import Counter
 from collections.abc import Sequence
 
-from kgcache.lexicon import ENGLISH
+from kgcache.lexicon import Lexicon
 from kgcache.lexicon.links import Evidence, Link
+from kgcache.lexicon.wordnet import WordNet
 from kgcache.names import normalize
 from kgcache.sources.dbpedia import vocabulary as v
 from kgcache.sources.dbpedia.hierarchy import Hierarchy, label
@@ -15,16 +16,30 @@ _RUNNERS_UP = 3
 
 
 class Pages:
-    def __init__(self, lookup: Lookup, hierarchy: Hierarchy) -> None:
+    def __init__(self, lookup: Lookup, hierarchy: Hierarchy, lexicon: Lexicon) -> None:
+        self._index = lexicon.wordnet
         self._lookup = lookup
         self._hierarchy = hierarchy
         self._context: Counter[str] = Counter()
         """How many of the names that had a page to themselves are under each class."""
 
     def link(self, texts: Sequence[str]) -> dict[str, Link]:
-        """The page of each text that has one with a way up."""
+        """The class that each text names, or else its page, if that has a way up."""
+        called = self._lookup.imported({v.CALLED + v.squash(text) for text in texts})
+        ids = {
+            text: [edge.target for edge in called.get(v.CALLED + v.squash(text), ())] or _class_ids(text)
+            for text in texts
+            if not text.isupper()
+        }
+        self._lookup.load([*map(v.resource, texts), *(id for some in ids.values() for id in some)])
+        classes = {
+            text: Link(id, Evidence("a class")) for text in ids for id in ids[text] if self._lookup[id]
+        }
+        self._hierarchy.load(link.concept for link in classes.values())
+        return classes | self._pages([text for text in texts if text not in classes])
+
+    def _pages(self, texts: Sequence[str]) -> dict[str, Link]:
         hierarchy = self._hierarchy
-        self._lookup.load(v.resource(text) for text in texts)
         untitled = [text for text in texts if not self._lookup[v.resource(text)]]
         self._lookup.load(key for text in untitled for key in (_label_key(text), *_variants(text)))
         titles = {text: self._titles(text) for text in texts}
@@ -58,8 +73,8 @@ class Pages:
             return False
         if not self._hierarchy.is_proper(page):
             return True
-        kinds = _kinds(text)  # the moon is a named place, and what "moon" means
-        return not kinds or any(label(edge.target) in kinds for edge in path)
+        kinds = _kinds(self._index, text)  # the moon is a named place, and what "moon" means
+        return not kinds or any(self._hierarchy.label(edge.target) in kinds for edge in path)
 
     def _senses(self, text: str, pages: Sequence[str]) -> list[str]:
         """What its disambiguation page lists by this name: "Pan (cookware)", "Frying pan", not "Panama"."""
@@ -86,12 +101,19 @@ class Pages:
         """Prefer the class that other objects share, a tangible one, and a title that is the name itself."""
         classes = [edge.target for edge in self._hierarchy.path(page)]
         agreement = sum(self._context[cls] / 2**step for step, cls in enumerate(classes))
-        tangible = any(ENGLISH.wordnet.is_object(normalize(label(cls))) for cls in classes)
+        tangible = any(map(self._hierarchy.is_object, classes))
         return (
             (1 + agreement)
             * (2 if tangible else 1)
             * (1.5 if normalize(label(page)) == normalize(text) else 1)
         )
+
+
+def _class_ids(text: str) -> list[str]:
+    """What a class of this name would be called. Only an import can look one up by its name."""
+    words = text.split()
+    plain = 0 < len(words) <= 3 and all(word.isascii() and word.isalpha() for word in words)
+    return [v.CLASS + "".join(word[0].upper() + word[1:] for word in words)] if plain else []
 
 
 def _label_key(text: str) -> str:
@@ -105,10 +127,12 @@ def _variants(text: str) -> list[str]:
     return [title for title in dict.fromkeys(map(v.resource, titles)) if title != v.resource(text)]
 
 
-def _kinds(text: str) -> set[str]:
-    """What a name is a kind of, if it ends in a noun for an object that is written without a capital."""
-    index, head = ENGLISH.wordnet, text.rpartition(" ")[2]
+def _kinds(index: WordNet, text: str) -> set[str]:
+    """What a name is a kind of, if it ends in a noun for an object and has no capital past its first letter."""
+    head = text.rpartition(" ")[2]
     sense = (
-        index.everyday_sense(normalize(head)) if head.islower() and index.is_object(normalize(head)) else None
+        index.everyday_sense(normalize(head))
+        if head.islower() and text[1:].islower() and index.is_object(normalize(head))
+        else None
     )
     return {normalize(head), *map(index.label, index.ancestors(sense))} if sense else set()

@@ -7,16 +7,16 @@ from kgcache.sources.provider import Provider
 
 _DUMPS = (
     "ontologies/dbpedia.org/ontology--DEV/2023.02.21-124003/ontology--DEV_type=parsed_sorted.nt",
-    "dbpedia/mappings/instance-types/2022.12.01/instance-types_lang=en_specific.ttl.bz2",
-    "dbpedia/generic/redirects/2022.12.01/redirects_lang=en_transitive.ttl.bz2",
+    "dbpedia/mappings/instance-types/2022.12.01/instance-types_inference=specific_lang=en.ttl.bz2",
+    "dbpedia/generic/redirects/2022.12.01/redirects_lang=en.ttl.bz2",
     "dbpedia/generic/disambiguations/2022.12.01/disambiguations_lang=en.ttl.bz2",
 )
 
 
-def provider(settings: Settings) -> Provider:
+def provider(name: str, title: str, settings: Settings) -> Provider:
     return Provider(
-        name="dbpedia",
-        title="DBpedia",
+        name=name,
+        title=title,
         url=settings.sparql_url,
         batch=40,
         ask=sparql.ask,

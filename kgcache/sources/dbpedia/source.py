@@ -1,42 +1,56 @@
 """DBpedia as a source of trees."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 
 import networkx as nx
 
 from kgcache.errors import InvalidInput
+from kgcache.lexicon import Lexicon
 from kgcache.lexicon.links import Evidence, Link
 from kgcache.progress import Progress
-from kgcache.settings import Settings
 from kgcache.sources.dbpedia import vocabulary as v
-from kgcache.sources.dbpedia.hierarchy import Hierarchy, label
+from kgcache.sources.dbpedia.hierarchy import Hierarchy
 from kgcache.sources.dbpedia.pages import Pages
-from kgcache.sources.dbpedia.provider import provider
-from kgcache.sources.lookup import Lookup
+from kgcache.sources.lookup import Lookup, Opener
 from kgcache.sources.source import Mined
 from kgcache.sources.spellings import first_known
 
 
 @dataclass(frozen=True)
 class DBpediaSource:
-    settings: Settings
-    refresh: bool = False
+    open: Opener
+    lexicon: Lexicon
     licence = (
         "Includes data from DBpedia (https://dbpedia.org), derived from Wikipedia, under CC BY-SA 3.0. "
         "Classes reached through YAGO are from WordNet 3.0, Copyright 2006 by Princeton University."
     )
 
+    def known(self, phrases: Collection[str], progress: Progress) -> set[str]:
+        """Proper names that are the titles of pages with a class."""
+        titles = {phrase: v.resource(phrase) for phrase in phrases if _is_capitalised(phrase)}
+        with closing(self.open(progress)) as lookup:
+            hierarchy = Hierarchy(lookup, self.lexicon)
+            hierarchy.load(titles.values())
+            return {phrase for phrase in titles if not hierarchy.is_vague(hierarchy.resolve(titles[phrase]))}
+
     def mine(self, names: Sequence[str], senses: Mapping[str, str], progress: Progress) -> Mined:
-        with closing(Lookup(provider(self.settings), self.settings, progress, self.refresh)) as lookup:
-            hierarchy = Hierarchy(lookup)
-            links = first_known([name for name in names if name not in senses], Pages(lookup, hierarchy).link)
+        with closing(self.open(progress)) as lookup:
+            hierarchy = Hierarchy(lookup, self.lexicon)
+            pages = Pages(lookup, hierarchy, self.lexicon)
+            links = first_known(self.lexicon, [name for name in names if name not in senses], pages.link)
             given = {name: senses[name] for name in names if name in senses}
             hierarchy.load(concept for concept in given.values() if concept.startswith((v.RESOURCE, v.CLASS)))
             links |= {name: _given(name, concept, hierarchy, lookup) for name, concept in given.items()}
-            graph = _graph((link.concept for link in links.values()), hierarchy)
-            return Mined(dict(sorted(links.items())), graph)
+            concepts = {link.concept for link in links.values()}
+            vague = {id for id in concepts if id.startswith(v.RESOURCE) and hierarchy.is_vague(id)}
+            return Mined(dict(sorted(links.items())), _graph(concepts, hierarchy), vague)
+
+
+def _is_capitalised(phrase: str) -> bool:
+    first, last = phrase[0], phrase.rpartition(" ")[2]
+    return first.isupper() and not last.islower()
 
 
 def _given(name: str, concept: str, hierarchy: Hierarchy, lookup: Lookup) -> Link:
@@ -55,10 +69,12 @@ def _graph(concepts: Iterable[str], hierarchy: Hierarchy) -> "nx.DiGraph[str]":
     for child in sorted(set(concepts)):
         if child in graph:
             continue
-        graph.add_node(child, label=label(child))
+        graph.add_node(child, label=hierarchy.label(child))
         for edge in hierarchy.path(child):
+            if child == "dbo:Person" or (child.startswith(v.CLASS) and edge.target == "dbo:Agent"):
+                break  # in a sentence a person is no animal, nor a firm an agent
             met = edge.target in graph  # the way on from there is settled, and any cycle in it is cut
-            graph.add_node(edge.target, label=label(edge.target))
+            graph.add_node(edge.target, label=hierarchy.label(edge.target))
             origin = edge.origin if edge.origin == "wordnet" else f"{edge.origin} ({edge.relation})"
             graph.add_edge(child, edge.target, origin=origin)
             if met:

@@ -3,9 +3,11 @@
 import codecs
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from typing import Any
 
+from kgcache import limits
 from kgcache.errors import InvalidInput
 from kgcache.limits import MIB
 from kgcache.sources.ontology import obo, rdf
@@ -13,6 +15,8 @@ from kgcache.sources.ontology.model import Ontology
 from kgcache.sources.triples import Read, syntax_of, triples
 
 FORMATS = "OWL, RDFS or SKOS (as RDF/XML, Turtle, N-Triples or JSON-LD), or OBO"
+
+Pace = Callable[[Iterable[Any]], Iterable[Any]]
 
 _HEAD = MIB // 16
 _OBO = re.compile(rb"(?im)^[ \t]*(format-version:|\[Term\]\s*^[ \t]*\w+:)")
@@ -28,22 +32,23 @@ def is_ontology(data: bytes) -> bool:
     )
 
 
-def loads(data: bytes, name: str = "The file") -> Ontology:
-    r"""
+def loads(data: bytes, name: str = "The file", pace: Pace = iter) -> Ontology:
+    r"""A file that came in a request, and so has a request's limits. Its statements pass through `pace`.
+
     >>> ontology = loads(b"[Term]\nid: X:1\nname: pear\nis_a: X:2\n\n[Term]\nid: X:2\nname: fruit")
     >>> [(id, term.label, term.parents) for id, term in ontology.terms.items()]
     [('X:1', 'pear', ['X:2']), ('X:2', 'fruit', [])]
     """
     data = data.removeprefix(codecs.BOM_UTF8)
-    return load(name, data[:_HEAD], io.BytesIO(data).read)
+    return load(name, data[:_HEAD], io.BytesIO(data).read, lambda statements: _limited(pace(statements)))
 
 
-def load(name: str, head: bytes, read: Read) -> Ontology:
+def load(name: str, head: bytes, read: Read, pace: Pace = iter) -> Ontology:
     """`read` gives the whole file, which begins with `head`."""
     if syntax := syntax_of(head):
-        ontology = rdf.read(triples(name, read, syntax))
+        ontology = rdf.read(pace(triples(name, read, syntax)))
     elif _OBO.search(head):
-        ontology = obo.read(_lines(name, read))
+        ontology = obo.read(pace(_lines(name, read)))
     elif _OTHER_OWL.search(head):
         raise InvalidInput(f"{name} is OWL in functional or Manchester syntax. Save it as RDF/XML or Turtle.")
     else:
@@ -53,8 +58,18 @@ def load(name: str, head: bytes, read: Read) -> Ontology:
     return ontology
 
 
+def _limited(statements: Iterable[Any]) -> Iterator[Any]:
+    characters = 0
+    for count, statement in enumerate(statements, 1):
+        characters += len(str(statement))
+        limits.check(count, limits.FILE_LINES, "statements in a file")
+        limits.check(characters, 4 * limits.TREE_BYTES, "characters in a file's statements")
+        yield statement
+
+
 def _lines(name: str, read: Read) -> Iterator[str]:
-    for number, line in enumerate(b"".join(iter(partial(read, MIB), b"")).splitlines(), 1):
+    lines = io.BytesIO(b"".join(iter(partial(read, MIB), b"")).replace(b"\r\n", b"\n").replace(b"\r", b"\n"))
+    for number, line in enumerate(lines, 1):
         try:
             yield line.decode()
         except UnicodeDecodeError as error:

@@ -1,7 +1,6 @@
-"""`kgcache sources`: the cache of ConceptNet and DBpedia."""
+"""`kgcache sources`: the cache of ConceptNet, DBpedia and users' ontologies."""
 
 from datetime import timedelta
-from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -17,20 +16,19 @@ app = typer.Typer(
 )
 
 
-class Cached(StrEnum):
-    conceptnet = "conceptnet"
-    dbpedia = "dbpedia"
-
-
-Source = Annotated[Cached, typer.Argument(case_sensitive=False, metavar="conceptnet|dbpedia")]
+Source = Annotated[str, typer.Argument(help="As `sources list` shows it.")]
 
 
 @app.command("import")
 def import_(
-    source: Source,
+    source: Annotated[
+        str, typer.Argument(help="A source that is built in, or a name for your own ontology.")
+    ],
     files: Annotated[
         list[Path] | None,
-        typer.Argument(help="Dumps or child/parent lists, compressed or not. Default: the official dumps."),
+        typer.Argument(
+            help="Dumps, child/parent lists or OWL, RDFS, SKOS or OBO files. Default: the official dumps."
+        ),
     ] = None,
     as_json: Json = False,
 ) -> None:
@@ -38,7 +36,7 @@ def import_(
     from kgcache.sources.importing import import_files
 
     with progress_bar() as progress:
-        imports = import_files(_settings(), source.value, files or (), progress)
+        imports = import_files(_settings(), source.lower(), files or (), progress)
     if as_json:
         return show(imports, as_json)
     show(
@@ -62,9 +60,11 @@ def list_(as_json: Json = False) -> None:
         rows += [(of.source, "import", i.name, i.edges, i.date[:10], i.id) for i in of.imports]
         rows += [(of.source, "live", a.origin, a.edges, a.oldest[:10], None) for a in of.answers]
         if not (of.imports or of.answers):
-            rows.append((of.source, "built in" if of.source == "wordnet" else "not imported", *[None] * 4))
+            rows.append((of.source, "built in" if of.ready else "not imported", *[None] * 4))
     columns = ("source", "kind", "origin", "edges", "date", "id")
     show(held if as_json else [dict(zip(columns, row, strict=True)) for row in rows], as_json)
+    for advice in (line for of in held for line in of.advice):
+        typer.echo(advice, err=True)
 
 
 @app.command()
@@ -79,7 +79,7 @@ def refresh(
     from kgcache.sources import upkeep
 
     with progress_bar() as progress:
-        count = upkeep.refresh(_settings(), source.value, timedelta(days=older_than), progress)
+        count = upkeep.refresh(_settings(), source.lower(), timedelta(days=older_than), progress)
     show({"refreshed": count}, as_json)
 
 
@@ -91,7 +91,7 @@ def remove(
     """Take an imported file, or a live service's answers, out of the cache. Stored trees do not change."""
     from kgcache.sources import upkeep
 
-    upkeep.remove(_settings(), source.value, origin)
+    upkeep.remove(_settings(), source.lower(), origin)
 
 
 def _settings() -> "Settings":

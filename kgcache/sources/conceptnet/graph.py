@@ -1,0 +1,94 @@
+"""ConceptNet's edges as one build reads them: plurals merged, and each sense with its own way up."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cache
+
+from kgcache.lexicon import Lexicon
+from kgcache.sources.cache import Edge, distinct
+from kgcache.sources.conceptnet.terms import Sense, label, tags
+from kgcache.sources.lookup import Lookup
+from kgcache.sources.spellings import plurals
+
+_UNTAGGED = 0.3  # what an edge of no particular sense counts for a tagged one
+_OTHER_SENSE = 0.05  # and one of another sense, when the tagged one has none
+_COMPOUND = 0.25
+_INTANGIBLE = 0.4  # the crowd says that fruit is an "also" and food a "not"
+
+_TANGIBLE = {f"wn/{kind}" for kind in ("animal", "artifact", "body", "food", "object", "plant", "substance")}
+_KIND_OF = re.compile(r"^(?:kind|type|sort|form|piece|item|article)s?_of_")
+_AFTER_HEAD = re.compile(r"_(?:of|for|in|on|to|with|that)_.*")
+
+
+class Graph:
+    def __init__(self, lookup: Lookup, lexicon: Lexicon) -> None:
+        self._lookup, self._lexicon, self._index = lookup, lexicon, lexicon.wordnet
+        self._edges: dict[str, list[Edge]] = {}
+        self.singular = cache(self._singular)
+        self.parents = cache(self._parents)
+        self.can_be_tangible = cache(self._can_be_tangible)
+
+    def __getitem__(self, term: str) -> list[Edge]:
+        """The edges of a loaded term and of its plural, heaviest first, with "kinds of X" read as X."""
+        return self._edges[term]
+
+    def untagged(self, term: str) -> list[Edge]:
+        """Its heaviest edge to each parent, whatever the senses."""
+        return distinct([edge._replace(relation="") for edge in self[term]])
+
+    def load(self, terms: Iterable[str]) -> None:
+        new = {term for term in terms if term not in self._edges}
+        self._lookup.load(new)
+        # A plural seldom adds much, so no service is asked for one.
+        forms = {
+            plural: term
+            for term in new
+            for plural in (form.replace(" ", "_") for form in plurals(self._lexicon, label(term)))
+        }
+        found = {term: list(self._lookup[term]) for term in new}
+        for plural, edges in self._lookup.imported(forms).items():
+            if self.singular(plural) == forms[plural]:
+                found[forms[plural]] += edges
+        for term, edges in found.items():
+            plain = (edge._replace(target=self.singular(_KIND_OF.sub("", edge.target))) for edge in edges)
+            self._edges[term] = distinct([edge for edge in plain if edge.target not in ("", term)])
+
+    def _singular(self, term: str) -> str:
+        """A plural that is an object of its own, as glasses are, stays."""
+        modifiers, gap, head = term.rpartition("_")
+        lemmas = self._index.lemmas(head)
+        if len(lemmas) > 1 and lemmas[0] == head and not self._index.is_object(head):
+            return modifiers + gap + lemmas[1] if self._index.is_object(lemmas[1]) else term
+        return modifiers + gap + lemmas[0] if lemmas and not self._index.senses(label(term)) else term
+
+    def _parents(self, sense: Sense) -> dict[Sense, float]:
+        """Those of a loaded term's sense, each with its weight."""
+        edges = [(*tags(edge.relation), edge) for edge in self[sense.term]]
+        tagged = {edge.target for own, _, edge in edges if own}
+        foreign = 0 if any(own == sense.tag for own, _, _ in edges) else _OTHER_SENSE
+
+        weights: dict[Sense, float] = defaultdict(float)
+        for own, tag, edge in edges:
+            if own or edge.target not in tagged:  # a list without tags repeats the tagged edges
+                weight = edge.weight**0.5
+                if sense.tag and own != sense.tag:
+                    weight *= foreign if own else _UNTAGGED
+                tangible = tag in _TANGIBLE if tag.startswith("wn/") else self.can_be_tangible(edge.target)
+                weight *= 1 if tangible and not own.startswith("wp/") else _INTANGIBLE
+                weights[Sense(edge.target, tag)] += weight
+        if head := self._head(sense.term):
+            # Healthy food is food. A compound that English has, such as "hot dog", may be no kind of its head.
+            trust = _COMPOUND if self._index.lemmas(label(sense.term)) else 1
+            weights[Sense(head)] += trust * (sum(weights.values()) or 1)
+        return {parent: weight for parent, weight in sorted(weights.items()) if weight}
+
+    def _head(self, term: str) -> str:
+        """The term with a word or a phrase less; empty for a single word."""
+        shorter = _AFTER_HEAD.sub("", term)
+        return self.singular(shorter if shorter != term else term.partition("_")[2])
+
+    def _can_be_tangible(self, term: str) -> bool:
+        index, head = self._index, _AFTER_HEAD.sub("", term).rpartition("_")[2]
+        lemmas = index.lemmas(label(term)) or index.lemmas(head)
+        return any(index.is_tangible(sense) for lemma in lemmas for sense in index.senses(lemma)[:3])
