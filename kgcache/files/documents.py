@@ -16,6 +16,8 @@ from kgcache.files.values import Value, mapping, too_deep
 _BRACKET = re.compile(r"""\s*+(?:\w++ *+= *+)?(\{|\[(?![\w ]*+\] *+\w)|\(\s*+['"(])""")
 _YAML = re.compile(r"\s*+(?:---\s|%YAML|- - |[^\n:]{1,200}+:(?:\s|\Z))")
 _YAML_LINE = re.compile(r"[^:]++: ++\S")
+_LABEL_MAP = re.compile(r"\s*+item:? *+\{")
+_LABEL_FIELD = re.compile(r"""\b(id|name|display_name) *+: *+(?:"([^"\n]*+)"|'([^'\n]*+)'|(\d+))""")
 _PYTHON = re.compile(r"""("[^"\n]*+"|'[^'\n]*+')|([()]|\bNone\b|\bu(?=['"]))""")
 _PYTHON_AS_YAML = {"(": "[", ")": "]", "None": "~", "u": ""}
 
@@ -24,6 +26,8 @@ def load(text: str, reading: Reading) -> "Value | None":
     """The document, or None if the text is not one."""
     limits.check(text.count("\n"), limits.FILE_VALUES, "lines in a file")
     text = REMARK.sub("", text)
+    if _LABEL_MAP.match(text):
+        return _label_map(text)
     bracket = _BRACKET.match(text)
     if not (bracket or _YAML.match(text)):
         return None
@@ -56,6 +60,14 @@ def _bracketed(text: str, reading: Reading) -> Value:
                 )
         raise InvalidInput(f"The file is not valid JSON: {error}.") from error
     return values[0] if len(values) == 1 else values
+
+
+def _label_map(text: str) -> Value:
+    """TensorFlow's `item { id: 1 name: "apple" }`. An item's own fields come before those of its keypoints."""
+    limits.check(text.count(":"), limits.FILE_VALUES, "values in a file")
+    limits.check(text.count("{"), limits.FILE_LINES, "items in a file")
+    items = (_LABEL_FIELD.findall(item) for item in re.split(r"\bitem:? *+\{", text)[1:])
+    return [{field: "".join(value) for field, *value in reversed(fields)} for fields in items]
 
 
 def _json(text: str) -> Iterator[Any]:

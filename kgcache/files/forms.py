@@ -6,6 +6,7 @@ from kgcache.errors import InvalidInput
 from kgcache.files import documents, nested, plain, records
 from kgcache.files.columns import Table
 from kgcache.files.hierarchy import Hierarchy
+from kgcache.files.lists import spread
 from kgcache.files.reading import Reading
 from kgcache.files.text import ENCODINGS, decode, unpack
 from kgcache.files.values import Value
@@ -14,7 +15,7 @@ _FOREIGN = {
     r"(?i)<(!doctype html|html)": "a web page. Download the file itself",
     r"<(\?xml|graphml|opml)|(strict )?(di)?graph[^\n]{0,80}\{": "XML or DOT. Export it as CSV or JSON",
     r"version https://git-lfs": "a Git LFS pointer. Fetch the file itself with `git lfs pull`",
-    r"item ?\{|\([^\n'\"]*;\s*\Z": "a protobuf or Newick text. Save its names as CSV or JSON",
+    r"\([^\n'\"]*;\s*\Z": "a Newick tree. Save its names as CSV or JSON",
 }
 
 
@@ -27,7 +28,8 @@ def load(data: bytes, reading: Reading, pairs: bool) -> Table | Hierarchy:
         if re.match(pattern, text[:4_000].lstrip()):
             raise InvalidInput(f"The file is {what}.")
     value = None if (reading.options.form or "").lower() in plain.FORMS else documents.load(text, reading)
-    return plain.load(text, reading, pairs) if value is None else _document(value, reading, pairs)
+    found = plain.load(text, reading, pairs) if value is None else _document(value, reading, pairs)
+    return spread(found, reading) if isinstance(found, Table) else found
 
 
 def _document(value: Value, reading: Reading, pairs: bool) -> Table | Hierarchy:

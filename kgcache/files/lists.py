@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
+from kgcache import limits
 from kgcache.errors import InvalidInput
 from kgcache.files import headings
-from kgcache.files.columns import ID, OFFSET, WORDNET_ID, Column, Table
+from kgcache.files.columns import ID, OFFSET, PARENT_FIRST, WORDNET_ID, Column, Table
 from kgcache.files.reading import Reading
 from kgcache.files.table import Row
 from kgcache.files.text import TITLE_LINES, Line
@@ -19,6 +21,7 @@ _DRESSINGS = (
 )
 LEADING_ID = re.compile(rf"\s*+\[?({ID.pattern})(?:\s*+[:=.)\]]\s*+(?!\d)|\s++(?:[-–]\s++)?)(\S.*)")
 _SYNONYMS = re.compile(r"(?s)[^,]+, .+")
+_MEMBERS = re.compile(r"(?:[^\s,]++(?: [^\s,]++){0,3}+(?:, *+|\Z)){2,}+")
 _SURELY_IDS = 5  # fewer numbers may belong to the names, as in "7 up", unless they count from 0 or 1
 
 
@@ -62,6 +65,20 @@ def read_numbered(lines: Sequence[Line], reading: Reading) -> Table:
     if len(rows) > 1 and all(again):  # a WordNet offset and an index
         rows = [Row(line, [cells[0], *m.groups()]) for (line, cells), m in zip(rows, again, strict=True) if m]
     return Table.of(rows)
+
+
+def spread(table: Table, reading: Reading) -> Table:
+    """A row for each member, where each class has one row that lists them: "fruit: apple, pear"."""
+    if len(table.columns) != 2 or len(table.words()) != 2:
+        return table
+    classes, members = table.columns
+    if not (classes.is_unique and members.share(_MEMBERS) > 1 / 2 and reading.agree("members", True)):
+        return table
+    limits.check(sum(cell.count(",") for cell in members.cells), limits.FILE_LINES, "names in a file")
+    rows = zip(table.lines, classes.cells, members.cells, strict=True)
+    each = [Row(line, [name, member.strip()]) for line, name, cell in rows for member in cell.split(",")]
+    columns = Table.of(each, [classes.heading, members.heading]).columns
+    return replace(table, columns=columns, lines=[row.line for row in each], direction=PARENT_FIRST)
 
 
 def wordnet_ids(table: Table, *but: Column) -> Column | None:

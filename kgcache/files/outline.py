@@ -62,7 +62,10 @@ def is_outline(items: Sequence[Item], surely: bool) -> bool:
     deeper = [item.depth for item in items if item.depth > top]
     if not surely:
         return bool(deeper)
-    return 2 * sum(depth != (top[0], top[1] + 1, top[2]) for depth in deeper) >= len(items) > 0
+    return (
+        2 * sum(depth != (top[0], top[1] + 1, top[2]) for depth in deeper) >= len(items) > 0
+        and items[0].depth == top
+    )
 
 
 def read_outline(items: Sequence[Item], reading: Reading) -> Hierarchy:

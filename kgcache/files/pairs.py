@@ -23,7 +23,7 @@ def orient(table: Table, first: Column, second: Column, reading: Reading) -> tup
     downward = len(pairs) - len(rights) + len(lefts - rights)
     likely = None
     if upward == downward:
-        likely = table.direction
+        likely = table.direction if len(pairs) == len(lefts) else None
     elif len(pairs) == len(lefts) or 3 * upward <= 2 * downward:
         likely = CHILD_FIRST
     elif len(pairs) == len(rights) or 3 * downward <= 2 * upward:

@@ -51,7 +51,7 @@ def _columns(table: Table, reading: Reading) -> tuple[Column, list[Column]]:
     if not asked:
         classes = [column for column in classes if column is not name]
         if not classes and name and (rest := table.only_other(name)) and not rest.numbers(name):
-            classes = [rest]
+            classes = [] if rest.is_unique and table.columns[2:] else [rest]
         if not classes and len(table.words()) < 2 and len(table.columns) < 3:
             raise InvalidInput(NO_PARENTS)
 

@@ -11,7 +11,7 @@ from kgcache.files.reading import Reading
 from kgcache.files.text import Line, skip_title
 
 ARROW = re.compile(r"->|=>|>>|[>»›→]|::")
-_SLASHES = (re.compile(r"/"), re.compile(r"\\"), re.compile(r"\|"))
+_SLASHES = [re.compile(re.escape(mark)) for mark in ("/", "\\", "|", "--")]
 _DOT = re.compile(r"\.(?=\w)")
 _SAMPLE = 500
 

@@ -26,6 +26,7 @@ class Options:
     direction: str | None = None
     paths: str | None = None
     synonyms: str | None = None
+    members: str | None = None
 
 
 class Choice(Struct, frozen=True):

@@ -35,8 +35,21 @@ def unwrap(value: dict[str, Value], reading: Reading, pairs: bool) -> Value:
         likely = keys[0]
     if (key := reading.choose("key", [_WHOLE, *keys], likely)) == _WHOLE:
         return value
+    if headings.key(key) in ("edge", "link") and "nodes" in parts:
+        return _between_names(parts[key], parts["nodes"])
     reading.note(f"Only {key[:60]!r} was read, not the other keys", [other for other in keys if other != key])
     return parts[key]
+
+
+def _between_names(links: Value, nodes: Value) -> Value:
+    """A graph as NetworkX and D3 save it, whose links give their nodes by id or by position."""
+    records = (node for node in nodes if isinstance(node, dict))
+    names = {
+        _text(n.get("id", str(at))): _text(n.get("name", n.get("label", ""))) for at, n in enumerate(records)
+    }
+    for link in (link for link in links if isinstance(link, dict)):
+        link |= {end: names.get(_text(link[end])) or link[end] for end in ("source", "target") if end in link}
+    return links
 
 
 def is_record(value: dict[str, Value]) -> bool:
@@ -104,9 +117,7 @@ def _mapping(value: dict[str, Value], reading: Reading) -> Table:
             [{**record, heading: key} for key, record in zip(value, records, strict=True)], reading
         )
     if all(isinstance(item, str) for item in inner):
-        if coded or 2 * sum(", " in item for item in inner) <= len(inner):
-            return _keyed(_rows([key, item] for key, item in value.items()))
-        value = {key: list(map(str.strip, str(item).split(","))) for key, item in value.items()}
+        return _keyed(_rows([key, item] for key, item in value.items()))
     lists = {key: item if isinstance(item, list) else [item] for key, item in value.items()}
     kinds = {tuple(bool(CODE.fullmatch(str(cell))) for cell in item[:3]) for item in lists.values()}
     if coded and kinds == {(True, False)}:

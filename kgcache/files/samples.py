@@ -39,7 +39,7 @@ def _is_hierarchy(table: Table, reading: Reading) -> bool:
     if table.named(reading.options.label_column or ""):
         return False
     words = table.words()
-    name = table.find(headings.SAMPLE, words) or only(words)
+    name = table.find(headings.SAMPLE, words) or table.find(("title",), words) or only(words)
     label = table.find(headings.LABEL, table.others(name))
     if (
         name

@@ -123,6 +123,11 @@ FORMS = [
             [{"name": n, "children": BELOW[n]} for n in NODES if BELOW[n]],
             {n: {"children": BELOW[n]} for n in NODES},
             BELOW,
+            [{"alias": n[::-1], "title": n, "parents": [TREE[n][::-1]] if n in TREE else []} for n in NODES],
+            {
+                "nodes": [{"id": NUMBER[n], "name": n} for n in NODES],
+                "links": [{"source": NUMBER[p], "target": NUMBER[c]} for c, p in TREE.items()],
+            },
             [{"name": c, "category": {"id": NUMBER[p], "name": p}} for c, p in TREE.items()],
             MAPPING,
             {"home": {room: dict.fromkeys(things) for room, things in MAPPING["home"].items()}},
@@ -133,6 +138,7 @@ FORMS = [
             ],
         )
     ),
+    "Superclass\tClasses\nhome\tkitchen, bedroom\nkitchen\tkettle, pan\nbedroom\tbed, lamp\n",
     "home: kitchen, bedroom\nkitchen: kettle, pan\nbedroom: bed, lamp\n",
 ]
 
@@ -174,6 +180,8 @@ def test_the_direction_is_reported_and_asked_where_the_pairs_do_not_show_it():
     assert read(pairs("{p} {c}"))[1].choices["direction"].taken == "parent-first"
     with pytest.raises(Ambiguous, match="Does the child come first"):
         read("fruit apple\n")
+    with pytest.raises(Ambiguous, match="Does the child come first"):
+        read('{"hat": ["wardrobe", "hook"], "coat": ["wardrobe"]}')
     assert read("fruit apple\n", direction="parent-first")[0] == {"apple": "fruit"}
 
 

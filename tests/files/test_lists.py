@@ -88,6 +88,7 @@ def read(text, **options):
         "path: ../data # root\ntest:\nnames:\n"
         + lines("  {n}: {name}")
         + "download: |\n  # fetch\n  get()\n",
+        lines("item {{\n  name: \"/m/0{n}g\"\n  id: {n}\n  display_name: '{name}'\n}}"),
         "---\n" + lines("- {name}"),
     ],
 )
