@@ -123,7 +123,7 @@ class Table:
         reading.take(
             option,
             [column.title for column in self.columns],
-            likely and likely.title,
+            likely.title if likely else None,
             f"{question} {self.first_row()}",
         )
         assert likely

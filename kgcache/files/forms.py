@@ -3,7 +3,7 @@
 import re
 
 from kgcache.errors import InvalidInput
-from kgcache.files import documents, nested, plain, records
+from kgcache.files import documents, nested, plain, records, wrappers
 from kgcache.files.columns import Table
 from kgcache.files.hierarchy import Hierarchy
 from kgcache.files.lists import spread
@@ -34,7 +34,7 @@ def load(data: bytes, reading: Reading, pairs: bool) -> Table | Hierarchy:
 
 def _document(value: Value, reading: Reading, pairs: bool) -> Table | Hierarchy:
     if isinstance(value, dict) and not nested.is_node(value):
-        value = records.unwrap(value, reading, pairs)
+        value = wrappers.unwrap(value, reading, pairs)
     if not value:
         raise InvalidInput("The file lists nothing.")
     keys = nested.branches(value, reading)

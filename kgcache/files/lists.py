@@ -39,8 +39,8 @@ def is_numbered(lines: Sequence[Line]) -> bool:
     """Whether nearly every line has an id of its own, before or after the name."""
     ids = [found[1] for _, text in lines if (found := LEADING_ID.fullmatch(text))]
     if 5 * len(ids) < 4 * len(lines) and not (len(ids) > 1 and len(ids) == len(lines) - 1 and _counts(ids)):
-        names, _, ids = zip(*(text.strip().rpartition(" ") for _, text in lines), strict=True)
-        return len(ids) > 1 and _counts(ids) and all(names) and len(set(names)) == len(names)
+        names, _, ends = zip(*(text.strip().rpartition(" ") for _, text in lines), strict=True)
+        return len(ends) > 1 and _counts(ends) and all(names) and len(set(names)) == len(names)
     numbers = [int(id) for id in ids if id.isdecimal() and len(id) < 10]
     set_off = all(not re.match(r"\s*\d+ +\w", text) for _, text in lines)
     plausible = not numbers or set_off or min(numbers) <= 1 or len(numbers) >= _SURELY_IDS
@@ -72,7 +72,8 @@ def spread(table: Table, reading: Reading) -> Table:
     if len(table.columns) != 2 or len(table.words()) != 2:
         return table
     classes, members = table.columns
-    if not (classes.is_unique and members.share(_MEMBERS) > 1 / 2 and reading.agree("members", True)):
+    listed = classes.is_unique and members.is_unique and members.share(_MEMBERS) > 1 / 2
+    if not listed or table.find((*headings.PARENT, "label"), [members]) or not reading.agree("members", True):
         return table
     limits.check(sum(cell.count(",") for cell in members.cells), limits.FILE_LINES, "names in a file")
     rows = zip(table.lines, classes.cells, members.cells, strict=True)

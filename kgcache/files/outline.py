@@ -36,7 +36,7 @@ def items_of(lines: Sequence[str]) -> list[Item]:
         for line in texts
         if line.text and not REMARK.match(line.text) and not _TALLY.fullmatch(line.text)
     ]
-    numbers = [found[1] for _, text in body if (found := _SECTION.match(text.lstrip()))]
+    numbers = [m[1] for _, text in body if (m := _SECTION.match(text.lstrip()))]
     sections = 2 * len(numbers) > len(body) and any("." in number for number in numbers)
     items = [item for line in body if (item := _item(line, sections)).name]
     flat = len({item.depth for item in items}) == 1

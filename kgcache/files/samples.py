@@ -108,7 +108,7 @@ def _leaves(found: Hierarchy, reading: Reading) -> list[tuple[str, str]]:
     levels = [f"level {level}" for level in range(1, min(tree.layers, limits.LAYERS))]
     chosen = reading.choose("label_column", ["parent", *levels], "parent")
     depth = levels.index(chosen) + 1 if chosen in levels else tree.layers
-    names, above = tree.names(), {}
+    names, above = tree.names(), dict[int, int]()
     for node in sorted(range(len(tree.depths)), key=tree.depths.__getitem__):
         above[node] = node if tree.depths[node] <= depth else above[tree.parents[node]]
     return [(found.names[leaf], LAYER_MARK.sub("", names[above[tree.parents[leaf]]])) for leaf in tree.leaves]

@@ -20,5 +20,12 @@ def mapping(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return found
 
 
+def text_of(value: Value, joint: str | None = None) -> str:
+    """A value as one cell: a mapping gives its name, and a list nothing unless it is to be joined."""
+    if isinstance(value, list):
+        return joint.join(map(text_of, value)) if joint else ""
+    return value if isinstance(value, str) else text_of(value.get("name", ""))
+
+
 def too_deep() -> TooLarge:
     return TooLarge(f"The file nests deeper than the limit of {limits.NESTING}.")

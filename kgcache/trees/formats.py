@@ -45,10 +45,16 @@ def class_graph(tree: Tree) -> "nx.DiGraph[str]":
     return graph
 
 
+def _tops(graph: "nx.DiGraph[str]") -> dict[str, int]:
+    """The highest layer of each class."""
+    return {key: node["top"] for key, node in graph.nodes.items() if "top" in node}
+
+
 def _edges_csv(tree: Tree) -> bytes:
     """child,parent by label: a file to edit and import again. A class gives its layer where the edges would not."""
     graph = class_graph(tree)
-    labels, tops = dict(graph.nodes(data="label")), {key: top for key, top in graph.nodes(data="top") if top}
+    labels = {key: node["label"] for key, node in graph.nodes.items()}
+    tops = _tops(graph)
     uses = Counter(map(normalize, labels.values()))
     heights = dict.fromkeys(graph, 0)
     for key in sorted(graph, key=lambda key: tops.get(key, 0)):
@@ -105,8 +111,8 @@ def _skos(tree: Tree) -> bytes:
     from kgcache.trees.skos import skos
 
     graph = class_graph(tree)
-    for key, top in sorted(graph.nodes(data="top", default=0), key=itemgetter(1)):
-        if top and graph.out_degree(key) and not graph.in_degree(key):
+    for key, _ in sorted(_tops(graph).items(), key=itemgetter(1)):
+        if graph.out_degree(key) and not graph.in_degree(key):
             graph.remove_node(key)
     return skos(tree, graph)
 

@@ -1,165 +1,23 @@
 """`kgcache trees`."""
 
-import re
 import sys
 from contextlib import nullcontext
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from kgcache.errors import InvalidInput
-from kgservice.cli import files, refine, study
-from kgservice.cli.output import Json, Replace, TreeRef, open_cache, progress_bar, show
+from kgservice.cli import building, refine, study
+from kgservice.cli.output import Json, TreeRef, open_cache, show
 
 app = typer.Typer(
     help="Build, inspect, correct and move class trees.", no_args_is_help=True, rich_markup_mode=None
 )
 
-_LIST_SUFFIXES = (".txt", ".csv", ".tsv", ".json", ".jsonl", ".yaml", ".yml")
-
-Names = Annotated[list[str] | None, typer.Argument(help="Object names.", show_default=False)]
-Objects = Annotated[
-    list[Path] | None, typer.Option(help="A text, CSV, JSON or YAML file of object names; - is stdin.")
-]
-Texts = Annotated[list[Path] | None, typer.Option(help="A file of game text to find objects in.")]
-Source = Annotated[
-    list[str] | None,
-    typer.Option(help="A source that `kgcache sources list` shows; repeat it to weigh several."),
-]
-Depth = Annotated[int | None, typer.Option(help="The most layers to keep. [default: 6]")]
-Collapse = Annotated[str | None, typer.Option(help="auto, none, or the depths to fold, such as 2,3,9-15.")]
-Sense = Annotated[list[str] | None, typer.Option(metavar="NAME=CONCEPT", help="Such as bat=wn:bat.n.05.")]
-Parent = Annotated[list[str] | None, typer.Option(metavar="NAME=CLASS", help="Move a name or class.")]
-Keep = Annotated[list[str] | None, typer.Option(help="A name to leave as it is at every layer.")]
-Release = Annotated[list[str] | None, typer.Option(help="A kept name to abstract again.")]
-Nouns = Annotated[str | None, typer.Option(help="Which unlisted nouns are mentions: objects or all.")]
-
-
-@app.command()
-def build(
-    name: str,
-    names: Names = None,
-    objects: Objects = None,
-    column: files.Column = None,
-    encoding: files.Encoding = None,
-    read: files.Read = None,
-    texts: Texts = None,
-    base: Annotated[str | None, typer.Option(help="A tree to derive from.")] = None,
-    source: Source = None,
-    depth: Depth = None,
-    collapse: Collapse = None,
-    sense: Sense = None,
-    parent: Parent = None,
-    keep: Keep = None,
-    release: Release = None,
-    nouns: Nouns = None,
-    dry_run: files.DryRun = False,
-    replace: Replace = False,
-    as_json: Json = False,
-) -> None:
-    """Build the tree NAME from object names, files of them, or game texts."""
-    for given in names or ():
-        if Path(given).suffix.lower() in _LIST_SUFFIXES:
-            raise InvalidInput(f"{given!r} looks like a file. Give a file of names with --objects.")
-    options = files.options(read, encoding=encoding, column=column)
-    found = [files.read("objects", file, options) for file in objects or ()]
-    found += [files.read("texts", file, files.options(encoding=encoding)) for file in texts or ()]
-    if dry_run:
-        files.show_previews(found, as_json)
-        return
-    parsed = [files.parsed(each) for each in found]
-    sources = [each.lower() for given in source or () for each in re.split(r"\s*,\s*", given)]
-    given_ids = {name: id for each in parsed for name, id in each.get("senses", {}).items()}
-    spec = {
-        "objects": [*(names or ()), *(name for each in parsed for name in each.get("objects", ()))],
-        "texts": [text for each in parsed for text in each.get("texts", ())],
-        "base": base,
-        "source": sources or None,
-        "depth": depth,
-        "collapse": _depths(collapse) if collapse else None,
-        "senses": (given_ids if "wordnet" in sources or not sources else {}) | files.pairs(sense, "--sense"),
-        "parents": files.pairs(parent, "--parent"),
-        "keep": keep or [],
-        "release": release or [],
-        "nouns": nouns,
-    }
-    _build(name, spec, replace, as_json)
-
-
-@app.command()
-def edit(
-    tree: TreeRef,
-    name: Annotated[str | None, typer.Option(help="The new tree's name. [default: it takes TREE's]")] = None,
-    add: Annotated[list[str] | None, typer.Option(help="An object name to add.")] = None,
-    objects: Objects = None,
-    column: files.Column = None,
-    encoding: files.Encoding = None,
-    read: files.Read = None,
-    sense: Sense = None,
-    parent: Parent = None,
-    keep: Keep = None,
-    release: Release = None,
-    replace: Replace = False,
-    as_json: Json = False,
-) -> None:
-    """Correct or extend a tree. The result is a new tree; the old one stays under its id."""
-    if name is None and not replace and tree == "default":
-        raise InvalidInput("Name the corrected tree with --name, or change `default` itself with --replace.")
-    if name is None and open_cache().trees.resolve(tree) == tree:
-        raise InvalidInput("The corrected tree will have another id. Name it with --name.")
-    build(
-        name or tree,
-        add,
-        objects,
-        column,
-        encoding,
-        read,
-        base=tree,
-        sense=sense,
-        parent=parent,
-        keep=keep,
-        release=release,
-        replace=replace or name is None,
-        as_json=as_json,
-    )
-
-
-@app.command("import")
-def import_tree(
-    name: str,
-    file: Annotated[Path, typer.Argument(help="An exported tree, a hierarchy or an ontology; - is stdin.")],
-    names: files.Names = None,
-    column: files.Column = None,
-    parent_column: files.ParentColumn = None,
-    direction: files.Direction = None,
-    encoding: files.Encoding = None,
-    read: files.Read = None,
-    depth: Annotated[int | None, typer.Option(help="The most layers to keep. [default: all]")] = None,
-    collapse: Collapse = None,
-    dry_run: files.DryRun = False,
-    replace: Replace = False,
-    as_json: Json = False,
-) -> None:
-    """Store an exported tree, or a hierarchy of your own, under NAME. Its leaves are the objects."""
-    from kgcache.trees.tree import Tree
-
-    options = files.options(
-        read, encoding=encoding, column=column, parent_column=parent_column, direction=direction
-    )
-    found = files.read_tree(file, options, names)
-    if isinstance(found, Tree):
-        if depth or collapse:
-            raise InvalidInput(
-                "An exported tree is imported as it is. Change its layers with `trees build --base`."
-            )
-        facts = {"id": found.id, "objects": len(found.objects), "depth": found.depth}
-        show(facts if dry_run else open_cache().trees.put(name, found, replace=replace), as_json)
-    elif dry_run:
-        files.show_previews([found], as_json)
-    else:
-        spec = {**files.parsed(found), "depth": depth, "collapse": _depths(collapse) if collapse else None}
-        _build(name, spec, replace, as_json)
+app.command()(building.build)
+app.command()(building.edit)
+app.command("import")(building.import_tree)
 
 
 @app.command("list")
@@ -232,22 +90,3 @@ def delete(tree: TreeRef) -> None:
 app.command()(study.diff)
 app.command()(study.analyze)
 app.command()(refine.refine)
-
-
-def _build(name: str, spec: dict[str, Any], replace: bool, as_json: bool) -> None:
-    with progress_bar() as progress:
-        summary = open_cache().build(name, replace=replace, progress=progress, **spec)
-    show(summary, as_json)
-
-
-def _depths(collapse: str) -> str | list[int]:
-    """
-    >>> _depths("2, 9-11"), _depths("Auto")
-    ([2, 9, 10, 11], 'auto')
-    """
-    if collapse.lower() in ("auto", "none"):
-        return collapse.lower()
-    spans = [re.fullmatch(r"\s*(\d{1,2})(?:-(\d{1,2}))?\s*", span) for span in collapse.split(",")]
-    if not all(span and int(span[1]) <= int(span[2] or span[1]) for span in spans):
-        raise InvalidInput(f"--collapse takes auto, none or depths such as 2,3,9-15, not {collapse!r}.")
-    return [depth for span in spans if span for depth in range(int(span[1]), int(span[2] or span[1]) + 1)]
