@@ -5,7 +5,6 @@ import shutil
 from collections import Counter
 from itertools import count
 from pathlib import Path
-from typing import Any
 
 from benchmarks.harness import another_policy, made_up_word
 from kgcache import KGCache
@@ -29,7 +28,7 @@ class Ledger:
         self._trees: dict[str, str] = {}
         # For each name, what it may point at: two things while a write is not yet acknowledged.
         self._policies: dict[str, set[str | None]] = {f"policy {n}": {None} for n in range(_POLICY_NAMES)}
-        self._answers: dict[str, dict[str, Any]] = {}
+        self._answers: dict[str, object] = {}
         self._read: set[str] = set()
 
     def build(self, client: Client) -> None:

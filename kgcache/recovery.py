@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from kgcache import stock
 from kgcache.errors import DamagedStore, InvalidInput, NotFound
@@ -13,6 +13,7 @@ from kgcache.store import salvage
 from kgcache.store.database import Database
 from kgcache.store.jobs import JobStore
 from kgcache.store.schema import FILE, MIGRATIONS
+from kgcache.store.shelf import Shelf
 from kgcache.store.trees import DEFAULT
 from kgcache.trees.default import default_tree
 from kgcache.trees.stored import StoredTrees
@@ -121,7 +122,7 @@ class _Check:
                 yield Finding(False, f"{fault} Import it again, or delete it.")
 
     def _names(self, sources: list[Path]) -> Iterator[Finding]:
-        shelves = {"tree": self._trees, "policy": self._policies}
+        shelves: dict[str, Shelf[Any]] = {"tree": self._trees, "policy": self._policies}
         loose = [(kind, name) for kind, shelf in shelves.items() for name in shelf.drop_loose_names()]
         if not self._trees.find(DEFAULT):
             missing = [DEFAULT, *(name for name in stock.POLICIES if not self._policies.find(name))]

@@ -17,6 +17,7 @@ Model = TypeVar("Model", bound=BaseModel)
 _SHOWN = 3
 _UNION_TAG = re.compile(r"(literal|list|tuple|dict|constrained)[\[-]|\[key]$")  # pydantic's, among the fields
 _SUBJECT = re.compile(r"^(Input|String|List|Tuple|Dictionary|Value) (?=should)| after validation")
+_NOT_MARKS = bytes(set(range(256)) - set(b'"[{,:'))
 _PREDICATES = {
     "missing": "is required",
     "extra_forbidden": "is not a known field",
@@ -80,9 +81,6 @@ def _check_counts(raw: bytes) -> None:
     outside = marks[~np.logical_xor.accumulate(marks == ord('"'))].tobytes()
     limits.check(outside.count(b"[") + outside.count(b"{"), limits.CONTAINERS, "lists and objects in JSON")
     limits.check(outside.count(b",") + outside.count(b":"), limits.VALUES, "values in JSON")
-
-
-_NOT_MARKS = bytes(set(range(256)) - set(b'"[{,:'))
 
 
 class _UnknownField(Exception):

@@ -42,7 +42,7 @@ class Builds:
             include=set(TreeSpec.model_fields), exclude_defaults=True
         )
         request = hashlib.sha256(json.encode([name, text, replace])).hexdigest()
-        self._store.fail_orphans(self._presence.is_alive)
+        self._settle()
         id, is_new = self._store.add(name, request, self._presence.id)
         if is_new:
             order = builder.Order(id, name, self._presence.folder / f"{id}.json", replace)

@@ -1,7 +1,8 @@
 """What every route does before and after its own work: access, limits, parsing, errors and metrics."""
 
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import Awaitable, Callable, Collection, Coroutine
 from functools import cached_property
+from re import Pattern
 from time import perf_counter
 from typing import Any
 
@@ -98,15 +99,16 @@ class App(FastAPI):
     """Takes a request with a JSON body straight to its route: FastAPI's layers cost as much as abstracting does."""
 
     @cached_property
-    def _direct(self) -> list[tuple[Route, Handler]]:
-        return [(route, route.direct) for route in self.routes if isinstance(route, Route) and route.direct]
+    def _direct(self) -> list[tuple[Pattern[str], Collection[str], Handler]]:
+        routes = (route for route in self.routes if isinstance(route, Route))
+        return [(route.path_regex, route.methods or (), route.direct) for route in routes if route.direct]
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await super().__call__(scope, receive, send)
         try:
-            for route, handle in self._direct:
-                if (match := route.path_regex.match(scope["path"])) and scope["method"] in route.methods:
+            for path, methods, handle in self._direct:
+                if scope["method"] in methods and (match := path.match(scope["path"])):
                     scope["app"], scope["path_params"] = self, match.groupdict()
                     response = await handle(Request(scope, receive))
                     return await response(scope, receive, send)
