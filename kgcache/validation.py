@@ -16,7 +16,7 @@ Model = TypeVar("Model", bound=BaseModel)
 
 _SHOWN = 3
 _UNION_TAG = re.compile(r"(literal|list|tuple|dict|constrained)[\[-]|\[key]$")  # pydantic's, among the fields
-_SUBJECT = re.compile(r"^(Input|String|List|Tuple|Dictionary|Value) (?=should)| after validation")
+_JARGON = re.compile(r"^(Input|String|List|Tuple|Dictionary|Value) (?=should)| after validation|, not more$")
 _NOT_MARKS = bytes(set(range(256)) - set(b'"[{,:'))
 _PREDICATES = {
     "missing": "is required",
@@ -41,7 +41,7 @@ def parsed(model: type[Model], raw: bytes) -> Model:
             _screen(model).validate_json(raw)
         return model.__pydantic_validator__.validate_json(raw)  # type: ignore[no-any-return]
     except _UnknownField as error:
-        raise InvalidInput(str(error)) from None
+        raise InvalidInput(f"{error}.") from None
     except ValidationError as error:
         if not raw:
             fields = ", ".join(model.model_fields)
@@ -50,28 +50,35 @@ def parsed(model: type[Model], raw: bytes) -> Model:
 
 
 def explain(faults: Sequence[Mapping[str, Any]], model: type[BaseModel] | None = None) -> InvalidInput:
-    sentences = [_sentence(fault, model) for fault in faults[:_SHOWN]]
+    said: dict[str, list[str]] = {}  # a place has several faults when it may be of several types
+    for fault in faults[:_SHOWN]:
+        subject, predicate = _clause(fault, model)
+        said.setdefault(subject, []).append(predicate)
+    sentences = [f"{subject}{', or '.join(predicates)}." for subject, predicates in said.items()]
     if len(faults) > _SHOWN:
         sentences.append(f"There are {len(faults) - _SHOWN:,} more faults.")
     return InvalidInput(" ".join(sentences))
 
 
-def _sentence(fault: Mapping[str, Any], model: type[BaseModel] | None) -> str:
+def _clause(fault: Mapping[str, Any], model: type[BaseModel] | None) -> tuple[str, str]:
+    """What is at fault, and what is said of it."""
     parts = [part for part in fault["loc"] if not _UNION_TAG.match(str(part))]
     if model and fault["type"] == "extra_forbidden" and len(parts) == 1:
-        return _unknown(parts[0], model)
-    place = "".join(f"[{part}]" if isinstance(part, int) else f".{part[:60]}" for part in parts)[1:]
+        return _unknown(parts[0], model), ""
+    place = "".join(f"[{part}]" if isinstance(part, int) else f".{part[:60]}" for part in parts).strip(".")
     if model and (prefix := model.model_config.get("env_prefix")):
         place = f"{prefix}{place.upper()}"
     message = fault["msg"].removeprefix("Value error, ").rstrip(".")
-    predicate = _PREDICATES.get(fault["type"]) or _SUBJECT.sub("", message)
-    if predicate[:1].islower():
-        return f"`{place}` {predicate}." if place else f"The input {predicate}."
-    return f"`{place}`: {message}." if place else f"{message}."
+    predicate = _PREDICATES.get(fault["type"]) or _JARGON.sub("", message)
+    if not predicate[:1].islower():
+        return f"`{place}`: " if place else "", message
+    if "[key]" in fault["loc"]:
+        return f"A name in `{place}` ", predicate
+    return f"`{place}` " if place else "The input ", predicate
 
 
 def _unknown(field: str, model: type[BaseModel]) -> str:
-    return f"Unknown field {field[:60]!r}; the fields are {', '.join(model.model_fields)}."
+    return f"Unknown field {field[:60]!r}; the fields are {', '.join(model.model_fields)}"
 
 
 def _check_counts(raw: bytes) -> None:

@@ -71,6 +71,8 @@ def _may_build(spec: TreeSpec, tree: Tree) -> bool:
         return False
     if spec.base:
         return True
+    if any(node.level if spec.sets else node.members for node in tree.nodes.values()):
+        return False  # ConceptNet's classes are of the other kind
     own = {name for edge in spec.edges for name in edge}
     possible = asked | set(map(normalize, (*own, *spec.parents, *spec.parents.values())))
     sources = [spec.source] if isinstance(spec.source, str) else spec.source or ["wordnet"]

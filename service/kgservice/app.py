@@ -12,7 +12,7 @@ from starlette.exceptions import HTTPException
 
 from kgcache.cache import KGCache
 from kgservice import problems, reference
-from kgservice.routes import abstract, browse, files, health, jobs, pages, policies, study, trees
+from kgservice.routes import abstract, browse, files, health, jobs, pages, policies, sources, study, trees
 from kgservice.routing import App
 from kgservice.settings import ServerSettings
 from kgservice.state import Service
@@ -45,7 +45,7 @@ def create_app(library: KGCache | None = None) -> FastAPI:
         exception_handlers={HTTPException: problems.answer},
     )
     # Routes are tried in order, so those of every game step come first.
-    for module in (abstract, policies, trees, study, files, browse, jobs, health, pages):
+    for module in (abstract, policies, trees, sources, study, files, browse, jobs, health, pages):
         app.router.routes.extend(module.router.routes)
     app.openapi = cache(partial(reference.describe, app))  # type: ignore[method-assign]
     return app

@@ -3,7 +3,6 @@
 from fastapi import Response
 from pydantic import BaseModel, Field
 
-from kgservice.reference import returns
 from kgservice.routing import new_router, reply
 from kgservice.state import TheService
 
@@ -21,7 +20,7 @@ class SourceList(BaseModel):
     sources: list[SourceSummary]
 
 
-@router.get("/sources", summary="List the sources", responses=returns(SourceList))
+@router.get("/sources", summary="List the sources", response_model=SourceList)
 def list_sources(service: TheService) -> Response:
     """Those that are built in, then the ontologies that `kgcache sources import` has added."""
     from kgcache.sources.upkeep import holdings
