@@ -89,7 +89,7 @@ def disturb(home: Path, port: int, steps: list[dict[str, Any]], seconds: float) 
         client.build("busy", objects=random.Random(turns).sample(names, 5000), replace=True)
         client.put_policy("moving", (other, TIDY)[turns % 2])
         client.act("moving", "You see an apple.", ["take apple", "look"])
-        backup(cache.database, cache.policies.folder, home / "backup")
+        backup(cache.database, home / "backup")
         shutil.rmtree(home / "backup")
         for path, body in large.items():
             raw.post(path, json.dumps(body).encode())

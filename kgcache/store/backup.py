@@ -11,8 +11,11 @@ from kgcache.errors import Conflict, StoreError
 from kgcache.store.atomic import atomic_write
 from kgcache.store.database import Database
 
+# Bundles and the sources' imports. Each is named by a hash of its content, and never changes.
+_FILES = ("policies/*.safetensors", "sources/*/*.edges")
 
-def backup(database: Database, bundles: Path, target: Path) -> None:
+
+def backup(database: Database, target: Path) -> None:
     """Make `target` a data folder, which appears whole or not at all. Writers wait while the rows are copied."""
     if target.exists() and (not target.is_dir() or any(target.iterdir())):
         raise Conflict(f"{target} is there already. Back up to a new folder.")
@@ -20,20 +23,23 @@ def backup(database: Database, bundles: Path, target: Path) -> None:
         target.parent.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(prefix=".", suffix=".partial", dir=target.parent) as scratch:
             home = Path(scratch, "home")
-            (copies := home / bundles.name).mkdir(parents=True)
-            _mirror(bundles, copies)  # most of the bytes, with no one waiting
+            home.mkdir()
+            _mirror(database.path.parent, home)  # most of the bytes, with no one waiting
             with database.write(), _explained(target):
-                _mirror(bundles, copies)
+                _mirror(database.path.parent, home)
                 database.copy(home / database.path.name)
             home.replace(target)
 
 
 def _mirror(source: Path, target: Path) -> None:
-    """A bundle's name is a hash of its content, so one that is there need not be copied again."""
-    wanted, there = ({file.name for file in folder.glob("*.safetensors")} for folder in (source, target))
+    wanted, there = (
+        {file.relative_to(home) for pattern in _FILES for file in home.glob(pattern)}
+        for home in (source, target)
+    )
     for name in there - wanted:
         (target / name).unlink()
     for name in wanted - there:
+        (target / name).parent.mkdir(parents=True, exist_ok=True)
         with (
             suppress(FileNotFoundError),  # deleted a moment ago
             (source / name).open("rb") as original,

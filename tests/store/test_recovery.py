@@ -124,12 +124,22 @@ def test_a_backup_taken_during_writes_is_a_sound_data_folder(home, sound, mine, 
     (writer := threading.Thread(target=churn)).start()
     try:
         for number in range(4):
-            backup(cache.database, cache.policies.folder, copy := tmp_path / str(number))
+            backup(cache.database, copy := tmp_path / str(number))
             assert all(finding.mended for finding in check(copy))
             assert names(KGCache(copy)) | {"mine": sound["mine"]} == sound
     finally:
         done.set()
         writer.join()
+
+
+def test_a_backup_holds_what_was_imported(home, tmp_path, monkeypatch):
+    (edges := tmp_path / "edges.csv").write_text("apple,fruit\npear,fruit\nfork,tool\n")
+    monkeypatch.setenv("KGCACHE_HOME", str(home))
+    monkeypatch.setenv("KGCACHE_OFFLINE", "1")
+    for line in (["sources", "import", "conceptnet", str(edges)], ["backup", str(tmp_path / "copy")]):
+        assert CliRunner().invoke(app, line).exit_code == 0
+    built = KGCache(tmp_path / "copy").build("mined", objects=["apple", "fork"], source="conceptnet")
+    assert built["coverage"]["placed"] == 2
 
 
 def test_a_backup_overwrites_nothing_and_a_failed_one_leaves_nothing(home, tmp_path, monkeypatch):

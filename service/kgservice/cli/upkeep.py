@@ -37,9 +37,9 @@ def check(
 
 
 def backup(folder: Annotated[Path, typer.Argument(help="A new folder.")]) -> None:
-    """Copy the trees and policies, even while a server runs. The copy is a data folder: use it as KGCACHE_HOME."""
+    """Copy the trees, policies and imported sources, even while a server runs. Use the copy as KGCACHE_HOME."""
     from kgcache.store.backup import backup
 
     cache = open_cache()
-    backup(cache.database, cache.policies.folder, folder)
+    backup(cache.database, folder)
     typer.echo(f"Backed up {cache.settings.home} to {folder}. `kgcache --home {folder} check` verifies it.")
