@@ -28,6 +28,9 @@ Parent = Annotated[list[str] | None, typer.Option(metavar="NAME=CLASS", help="Mo
 Keep = Annotated[list[str] | None, typer.Option(help="A name to leave as it is at every layer.")]
 Release = Annotated[list[str] | None, typer.Option(help="A kept name to abstract again.")]
 Nouns = Annotated[str | None, typer.Option(help="Which unlisted nouns are mentions: objects or all.")]
+Sets = Annotated[
+    bool | None, typer.Option(help="ConceptNet's classes as the paper's sets of parents, not clusters.")
+]
 
 
 def build(
@@ -47,6 +50,7 @@ def build(
     keep: Keep = None,
     release: Release = None,
     nouns: Nouns = None,
+    sets: Sets = None,
     dry_run: files.DryRun = False,
     replace: Replace = False,
     as_json: Json = False,
@@ -76,6 +80,7 @@ def build(
         "keep": keep or [],
         "release": release or [],
         "nouns": nouns,
+        "sets": sets,
     }
     _build(name, spec, replace, as_json)
 

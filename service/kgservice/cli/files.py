@@ -29,7 +29,7 @@ Read = Annotated[
 ]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Only show how the file is read.")]
 
-_FLAGS = ("encoding", "column", "parent_column", "label_column")
+_OWN_FLAGS = {"edges": ("parent_column", "direction"), "samples": ("label_column",)}
 _VALUES_SHOWN = 12
 
 
@@ -88,7 +88,10 @@ def show_previews(previews: Sequence["Preview"], as_json: bool) -> None:
         titles = {"edges": ("child", "parent"), "samples": ("sample", "label")}.get(field, (field,))
         show([dict(zip(titles, row, strict=True)) for row in found.rows], as_json)
         typer.echo()
-        show([{"flag": _flag(c), "taken": c.taken, "choices": _values(c)} for c in found.choices], as_json)
+        show(
+            [{"flag": _flag(field, c), "taken": c.taken, "choices": _values(c)} for c in found.choices],
+            as_json,
+        )
 
 
 def _answered(kind: "Kind", data: bytes, options: "Options", names: Path | None) -> "Preview":
@@ -98,7 +101,7 @@ def _answered(kind: "Kind", data: bytes, options: "Options", names: Path | None)
     found = preview(ENGLISH, kind, data, options, read_file(names, bytes) if names else None)
     if found.question:
         choice = found.choices[-1]
-        raise InvalidInput(f"{found.question} {_flag(choice)} chooses among {_values(choice)}.")
+        raise InvalidInput(f"{found.question} {_flag(kind, choice)} chooses among {_values(choice)}.")
     if found.offer == "import":
         raise InvalidInput(found.notes[0])
     return found
@@ -109,8 +112,8 @@ def _notes(found: "Preview") -> list[str]:
     return [f"Note: {note}" for note in (*found.notes, *offer)]
 
 
-def _flag(choice: "Choice") -> str:
-    own = choice.option in _FLAGS or "child-first" in choice.values
+def _flag(kind: str, choice: "Choice") -> str:
+    own = choice.option in ("encoding", "column", *_OWN_FLAGS.get(kind, ()))
     return f"--{choice.option.replace('_', '-')}" if own else f"--read {choice.option}=…"
 
 
