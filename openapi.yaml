@@ -96,6 +96,7 @@ paths:
           - tidy
           title: Policy
         description: A policy's name or id.
+        example: tidy
       requestBody:
         required: true
         content:
@@ -132,6 +133,7 @@ paths:
           - tidy
           title: Policy
         description: A policy's name or id.
+        example: tidy
       requestBody:
         required: true
         content:
@@ -210,6 +212,7 @@ paths:
           - tidy
           title: Policy
         description: A policy's name or id.
+        example: tidy
       responses:
         '200':
           description: Success
@@ -304,6 +307,7 @@ paths:
           - tidy
           title: Policy
         description: A policy's name or id.
+        example: tidy
       responses:
         '200':
           description: Successful Response
@@ -409,6 +413,7 @@ paths:
           - default
           title: Tree
         description: A tree's name or id.
+        example: default
       responses:
         '200':
           description: Success
@@ -462,7 +467,8 @@ paths:
         required: true
         content:
           application/json:
-            schema: {}
+            schema:
+              $ref: '#/components/schemas/Document'
     delete:
       tags:
       - trees
@@ -492,6 +498,26 @@ paths:
       security:
       - {}
       - token: []
+  /sources:
+    get:
+      tags:
+      - trees
+      summary: List the sources
+      description: Those that are built in, then the ontologies that `kgcache sources import` has added.
+      operationId: list_sources
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SourceList'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
   /trees/{tree}/export:
     get:
       tags:
@@ -510,6 +536,7 @@ paths:
           - default
           title: Tree
         description: A tree's name or id.
+        example: default
       - name: format
         in: query
         required: false
@@ -520,6 +547,7 @@ paths:
           - table
           - graphml
           - dot
+          - skos
           type: string
           default: json
           title: Format
@@ -527,10 +555,13 @@ paths:
         '200':
           description: Successful Response
           content:
-            application/json: {}
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Document'
             text/csv: {}
             application/graphml+xml: {}
             text/vnd.graphviz: {}
+            text/turtle: {}
         default:
           description: An error
           content:
@@ -554,6 +585,7 @@ paths:
           - default
           title: Other
         description: A tree's name or id.
+        example: default
       - name: tree
         in: path
         required: true
@@ -564,6 +596,7 @@ paths:
           - default
           title: Tree
         description: A tree's name or id.
+        example: default
       responses:
         '200':
           description: Success
@@ -594,6 +627,7 @@ paths:
           - default
           title: Tree
         description: A tree's name or id.
+        example: default
       requestBody:
         required: true
         content:
@@ -617,8 +651,9 @@ paths:
     post:
       tags:
       - trees
-      summary: Read a text, CSV or JSON file
-      description: The body is the file itself. Nothing is stored.
+      summary: Read a file
+      description: 'The body is the file itself: a list, a table, a hierarchy or an ontology. The reply has only
+        `kind`.'
       operationId: parse_file
       parameters:
       - name: kind
@@ -632,6 +667,105 @@ paths:
           - samples
           type: string
           title: Kind
+      - name: names_at
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: integer
+            minimum: 0
+          - type: 'null'
+          description: The byte at which a second file starts, with a name for each id.
+          title: Names At
+        description: The byte at which a second file starts, with a name for each id.
+      - name: encoding
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Encoding
+      - name: form
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Form
+      - name: key
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Key
+      - name: header
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Header
+      - name: column
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Column
+      - name: parent_column
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Parent Column
+      - name: label_column
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Label Column
+      - name: direction
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Direction
+      - name: paths
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Paths
+      - name: synonyms
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Synonyms
+      - name: members
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Members
       responses:
         '200':
           description: Success
@@ -639,6 +773,143 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Parsed'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      x-max-body-bytes: 16777216
+      requestBody:
+        required: true
+        content:
+          text/plain:
+            schema: {}
+  /parse/{kind}/preview:
+    post:
+      tags:
+      - trees
+      summary: Show how a file is read
+      description: As `/parse/{kind}`, with the choices made and notes. To choose otherwise, send a choice's `option`.
+      operationId: preview_file
+      parameters:
+      - name: kind
+        in: path
+        required: true
+        schema:
+          enum:
+          - objects
+          - texts
+          - edges
+          - samples
+          type: string
+          title: Kind
+      - name: names_at
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: integer
+            minimum: 0
+          - type: 'null'
+          description: The byte at which a second file starts, with a name for each id.
+          title: Names At
+        description: The byte at which a second file starts, with a name for each id.
+      - name: encoding
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Encoding
+      - name: form
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Form
+      - name: key
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Key
+      - name: header
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Header
+      - name: column
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Column
+      - name: parent_column
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Parent Column
+      - name: label_column
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Label Column
+      - name: direction
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Direction
+      - name: paths
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Paths
+      - name: synonyms
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Synonyms
+      - name: members
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Members
+      responses:
+        '200':
+          description: Success
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Preview'
         default:
           description: An error
           content:
@@ -669,6 +940,7 @@ paths:
           - default
           title: Tree
         description: A tree's name or id.
+        example: default
       responses:
         '200':
           description: Successful Response
@@ -702,6 +974,7 @@ paths:
           - 1
           title: Layer
         description: 1 for φ₁.
+        example: 1
       - name: tree
         in: path
         required: true
@@ -712,6 +985,7 @@ paths:
           - default
           title: Tree
         description: A tree's name or id.
+        example: default
       - name: parent
         in: query
         required: false
@@ -778,6 +1052,7 @@ paths:
           - 1
           title: Layer
         description: 1 for φ₁.
+        example: 1
       - name: index
         in: path
         required: true
@@ -789,6 +1064,7 @@ paths:
           - 0
           title: Index
         description: The class's place in the layer's vocabulary.
+        example: 0
       - name: tree
         in: path
         required: true
@@ -799,6 +1075,7 @@ paths:
           - default
           title: Tree
         description: A tree's name or id.
+        example: default
       responses:
         '200':
           description: Successful Response
@@ -832,6 +1109,7 @@ paths:
           - 1
           title: Layer
         description: 1 for φ₁.
+        example: 1
       - name: index
         in: path
         required: true
@@ -843,6 +1121,7 @@ paths:
           - 0
           title: Index
         description: The class's place in the layer's vocabulary.
+        example: 0
       - name: tree
         in: path
         required: true
@@ -853,6 +1132,7 @@ paths:
           - default
           title: Tree
         description: A tree's name or id.
+        example: default
       - name: resolution
         in: query
         required: false
@@ -895,6 +1175,7 @@ paths:
           - default
           title: Tree
         description: A tree's name or id.
+        example: default
       responses:
         '200':
           description: Successful Response
@@ -926,6 +1207,7 @@ paths:
           - default
           title: Tree
         description: A tree's name or id.
+        example: default
       - name: layer
         in: query
         required: false
@@ -1000,6 +1282,7 @@ paths:
           - default
           title: Tree
         description: A tree's name or id.
+        example: default
       - name: name
         in: query
         required: true
@@ -1009,6 +1292,7 @@ paths:
           examples:
           - plate
           title: Name
+        example: plate
       responses:
         '200':
           description: Successful Response
@@ -1040,6 +1324,7 @@ paths:
           - default
           title: Tree
         description: A tree's name or id.
+        example: default
       - name: status
         in: query
         required: false
@@ -1049,11 +1334,12 @@ paths:
             - unknown
             - guessed
             - contested
+            - kept
             type: string
           - type: 'null'
-          description: Only this kind of doubt.
+          description: Only this kind of doubt, or the kept names.
           title: Status
-        description: Only this kind of doubt.
+        description: Only this kind of doubt, or the kept names.
       - name: offset
         in: query
         required: false
@@ -1107,6 +1393,7 @@ paths:
           - default
           title: Tree
         description: A tree's name or id.
+        example: default
       - name: parent
         in: query
         required: false
@@ -1171,6 +1458,7 @@ paths:
           - default
           title: Tree
         description: A tree's name or id.
+        example: default
       - name: id
         in: query
         required: true
@@ -1180,6 +1468,7 @@ paths:
           examples:
           - wn:apple.n.01
           title: Id
+        example: wn:apple.n.01
       responses:
         '200':
           description: Successful Response
@@ -1198,7 +1487,8 @@ paths:
       tags:
       - browse
       summary: Search for objects and classes
-      description: Best first. Case, accents and hyphens are ignored, and near spellings stand in when nothing matches.
+      description: Best first. Case, accents, hyphens and number are ignored, and near spellings stand in when nothing
+        matches.
       operationId: search_tree
       parameters:
       - name: tree
@@ -1211,6 +1501,7 @@ paths:
           - default
           title: Tree
         description: A tree's name or id.
+        example: default
       - name: q
         in: query
         required: true
@@ -1222,6 +1513,7 @@ paths:
           - sock
           title: Q
         description: A name, part of one or an id.
+        example: sock
       - name: kind
         in: query
         required: false
@@ -1235,6 +1527,15 @@ paths:
           description: Only objects, or only classes.
           title: Kind
         description: Only objects, or only classes.
+      - name: unlisted
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Put `q` first if it is a thing that the tree does not list.
+          default: false
+          title: Unlisted
+        description: Put `q` first if it is a thing that the tree does not list.
       - name: offset
         in: query
         required: false
@@ -1270,6 +1571,48 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+  /trees/{tree}/preview:
+    post:
+      tags:
+      - browse
+      summary: Preview corrections
+      description: Which objects would change class. No tree is stored, but it may ask the sources, so it counts
+        as a write.
+      operationId: preview_corrections
+      parameters:
+      - name: tree
+        in: path
+        required: true
+        schema:
+          type: string
+          description: A tree's name or id.
+          examples:
+          - default
+          title: Tree
+        description: A tree's name or id.
+        example: default
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Corrections'
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Effects'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - {}
+      - token: []
   /jobs:
     get:
       tags:
@@ -1438,11 +1781,30 @@ components:
           type: string
           maxLength: 200
           minLength: 1
+          pattern: ^[^\x00-\x08\x0e-\x1f\x7f]*$
           title: Tree
-          description: A tree's name or id.
-          default: default
+          description: 'A tree''s name or id. Default: "default".'
           examples:
           - default
+        modifiers:
+          type: boolean
+          title: Modifiers
+          description: 'Also abstract listed names that modify another noun, as in "goblin corpse". Default: false.'
+        only_listed:
+          type: boolean
+          title: Only Listed
+          description: 'Leave alone the objects that the tree does not list. Default: false.'
+        annotate:
+          items:
+            type: integer
+          type: array
+          maxItems: 20
+          title: Annotate
+          description: 'Layers, from 1, whose classes follow each name in `annotated`: "apple (fruit, food)".'
+        articles:
+          type: boolean
+          title: Articles
+          description: 'Make "a" and "an" in `phi` suit the class that follows. Default: false.'
         texts:
           items:
             type: string
@@ -1453,16 +1815,20 @@ components:
           examples:
           - - You see an apple.
             - take apple
-        only_listed:
+        originals:
           type: boolean
-          title: Only Listed
-          description: Leave alone the objects that the tree does not list.
-          default: false
+          title: Originals
+          description: 'Add the way back from each abstract text to the real ones. Default: false.'
       additionalProperties: false
       type: object
       required:
       - texts
       title: BatchQuestion
+      examples:
+      - tree: default
+        texts:
+        - You see an apple.
+        - take apple
     Branch:
       properties:
         layer:
@@ -1582,6 +1948,70 @@ components:
       - label
       - gloss
       title: Concept
+    Corrections:
+      properties:
+        objects:
+          items:
+            type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x08\x0e-\x1f\x7f]*$
+          type: array
+          maxItems: 100000
+          title: Objects
+        senses:
+          patternProperties:
+            ^[^\x00-\x08\x0e-\x1f\x7f]*$:
+              type: string
+              maxLength: 200
+              minLength: 1
+              pattern: ^[^\x00-\x08\x0e-\x1f\x7f]*$
+          propertyNames:
+            maxLength: 200
+            minLength: 1
+          type: object
+          maxProperties: 100000
+          title: Senses
+          additionalProperties: true
+        parents:
+          patternProperties:
+            ^[^\x00-\x08\x0e-\x1f\x7f]*$:
+              type: string
+              maxLength: 200
+              minLength: 1
+              pattern: ^[^\x00-\x08\x0e-\x1f\x7f]*$
+          propertyNames:
+            maxLength: 200
+            minLength: 1
+          type: object
+          maxProperties: 100000
+          title: Parents
+          additionalProperties: true
+        keep:
+          items:
+            type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x08\x0e-\x1f\x7f]*$
+          type: array
+          maxItems: 100000
+          title: Keep
+        release:
+          items:
+            type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x08\x0e-\x1f\x7f]*$
+          type: array
+          maxItems: 100000
+          title: Release
+      additionalProperties: false
+      type: object
+      title: Corrections
+      description: The fields of `POST /trees` that correct a base tree.
+      examples:
+      - parents:
+          tomato: fruit
     Decision:
       properties:
         policy:
@@ -1646,17 +2076,83 @@ components:
       required:
       - decisions
       title: Decisions
+    Effect:
+      properties:
+        cause:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Cause
+          description: The corrected name or class id. Null if no one correction did it.
+        before:
+          items:
+            type: string
+          type: array
+          title: Before
+          description: Their labels, φ₁ first. Empty for kept names and unknown ones.
+        after:
+          items:
+            type: string
+          type: array
+          title: After
+        objects:
+          type: integer
+          title: Objects
+        names:
+          items:
+            type: string
+          type: array
+          title: Names
+          description: The first of them.
+      type: object
+      required:
+      - cause
+      - before
+      - after
+      - objects
+      - names
+      title: Effect
+      description: Objects that go the same way for the same reason. One that is corrected by name is here even
+        if it stays.
+    Effects:
+      properties:
+        effects:
+          items:
+            $ref: '#/components/schemas/Effect'
+          type: array
+          title: Effects
+          description: The largest first.
+        folded:
+          items:
+            type: array
+            maxItems: 2
+            minItems: 2
+            items:
+              type: string
+          type: array
+          title: Folded
+          description: '[name or class id, label] for each move under a concept that is no class, and so does not
+            show.'
+      type: object
+      required:
+      - effects
+      - folded
+      title: Effects
     EntitiesQuestion:
       properties:
         tree:
           type: string
           maxLength: 200
           minLength: 1
+          pattern: ^[^\x00-\x08\x0e-\x1f\x7f]*$
           title: Tree
-          description: A tree's name or id.
-          default: default
+          description: 'A tree''s name or id. Default: "default".'
           examples:
           - default
+        modifiers:
+          type: boolean
+          title: Modifiers
+          description: 'Also abstract listed names that modify another noun, as in "goblin corpse". Default: false.'
         entities:
           items:
             type: string
@@ -1678,7 +2174,6 @@ components:
           type: array
           maxItems: 50000
           title: Triples
-          default: []
           examples:
           - - - apple
               - in
@@ -1688,6 +2183,15 @@ components:
       required:
       - entities
       title: EntitiesQuestion
+      examples:
+      - tree: default
+        entities:
+        - apple
+        - fridge
+        triples:
+        - - apple
+          - in
+          - fridge
     Folded:
       properties:
         id:
@@ -1730,12 +2234,23 @@ components:
           - $ref: '#/components/schemas/LayerClass'
           - type: 'null'
           description: The class, or the object's class at φ₁. Null if kept.
+        match:
+          type: string
+          enum:
+          - exact
+          - part
+          - near
+          - unlisted
+          title: Match
+          description: 'exact: the name in either number, or its id. part: it holds what was typed. near: it is
+            only spelt alike. unlisted: what was typed, which the tree does not list.'
       type: object
       required:
       - kind
       - label
       - gloss
       - place
+      - match
       title: Hit
     LayerClass:
       properties:
@@ -1825,7 +2340,7 @@ components:
           - depth
           - step
           title: Mined By
-          description: Cuts are by depth from the root, or in a ConceptNet tree by steps up from each object.
+          description: Cuts are by depth from the root, or in a tree of ConceptNet sets by steps up from each object.
         mined:
           items:
             $ref: '#/components/schemas/MinedCut'
@@ -2148,6 +2663,7 @@ components:
             - type: string
               maxLength: 200
               minLength: 1
+              pattern: ^[^\x00-\x08\x0e-\x1f\x7f]*$
             type: array
             maxItems: 2
             minItems: 2
@@ -2170,6 +2686,16 @@ components:
       required:
       - samples
       title: Samples
+      examples:
+      - samples:
+        - - apple
+          - fridge
+        - - pear
+          - fridge
+        - - shirt
+          - wardrobe
+        - - coat
+          - wardrobe
     Sense:
       properties:
         id:
@@ -2199,33 +2725,74 @@ components:
       - kind
       - confidence
       title: Sense
+    SourceList:
+      properties:
+        sources:
+          items:
+            $ref: '#/components/schemas/SourceSummary'
+          type: array
+          title: Sources
+      type: object
+      required:
+      - sources
+      title: SourceList
+    SourceSummary:
+      properties:
+        name:
+          type: string
+          title: Name
+          description: What a tree's `source` calls it.
+        title:
+          type: string
+          title: Title
+        ready:
+          type: boolean
+          title: Ready
+          description: Built in, imported or cached. If not, a build needs its live service.
+        licence:
+          type: string
+          title: Licence
+      type: object
+      required:
+      - name
+      - title
+      - ready
+      - licence
+      title: SourceSummary
     StatusCounts:
       properties:
         linked:
           type: integer
           title: Linked
-          default: 0
+          description: 'Default: 0.'
         contested:
           type: integer
           title: Contested
-          default: 0
+          description: 'Default: 0.'
         guessed:
           type: integer
           title: Guessed
-          default: 0
+          description: 'Default: 0.'
         unknown:
           type: integer
           title: Unknown
-          default: 0
+          description: 'Default: 0.'
         kept:
           type: integer
           title: Kept
-          default: 0
+          description: 'Default: 0.'
       type: object
       title: StatusCounts
       description: How many listed objects have each status.
     Step:
       properties:
+        goal:
+          anyOf:
+          - type: string
+            maxLength: 100000
+          - type: 'null'
+          title: Goal
+          description: The task as the game states it, at every step or the first.
         observation:
           type: string
           maxLength: 100000
@@ -2257,8 +2824,7 @@ components:
         reward:
           type: number
           title: Reward
-          description: The change in score at the last step.
-          default: 0.0
+          description: 'The change in score at the last step. Default: 0.0.'
         last_command:
           anyOf:
           - type: string
@@ -2276,8 +2842,7 @@ components:
         greedy:
           type: boolean
           title: Greedy
-          description: Take the likeliest command instead of sampling.
-          default: false
+          description: 'Take the likeliest command instead of sampling. Default: false.'
         seed:
           anyOf:
           - type: integer
@@ -2287,8 +2852,7 @@ components:
         explain:
           type: boolean
           title: Explain
-          description: Add each layer's logits.
-          default: false
+          description: 'Add each layer''s logits. Default: false.'
       additionalProperties: false
       type: object
       required:
@@ -2296,6 +2860,14 @@ components:
       - commands
       title: Step
       description: What a player sees.
+      examples:
+      - commands:
+        - insert peach into fridge
+        - put peach on sofa
+        - look
+        goal: Put everything in its place.
+        inventory: 'You are carrying: a peach.'
+        observation: You take the peach.
     Steps:
       properties:
         steps:
@@ -2311,6 +2883,15 @@ components:
       required:
       - steps
       title: Steps
+      examples:
+      - steps:
+        - commands:
+          - insert peach into fridge
+          - put peach on sofa
+          - look
+          goal: Put everything in its place.
+          inventory: 'You are carrying: a peach.'
+          observation: You take the peach.
     Term:
       properties:
         ids:
@@ -2332,27 +2913,44 @@ components:
           type: string
           maxLength: 200
           minLength: 1
+          pattern: ^[^\x00-\x08\x0e-\x1f\x7f]*$
           title: Tree
-          description: A tree's name or id.
-          default: default
+          description: 'A tree''s name or id. Default: "default".'
           examples:
           - default
+        modifiers:
+          type: boolean
+          title: Modifiers
+          description: 'Also abstract listed names that modify another noun, as in "goblin corpse". Default: false.'
+        only_listed:
+          type: boolean
+          title: Only Listed
+          description: 'Leave alone the objects that the tree does not list. Default: false.'
+        annotate:
+          items:
+            type: integer
+          type: array
+          maxItems: 20
+          title: Annotate
+          description: 'Layers, from 1, whose classes follow each name in `annotated`: "apple (fruit, food)".'
+        articles:
+          type: boolean
+          title: Articles
+          description: 'Make "a" and "an" in `phi` suit the class that follows. Default: false.'
         text:
           type: string
           maxLength: 100000
           title: Text
           examples:
           - Put the dirty socks in the washing machine.
-        only_listed:
-          type: boolean
-          title: Only Listed
-          description: Leave alone the objects that the tree does not list.
-          default: false
       additionalProperties: false
       type: object
       required:
       - text
       title: TextQuestion
+      examples:
+      - tree: default
+        text: Put the dirty socks in the washing machine.
     TreeRequest:
       properties:
         objects:
@@ -2360,11 +2958,11 @@ components:
             type: string
             maxLength: 200
             minLength: 1
+            pattern: ^[^\x00-\x08\x0e-\x1f\x7f]*$
           type: array
           maxItems: 100000
           title: Objects
           description: Object names.
-          default: []
         texts:
           items:
             type: string
@@ -2373,7 +2971,6 @@ components:
           maxItems: 1024
           title: Texts
           description: Game texts to find objects in.
-          default: []
         edges:
           items:
             type: array
@@ -2383,38 +2980,41 @@ components:
               type: string
               maxLength: 200
               minLength: 1
+              pattern: ^[^\x00-\x08\x0e-\x1f\x7f]*$
           type: array
           maxItems: 200000
           title: Edges
           description: Your own tree, as [child, parent] pairs.
-          default: []
         base:
           anyOf:
           - type: string
             maxLength: 200
             minLength: 1
+            pattern: ^[^\x00-\x08\x0e-\x1f\x7f]*$
           - type: 'null'
           title: Base
           description: A tree to derive from; untouched objects keep their classes.
         source:
           anyOf:
           - type: string
-            enum:
-            - wordnet
-            - conceptnet
-            - dbpedia
+            maxLength: 40
+            minLength: 1
           - items:
               type: string
-              enum:
-              - wordnet
-              - conceptnet
-              - dbpedia
+              maxLength: 40
+              minLength: 1
             type: array
-            maxItems: 3
+            maxItems: 8
             minItems: 1
           - type: 'null'
           title: Source
-          description: 'A source, or several in order of preference. Default: wordnet.'
+          description: 'A source that `GET /sources` lists, or several to weigh. Default: wordnet.'
+        sets:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          title: Sets
+          description: Make ConceptNet's classes the paper's sets of parents, rather than clusters.
         depth:
           anyOf:
           - type: integer
@@ -2438,39 +3038,55 @@ components:
           title: Collapse
           description: auto (default) picks cuts by information, none keeps every depth, a list folds those.
         senses:
-          additionalProperties:
-            type: string
-            maxLength: 200
-            minLength: 1
+          patternProperties:
+            ^[^\x00-\x08\x0e-\x1f\x7f]*$:
+              type: string
+              maxLength: 200
+              minLength: 1
+              pattern: ^[^\x00-\x08\x0e-\x1f\x7f]*$
           propertyNames:
             maxLength: 200
             minLength: 1
           type: object
+          maxProperties: 100000
           title: Senses
           description: Name → the concept that it must take.
-          default: {}
+          additionalProperties: true
         parents:
-          additionalProperties:
-            type: string
-            maxLength: 200
-            minLength: 1
+          patternProperties:
+            ^[^\x00-\x08\x0e-\x1f\x7f]*$:
+              type: string
+              maxLength: 200
+              minLength: 1
+              pattern: ^[^\x00-\x08\x0e-\x1f\x7f]*$
           propertyNames:
             maxLength: 200
             minLength: 1
           type: object
+          maxProperties: 100000
           title: Parents
           description: Name or class → the class to move it under.
-          default: {}
+          additionalProperties: true
         keep:
           items:
             type: string
             maxLength: 200
             minLength: 1
+            pattern: ^[^\x00-\x08\x0e-\x1f\x7f]*$
           type: array
           maxItems: 100000
           title: Keep
           description: Names to leave as they are.
-          default: []
+        release:
+          items:
+            type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x08\x0e-\x1f\x7f]*$
+          type: array
+          maxItems: 100000
+          title: Release
+          description: Kept names to abstract again.
         nouns:
           anyOf:
           - type: string
@@ -2484,12 +3100,12 @@ components:
           type: string
           maxLength: 200
           minLength: 1
+          pattern: ^[^\x00-\x08\x0e-\x1f\x7f]*$
           title: Name
         replace:
           type: boolean
           title: Replace
-          description: Take the name from another tree, which stays under its id.
-          default: false
+          description: 'Take the name from another tree, which stays under its id. Default: false.'
       additionalProperties: false
       type: object
       required:
@@ -2544,6 +3160,8 @@ components:
       description: '`phi[0]` is φ₁. Offsets count code points, and a mention''s `classes[i]` goes with `phi[i]`.'
       type: object
       properties:
+        annotated:
+          type: string
         linker:
           type: integer
         mentions:
@@ -2563,7 +3181,10 @@ components:
       - tree
     Mention:
       title: Mention
-      description: '`start` and `end` count code points, and `classes[i]` goes with `phi[i]`.'
+      description: '`start` and `end` count code points, and `classes[i]` goes with `phi[i]`.
+
+
+        `listed` is the name that it matched, as the tree spells it. An unlisted object has none.'
       type: object
       properties:
         classes:
@@ -2580,6 +3201,8 @@ components:
           type: integer
         kept:
           type: boolean
+        listed:
+          type: string
         start:
           type: integer
         text:
@@ -2592,24 +3215,35 @@ components:
       - text
     BatchAnswer:
       title: BatchAnswer
+      description: '`originals[i]` leads from each `phi[i]` to the texts that have it.'
       type: object
       properties:
         linker:
           type: integer
+        originals:
+          type: array
+          items:
+            type: object
+            additionalProperties:
+              type: array
+              items:
+                type: string
         states:
           type: array
           items:
-            $ref: '#/components/schemas/State'
+            $ref: '#/components/schemas/WordedState'
         tree:
           type: string
       required:
       - linker
       - states
       - tree
-    State:
-      title: State
+    WordedState:
+      title: WordedState
       type: object
       properties:
+        annotated:
+          type: string
         mentions:
           type: array
           items:
@@ -2660,6 +3294,8 @@ components:
           - type: 'null'
         kept:
           type: boolean
+        listed:
+          type: string
         name:
           type: string
       required:
@@ -2683,6 +3319,98 @@ components:
       required:
       - entities
       - triples
+    Parsed:
+      title: Parsed
+      description: The field that was asked for, ready to send to `POST /trees` or to the analysis.
+      type: object
+      properties:
+        edges:
+          type: array
+          items:
+            type: array
+            minItems: 2
+            maxItems: 2
+            items:
+              type: string
+        objects:
+          type: array
+          items:
+            type: string
+        samples:
+          type: array
+          items:
+            type: array
+            minItems: 2
+            maxItems: 2
+            items:
+              type: string
+        senses:
+          type: object
+          additionalProperties:
+            type: string
+        texts:
+          type: array
+          items:
+            type: string
+      required: []
+    Preview:
+      title: Preview
+      description: What a file gives, how it was read, and how else it could be.
+      type: object
+      properties:
+        count:
+          type: integer
+          description: 'Default: 0.'
+        summary:
+          type: string
+        rows:
+          type: array
+          items:
+            type: array
+            items:
+              type: string
+        choices:
+          type: array
+          items:
+            $ref: '#/components/schemas/Choice'
+        notes:
+          type: array
+          items:
+            type: string
+        question:
+          anyOf:
+          - type: string
+          - type: 'null'
+        offer:
+          anyOf:
+          - enum:
+            - edges
+            - import
+          - type: 'null'
+        parsed:
+          anyOf:
+          - $ref: '#/components/schemas/Parsed'
+          - type: 'null'
+      required: []
+    Choice:
+      title: Choice
+      description: A way in which the file could be read otherwise.
+      type: object
+      properties:
+        option:
+          type: string
+        taken:
+          anyOf:
+          - type: string
+          - type: 'null'
+        values:
+          type: array
+          items:
+            type: string
+      required:
+      - option
+      - taken
+      - values
     Health:
       title: Health
       type: object
@@ -2808,6 +3536,10 @@ components:
             type: string
         objects:
           type: integer
+        policies:
+          type: array
+          items:
+            type: string
         sources:
           type: array
           items:
@@ -2824,6 +3556,7 @@ components:
       - name
       - names
       - objects
+      - policies
       - sources
     Coverage:
       title: Coverage
@@ -2866,6 +3599,7 @@ components:
           type: string
         details:
           type: object
+          additionalProperties: true
         id:
           type: string
         name:
@@ -2885,6 +3619,194 @@ components:
       - name
       - names
       - tree
+    Document:
+      title: Document
+      type: object
+      properties:
+        format:
+          type: string
+        version:
+          type: integer
+        id:
+          type: string
+        checksum:
+          type: string
+        tree:
+          $ref: '#/components/schemas/Tree'
+      required:
+      - format
+      - version
+      - id
+      - tree
+    Tree:
+      title: Tree
+      type: object
+      properties:
+        layers:
+          type: array
+          items:
+            type: array
+            items:
+              $ref: '#/components/schemas/Class'
+        objects:
+          type: array
+          items:
+            $ref: '#/components/schemas/Entry'
+        anchors:
+          type: object
+          additionalProperties:
+            type: integer
+        nodes:
+          type: object
+          additionalProperties:
+            $ref: '#/components/schemas/Node'
+        options:
+          $ref: '#/components/schemas/Options'
+        folded:
+          type: array
+          items:
+            type: integer
+        licences:
+          type: array
+          items:
+            type: string
+      required:
+      - layers
+      - objects
+      - anchors
+      - nodes
+    Class:
+      title: Class
+      description: A class at one layer.
+      type: object
+      properties:
+        ids:
+          type: array
+          items:
+            type: string
+        label:
+          type: string
+        parent:
+          type: integer
+          description: 'Default: 0.'
+      required:
+      - ids
+      - label
+    Entry:
+      title: Entry
+      description: An object and its place.
+      type: object
+      properties:
+        name:
+          type: string
+        concept:
+          anyOf:
+          - type: string
+          - type: 'null'
+        leaf:
+          type: integer
+          description: 'Default: 0.'
+        kept:
+          type: boolean
+          description: 'Default: false.'
+        evidence:
+          $ref: '#/components/schemas/Evidence'
+        under:
+          anyOf:
+          - type: string
+          - type: 'null'
+      required:
+      - name
+    Evidence:
+      title: Evidence
+      description: Why a name was linked to its concept.
+      type: object
+      properties:
+        reason:
+          type: string
+        guessed:
+          type: boolean
+          description: 'Default: false.'
+        confidence:
+          type: number
+          description: 'Default: 1.0.'
+        runners_up:
+          type: array
+          items:
+            type: array
+            minItems: 2
+            maxItems: 2
+            prefixItems:
+            - type: string
+            - type: number
+            items: false
+      required: []
+    Node:
+      title: Node
+      description: A concept of the mined graph, as it was before collapse.
+      type: object
+      properties:
+        label:
+          type: string
+        parents:
+          type: array
+          items:
+            type: string
+        origins:
+          type: array
+          items:
+            type: string
+        gloss:
+          type: string
+        members:
+          type: array
+          items:
+            type: string
+        top:
+          type: integer
+          description: 'Default: 0.'
+        level:
+          type: integer
+          description: 'Default: 0.'
+      required:
+      - label
+    Options:
+      title: Options
+      description: How the tree was made, so that another can be derived from it.
+      type: object
+      properties:
+        sources:
+          type: array
+          items:
+            type: string
+          description: 'Default: ["wordnet"].'
+        nouns:
+          enum:
+          - all
+          - objects
+          description: 'Default: "objects".'
+        collapse:
+          anyOf:
+          - enum:
+            - auto
+            - none
+          - type: array
+            items:
+              type: integer
+          description: 'Default: "auto".'
+        depth:
+          anyOf:
+          - type: integer
+          - type: 'null'
+        senses:
+          type: object
+          additionalProperties:
+            type: string
+        parents:
+          type: object
+          additionalProperties:
+            type: string
+      required: []
     Diff:
       title: Diff
       type: object
@@ -2929,6 +3851,10 @@ components:
             type: string
         anchors_changed:
           type: integer
+        layers:
+          type: array
+          items:
+            $ref: '#/components/schemas/LayerMatch'
       required:
       - before
       - after
@@ -2941,6 +3867,7 @@ components:
       - classes_removed
       - nouns
       - anchors_changed
+      - layers
     Change:
       title: Change
       type: object
@@ -2981,6 +3908,26 @@ components:
       - classes
       - labels
       - kept
+    LayerMatch:
+      title: LayerMatch
+      description: A layer of the tree that has fewer, and the layer most like it in the other.
+      type: object
+      properties:
+        before:
+          type: integer
+        after:
+          type: integer
+        agreement:
+          type: number
+        regrouped:
+          type: array
+          items:
+            type: string
+      required:
+      - before
+      - after
+      - agreement
+      - regrouped
     Analysis:
       title: Analysis
       type: object
@@ -3084,36 +4031,6 @@ components:
       - phi
       - expected
       - count
-    Parsed:
-      title: Parsed
-      description: The one field that was asked for, ready to send to `POST /trees` or to the analysis.
-      type: object
-      properties:
-        edges:
-          type: array
-          items:
-            type: array
-            minItems: 2
-            maxItems: 2
-            items:
-              type: string
-        objects:
-          type: array
-          items:
-            type: string
-        samples:
-          type: array
-          items:
-            type: array
-            minItems: 2
-            maxItems: 2
-            items:
-              type: string
-        texts:
-          type: array
-          items:
-            type: string
-      required: []
     TreePage:
       title: TreePage
       type: object

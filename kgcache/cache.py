@@ -13,6 +13,7 @@ from kgcache.settings import Settings
 from kgcache.store.database import Database
 from kgcache.store.loaded import Loaded
 from kgcache.store.schema import FILE, MIGRATIONS
+from kgcache.store.shelf import check_name
 from kgcache.store.trees import DEFAULT, TreeSummary
 from kgcache.text.abstractor import Abstractor
 from kgcache.text.mentions import object_names
@@ -115,20 +116,26 @@ class KGCache:
         self, name: str, *, replace: bool = False, progress: Progress = silent, **spec: Any
     ) -> TreeSummary:
         """Build and store a tree. `spec` holds the fields of `POST /trees`, such as `objects` or `base`."""
-        asked = validated(TreeSpec, spec)
-        self.trees.check_free(name, asked, replace)
-        return self.trees.put(name, self.mine(asked, progress), replace=replace)
+        check_name(name)
+        tree = self.mine(validated(TreeSpec, spec), progress, None if replace else name)
+        return self.trees.put(name, tree, replace=replace)
 
-    def mine(self, spec: TreeSpec, progress: Progress = silent) -> Tree:
-        """Build a tree without storing it."""
+    def mine(self, spec: TreeSpec, progress: Progress = silent, name: str | None = None) -> Tree:
+        """Build a tree without storing it. If `name` is another tree's, that is refused before the work."""
         from kgcache.sources.registry import open_sources
-        from kgcache.trees.build import build_tree
+        from kgcache.text.gazetteer import known_names
+        from kgcache.trees.build import build_tree, options_of
 
         base = self.tree(spec.base) if spec.base else None
-        nouns = spec.nouns or (base.options.nouns if base else "objects")
-        objects = [*spec.objects, *object_names(spec.texts, nouns, self.lexicon)]
+        options, sources = options_of(spec, base), open_sources(self.settings, lexicon=self.lexicon)
+        objects = [*spec.objects, *object_names(spec.texts, options.nouns, self.lexicon)]
+        if spec.texts:
+            asked = [sources[source] for source in options.sources if source in sources]
+            objects += known_names(spec.texts, asked, self.lexicon, progress)
         spec = spec.model_copy(update={"objects": objects})
-        return build_tree(spec, open_sources(self.settings), base, progress, self.lexicon)
+        if name:
+            self.trees.check_free(name, spec.model_copy(update={"texts": []}), replace=False)
+        return build_tree(spec, sources, base, progress, self.lexicon)
 
     def tree(self, tree: str = DEFAULT) -> Tree:
         """A tree by name or id."""

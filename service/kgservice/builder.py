@@ -39,8 +39,7 @@ def build(home: Path, order: Order, errors: Connection) -> None:
         cache = KGCache(home, verify=False)
         jobs = JobStore(cache.database)
         spec = TreeSpec.model_validate_json(order.spec.read_bytes())
-        cache.trees.check_free(order.name, spec, order.replace)  # it may have been taken in the meantime
-        tree = cache.mine(spec, _reporter(jobs, order.job))
+        tree = cache.mine(spec, _reporter(jobs, order.job), None if order.replace else order.name)
         jobs.finish(order.job, partial(cache.trees.put, order.name, tree, replace=order.replace))
     except KGCacheError as error:
         errors.send_bytes(json.encode(failure(error)))

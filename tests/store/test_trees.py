@@ -132,6 +132,7 @@ SPECS = [
     {"objects": ["apple", "shirt"]},
     {"objects": ["apple", "shirt", "saw"], "keep": ["player"], "parents": {"plum": "user:snack"}},
     {"objects": ["apple", "shirt"], "nouns": "all"},
+    {"texts": ["You see a hammer and two knives."]},
     {"edges": [["Apple", "food"], ["shirt", "wear"], ["hat", "wear"], ["food", "all"], ["wear", "all"]]},
     {"edges": [["Apple", "food"], ["shirt", "wear"], ["food", "all"], ["wear", "all"]]},
 ]
