@@ -4,12 +4,17 @@ import pickle
 import socket
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import get_type_hints
 
 import numpy as np
 import pytest
 
 from kgcache import KGCache
-from kgclient import Client, ServiceError
+from kgcache.policy.step import Decision, Step
+from kgcache.store.trees import TreeSummary
+from kgcache.text.states import Mention
+from kgclient import Client, ServiceError, types
+from kgservice.routes.abstract import BatchAnswer, BatchQuestion, TextAnswer
 
 
 @pytest.fixture
@@ -124,3 +129,17 @@ def test_a_language_models_options_give_the_same_answers_in_process(client):
     assert answer == KGCache().abstract_batch(texts, originals=True, **options)
     with pytest.raises(ServiceError, match=r"422: .*layers, from 1 to"):
         client.abstract("apple", annotate=[19])
+
+
+def test_the_sources_are_listed(client):
+    assert {source["name"]: source["ready"] for source in client.sources()}["wordnet"]
+
+
+def test_the_clients_types_name_the_services_fields():
+    def keys(shape):
+        return set(getattr(shape, "model_fields", None) or get_type_hints(shape))
+
+    assert keys(types.Step) == keys(Step) and keys(types.Decision) == keys(Decision)
+    assert keys(types.BatchOptions) | {"texts", "tree", "only_listed"} == keys(BatchQuestion)
+    assert keys(types.BatchAnswer) == keys(BatchAnswer) and keys(types.TextAnswer) == keys(TextAnswer)
+    assert keys(types.Mention) == keys(Mention) and keys(types.TreeSummary) == keys(TreeSummary)

@@ -107,6 +107,10 @@ class Client:
     def delete_tree(self, tree: str) -> None:
         self._http.call("DELETE", _path("trees", tree))
 
+    def sources(self) -> list[dict[str, Any]]:
+        """What trees can be built from, and whether each is `ready` without its live service."""
+        return list(self._http.call("GET", "/sources")["sources"])
+
     def act(
         self, policy: str, observation: str, commands: Sequence[str], **options: Unpack[StepOptions]
     ) -> Decision:

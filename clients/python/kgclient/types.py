@@ -81,6 +81,7 @@ class TreeSummary(Stored):
     coverage: dict[str, Any]
     folded: list[int]
     licences: list[str]
+    policies: list[str]
 
 
 class PolicySummary(Stored):
