@@ -1,11 +1,13 @@
 """Moving classes and releasing kept names, and what a preview says of each."""
 
 import pytest
+from hypothesis import assume, given
+from hypothesis import strategies as st
 
 from kgcache.errors import InvalidInput
 from kgcache.trees.browse.effects import preview
 from kgcache.trees.spec import TreeSpec
-from tests.trees.lists import SHOP, THINGS, build, check_rules, labels, places
+from tests.trees.lists import SHOP, THINGS, build, check_rules, ids, labels, places
 
 
 @pytest.fixture(scope="module")
@@ -76,3 +78,22 @@ def test_a_preview_tells_of_objects_that_no_correction_names():
         "apple": ["red", "all"],
         None: ["all", "all"],
     }
+
+
+@given(st.data())
+def test_moving_a_class_changes_its_own_objects_and_the_preview_names_them_all(data):
+    base = build(objects=data.draw(st.lists(st.sampled_from(THINGS), min_size=10, unique=True)))
+    classes = sorted(
+        {id for name in base.listed for id in ids(base, name)[:-1]} - {base.layers[-1][0].ids[0]}
+    )
+    assume(classes)
+    moved = data.draw(st.sampled_from(classes))
+    members = {name for name in base.listed if moved in ids(base, name)}
+    outside = {id for name in base.listed.keys() - members for id in ids(base, name)}
+    spec = {"parents": {moved: data.draw(st.sampled_from(["user:new", "wn:oboe.n.01", *sorted(outside)]))}}
+    tree = build(base, **spec)
+    check_rules(tree)
+    changed = [name for name in base.listed if labels(base, name) != labels(tree, name)]
+    effects = preview(base, TreeSpec(**spec), tree).effects
+    assert set(changed) <= members and {effect.cause for effect in effects} <= {moved}
+    assert sum(effect.objects for effect in effects) == len(changed)
