@@ -8,6 +8,7 @@ const isDark = () => (root.dataset.theme ? root.dataset.theme === "dark" : syste
 
 function applyTheme() {
   root.dataset.theme = localStorage.getItem("theme") ?? "";
+  root.classList.toggle("dark-mode", isDark()); // which is what Swagger UI looks for
   toggle.textContent = isDark() ? "Light theme" : "Dark theme";
 }
 
