@@ -4,10 +4,11 @@ import { html } from "./dom.js";
 import { query } from "./links.js";
 import { ask, field } from "./parts/widgets.js";
 
+/** An error whose message is written for the user. A reply's own `title` is only the name of its status. */
 export class Problem extends Error {
-  constructor(title, detail, status) {
+  constructor(detail, status) {
     super(detail);
-    Object.assign(this, { title, status });
+    this.status = status;
   }
 }
 
@@ -21,23 +22,28 @@ async function askForToken(wasRefused) {
 }
 
 /** `fetch`, with the token that writes may need. */
-export async function send(path, options = {}) {
+async function send(path, options = {}) {
   const token = options.method && sessionStorage.getItem("token");
   const headers = { ...options.headers, ...(token && { Authorization: `Bearer ${token}` }) };
   const response = await fetch(path, { ...options, headers }).catch(() => {
-    throw new Problem("The server does not answer", "Check that kgcache serve is running, then try again.");
+    throw new Problem("The server does not answer. Check that kgcache serve is running, then try again.");
   });
   return response.status === 401 && (await askForToken(token)) ? send(path, options) : response;
 }
 
-/** The reply's JSON. An error status throws a `Problem` with the server's own explanation. */
-export async function request(path, options) {
+/** The reply. An error status throws a `Problem` with the server's own explanation. */
+export async function accepted(path, options) {
   const response = await send(path, options);
-  if (response.ok) return response.status === 204 ? null : response.json();
-  const { title = `Error ${response.status}`, detail = "Try again in a moment." } = await response
-    .json()
-    .catch(() => ({}));
-  throw new Problem(title, detail, response.status);
+  if (response.ok) return response;
+  const { detail } = await response.json().catch(() => ({}));
+  const fallback = "The server, or a proxy before it, failed to answer. Try again in a moment.";
+  throw new Problem(detail ?? fallback, response.status);
+}
+
+/** The reply's JSON. */
+export async function request(path, options) {
+  const response = await accepted(path, options);
+  return response.status === 204 ? null : response.json();
 }
 
 export const get = (path, values) => request(path + query(values));
@@ -52,8 +58,27 @@ export const post = (path, body, headers) =>
 /** Read below a tree. Its edition is used, so that a name that is replaced meanwhile cannot mix two trees on a page. */
 export const read = (tree, path, values) => get(`trees/${tree.edition}/${path}`, values);
 
-/** Have the server read a file or pasted text as `objects`, `texts`, `edges` or `samples`. */
-export const parse = (kind, body) => request(`parse/${kind}`, { method: "POST", body });
+async function whole(fetchPage, field) {
+  const all = [];
+  for (;;) {
+    const { total, [field]: items } = await fetchPage({ offset: all.length, limit: 1000 });
+    all.push(...items);
+    if (all.length >= total || !items.length) return all;
+  }
+}
+
+/** As `read`, for every page of a listing. */
+export const readAll = (tree, path, values) =>
+  whole((paging) => read(tree, path, { ...values, ...paging }), "items");
+
+export const allTrees = () => whole((paging) => get("trees", paging), "trees");
+
+/** Resolves to a function that gives a source's title for its name. */
+export async function sourceTitles() {
+  const { sources } = await get("sources");
+  return (name) =>
+    sources.find((source) => source.name === name)?.title ?? (name === "user" ? "Own classes" : name);
+}
 
 let health;
 export async function isWritable() {

@@ -4,6 +4,7 @@ import { isWritable } from "./api.js";
 import { fill, html } from "./dom.js";
 import { currentRoute } from "./links.js";
 import { main } from "./masthead.js";
+import { resumeBuilds } from "./parts/builds.js";
 import { failure, show } from "./parts/states.js";
 import { badge } from "./parts/widgets.js";
 import { buildPage } from "./views/build.js";
@@ -61,6 +62,7 @@ addEventListener("keydown", (event) => {
   search.focus();
 });
 
+resumeBuilds();
 await navigate();
 if (!(await isWritable().catch(() => true)))
   fill(document.getElementById("access"), badge("Read-only", "warn"));

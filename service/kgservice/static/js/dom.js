@@ -48,6 +48,15 @@ export function debounce(action, milliseconds) {
   };
 }
 
+export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
+/** Listen to `source` until `element` has left the page. */
+export function whileShown(element, source, type, listener) {
+  const guarded = (event) =>
+    element.isConnected ? listener(event) : source.removeEventListener(type, guarded);
+  source.addEventListener(type, guarded);
+}
+
 /** Call `draw(width)` once the element has a width, and again whenever that changes. */
 export function onWidth(element, draw) {
   let last = 0;

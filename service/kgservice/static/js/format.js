@@ -25,10 +25,21 @@ export const lines = (text) =>
     .map((line) => line.trim())
     .filter(Boolean);
 
-const SOURCES = { wordnet: "WordNet", conceptnet: "ConceptNet", dbpedia: "DBpedia", user: "Own edges" };
-export const sourceName = (source) => SOURCES[source] ?? source;
+/** A tree with no name goes by the policy that brought it. */
+export const treeName = ({ name, id, policies }) =>
+  name ?? (policies?.length ? `${policies[0]}’s tree` : `Unnamed ${id.slice(0, 8)}`);
 
-export const treeName = ({ name, id }) => name ?? `Unnamed ${id.slice(0, 8)}`;
+/** What the names of a tree's files start with. */
+export const fileStem = ({ name, id, policies }) => name ?? policies?.[0] ?? id.slice(0, 8);
+
+/** A class's id, or for a ConceptNet set its terms' joined. */
+export const idOf = (cls) => cls.ids.join("|");
+
+/** An object's labels from φ₁ up, each said once, and the root's only if there is no other. */
+export function trail(labels) {
+  const distinct = labels.filter((label, i) => label !== labels[i - 1]);
+  return distinct.slice(0, Math.max(1, distinct.length - 1));
+}
 
 /** Whether a class holds what is left of its namesake one layer up, once the narrower classes have theirs. */
 export const isRemainderOf = (cls, parent) => cls.label === parent?.label && cls.objects < parent.objects;

@@ -5,9 +5,9 @@ import { flow, number, textWidth } from "../format.js";
 
 const { circle, g, line, polyline, rect, text, title } = svg;
 
-const PLOT_HEIGHT = 210;
+const PLOT_HEIGHT = 236;
 const KEY_ROW = 18;
-const MARGIN = { top: 12, right: 8, bottom: 26, left: 46 };
+const MARGIN = { top: 12, right: 8, bottom: 46, left: 20 };
 
 /** Ticks at 1, 2 or 5 times a power of ten, from zero to at least `top`. */
 function ticks(top) {
@@ -19,11 +19,12 @@ function ticks(top) {
 const plain = (value) =>
   number(value, Number.isInteger(value) || value >= 100 ? 0 : 2).replace(/(\.\d)0$/, "$1");
 
-function draw(width, { name, labels, series, shaded = [], shadeName, format = plain }) {
+function draw(width, { name, axes, labels, series, shaded = [], shadeName, format = plain }) {
   const marks = ticks(Math.max(...series.flatMap(({ values }) => values)) || 1);
-  const band = (width - MARGIN.left - MARGIN.right) / labels.length;
+  const left = MARGIN.left + 10 + Math.max(...marks.map((mark) => textWidth(format(mark), "12px")));
+  const band = (width - left - MARGIN.right) / labels.length;
   const floor = PLOT_HEIGHT - MARGIN.bottom;
-  const x = (i) => MARGIN.left + (i + 0.5) * band;
+  const x = (i) => left + (i + 0.5) * band;
   const y = (value) => floor - (value / marks.at(-1)) * (floor - MARGIN.top);
   const every = Math.ceil(22 / band);
 
@@ -43,11 +44,20 @@ function draw(width, { name, labels, series, shaded = [], shadeName, format = pl
       rect({ class: "shade", x: x(i) - band / 2, y: MARGIN.top, width: band, height: floor - MARGIN.top }),
     ),
     marks.map((mark) => [
-      line({ x1: MARGIN.left, x2: width - MARGIN.right, y1: y(mark), y2: y(mark) }),
-      text({ x: MARGIN.left - 8, y: y(mark) + 4, "text-anchor": "end" }, format(mark)),
+      line({ x1: left, x2: width - MARGIN.right, y1: y(mark), y2: y(mark) }),
+      text({ x: left - 8, y: y(mark) + 4, "text-anchor": "end" }, format(mark)),
     ]),
     labels.map(
       (label, i) => i % every === 0 && text({ x: x(i), y: floor + 18, "text-anchor": "middle" }, label),
+    ),
+    text({ class: "axis", x: (left + width) / 2, y: floor + 36, "text-anchor": "middle" }, axes[0]),
+    text(
+      {
+        class: "axis",
+        transform: `translate(12 ${(MARGIN.top + floor) / 2}) rotate(-90)`,
+        "text-anchor": "middle",
+      },
+      axes[1],
     ),
     series.map(({ name, values, isLevel }, hue) =>
       g(
@@ -73,6 +83,7 @@ function draw(width, { name, labels, series, shaded = [], shadeName, format = pl
 }
 
 /**
+ * `axes` are the titles of x and y, with their units.
  * `series` are `{ name, values }`, one value for each of `labels`; one that `isLevel` is dashed.
  * The labels at the positions `shaded` get a band behind them.
  */

@@ -4,7 +4,10 @@ import { debounce, fill, html, uniqueId } from "../dom.js";
 
 const { div, input, li, p, ul } = html;
 
-/** `suggest(text)` resolves to `{ content, choose }` options; `nothing` says what to do when there are none. */
+/**
+ * `suggest(text)` resolves to `{ content, choose, isTyped }` options; `nothing` says what to do when there are none.
+ * Enter takes the first if it is what was typed, and any other only once the arrow keys have gone to it.
+ */
 export function combobox({ name, placeholder, suggest, nothing }) {
   const list = ul({ id: uniqueId(), role: "listbox", tabindex: -1, "aria-label": name });
   const message = p({ role: "status" });
@@ -15,7 +18,7 @@ export function combobox({ name, placeholder, suggest, nothing }) {
     message,
   );
   let options = [];
-  let active = 0;
+  let active = null;
   let answered = "";
 
   function open(isOpen) {
@@ -41,6 +44,8 @@ export function combobox({ name, placeholder, suggest, nothing }) {
     const text = box.value.trim();
     const found = await suggest(text).catch((error) => error);
     if (text !== box.value.trim() || document.activeElement !== box) return;
+    // Options that are open already stay, or the one that the arrow keys have reached would be lost.
+    if (text === answered && !popup.hidden && options.length) return;
     [options, answered] = [found instanceof Error ? [] : found, text];
     fill(
       list,
@@ -50,7 +55,9 @@ export function combobox({ name, placeholder, suggest, nothing }) {
     );
     fill(message, found.message ?? (options.length === 0 && nothing));
     open(options.length > 0 || text !== "");
-    if (options.length) activate(0);
+    active = null;
+    box.removeAttribute("aria-activedescendant");
+    if (options[0]?.isTyped) activate(0);
   }
 
   async function onkeydown(event) {
@@ -61,8 +68,8 @@ export function combobox({ name, placeholder, suggest, nothing }) {
     const wasStale = popup.hidden || answered !== box.value.trim();
     if (wasStale) await refresh();
     if (popup.hidden || !options.length || (wasStale && !answered)) return;
-    if (event.key === "Enter") choose(options[active]);
-    else if (!wasStale) activate(active + (event.key === "ArrowDown" ? 1 : -1));
+    if (event.key === "Enter") return active !== null && choose(options[active]);
+    if (!wasStale) activate(event.key === "ArrowDown" ? (active ?? -1) + 1 : (active ?? 0) - 1);
   }
 
   const box = input({

@@ -1,76 +1,40 @@
 // Controls that put a correction in the tree's draft: another sense, another class, or no abstraction.
 
-import { read } from "../api.js";
-import { fill, html } from "../dom.js";
-import { count, layerName, percent } from "../format.js";
-import { combobox } from "./combobox.js";
+import { readAll } from "../api.js";
+import { fill, html, whileShown } from "../dom.js";
+import { count, idOf, layerName, percent } from "../format.js";
+import { classLink } from "../links.js";
+import { effectOf } from "./effects.js";
+import { classPicker } from "./picker.js";
+import { failure } from "./states.js";
 import { badge } from "./widgets.js";
 
-const { button, details, div, h3, p, span, strong, summary } = html;
+const { a, button, details, div, h3, p, span, strong, summary } = html;
 
 const SENSES_SHOWN = 3;
-const OFFERED = 5;
 
-/** Call `refresh(change)` now, and whenever the draft's change for `name` may have changed. */
-function follow(tree, name, element, refresh) {
-  const listener = () =>
-    element.isConnected
-      ? refresh(tree.draft.changes.get(name))
-      : tree.draft.removeEventListener("change", listener);
-  tree.draft.addEventListener("change", listener);
-  refresh(tree.draft.changes.get(name));
+/** Call `refresh(change)` now, and whenever the draft's change for `key` or its effect may have changed. */
+function follow(tree, key, element, refresh) {
+  const listener = () => refresh(tree.draft.changes.get(key));
+  for (const source of [tree.draft, tree.preview])
+    if (source) whileShown(element, source, "change", listener);
+  listener();
   return element;
 }
 
-/** The classes of the coarsest layer that still offers a real choice. */
-async function commonClasses(tree) {
-  const layer = Math.max(1, tree.classes.findLastIndex((classes) => classes > 2 * OFFERED) + 1);
-  return (await read(tree, `layers/${layer}`, { limit: 4 * OFFERED })).items;
-}
-
-function classPicker(tree, name, subject) {
-  const option = (parent, label, note) => ({
-    content: [strong(label), span({ class: "muted" }, note)],
-    choose: () => tree.draft.set(name, { subject, parent, text: `under ${label}` }),
-  });
-  const idOf = (cls) => cls.ids.join("|");
-  const own = (cls) =>
-    option(idOf(cls), cls.label, `${layerName(cls.layer)} · ${count(cls.objects, "object")}`);
-  const search = async (within, q) =>
-    (await read(within, "search", { q, kind: "class", limit: OFFERED })).items;
-
-  async function suggest(text) {
-    if (!text) return (await commonClasses(tree)).filter((cls) => idOf(cls) !== name).map(own);
-    const hasWordNet = tree.sources.includes("wordnet");
-    const [here, elsewhere] = await Promise.all([
-      search(tree, text),
-      hasWordNet ? search({ edition: "default" }, text) : [],
-    ]);
-    const offered = new Set([name, ...here.map(({ place }) => idOf(place))]);
-    const isNew = !here.some(({ label }) => label.toLowerCase() === text.toLowerCase());
-    return [
-      ...here
-        .map(({ place }) => place)
-        .filter((cls) => idOf(cls) !== name)
-        .map(own),
-      ...elsewhere
-        .filter(({ place }) => !offered.has(idOf(place)))
-        .map(({ place, label, gloss }) => option(idOf(place), label, `From WordNet: ${gloss}`)),
-      ...(isNew ? [option(`user:${text}`, text, "Make a new class")] : []),
-    ];
-  }
-  return combobox({ name: `Move ${subject} under a class`, placeholder: "Move under a class…", suggest });
-}
-
-function pending(tree, name) {
-  const element = p({ class: "pending", role: "status" });
-  const undo = button({ class: "quiet", onclick: () => tree.draft.set(name) }, "Undo");
-  return follow(tree, name, element, (change) =>
-    fill(element, change && [span("Not saved yet: ", strong(change.text)), undo]),
+function pending(tree, key) {
+  const element = div({ class: "pending", role: "status" });
+  const withdraw = button({ class: "quiet", onclick: () => tree.draft.set(key) }, "Withdraw");
+  const heading = ({ text }) =>
+    tree.draft.isSaving(key)
+      ? p("Being saved: ", strong(text))
+      : p(span("Not saved yet: ", strong(text)), withdraw);
+  return follow(tree, key, element, (change) =>
+    fill(element, change && [heading(change), effectOf(tree, change)]),
   );
 }
 
-/** A button that makes `change`, and undoes it when pressed again. With no `change` it stands for what is saved. */
+/** A button that makes `change`, and withdraws it when pressed again. With no `change` it stands for what is saved. */
 function toggle(tree, name, change, properties, ...content) {
   const isChosen = (chosen) => chosen?.text === change?.text;
   const onclick = () => tree.draft.set(name, !isChosen(tree.draft.changes.get(name)) && change);
@@ -79,10 +43,11 @@ function toggle(tree, name, change, properties, ...content) {
 }
 
 function senseButton(tree, object, { id, label, kind, gloss, confidence }) {
-  const isCurrent = id === object.concept;
+  const isCurrent = id === object.concept && object.status !== "kept";
   const inDoubt = ["guessed", "contested"].includes(object.status);
   const text = isCurrent ? `${id}, confirmed` : id;
-  const change = isCurrent && !inDoubt ? undefined : { subject: object.name, sense: id, text };
+  const change =
+    isCurrent && !inDoubt ? undefined : { subject: object.name, senses: [[object.name, id]], text };
   return toggle(
     tree,
     object.name,
@@ -100,9 +65,17 @@ function senseButton(tree, object, { id, label, kind, gloss, confidence }) {
 }
 
 export function objectCorrector(tree, object) {
-  const { name } = object;
+  const { name, listed, status } = object;
   const senses = object.senses.map((sense) => senseButton(tree, object, sense));
   const others = senses.splice(SENSES_SHOWN);
+  // An unlisted name is listed first, or it could be taken for the class that has it as its label.
+  const move = (id, label) =>
+    tree.draft.set(name, {
+      subject: name,
+      objects: listed ? [] : [name],
+      parents: [[name, id]],
+      text: `under ${label}`,
+    });
   return div(
     { class: "corrector", role: "group", "aria-label": `Correct ${name}` },
     senses.length > 0 && div({ class: "senses" }, senses),
@@ -110,15 +83,56 @@ export function objectCorrector(tree, object) {
       details(summary(count(others.length, "more sense")), div({ class: "senses" }, others)),
     div(
       { class: "otherwise" },
-      classPicker(tree, name, name),
-      object.status !== "kept" &&
-        toggle(tree, name, { subject: name, keep: true, text: "kept as it is" }, {}, "Keep as is"),
+      classPicker(tree, name, move),
+      status === "kept"
+        ? toggle(tree, name, { subject: name, release: [name], text: "released" }, {}, "Release")
+        : toggle(tree, name, { subject: name, keep: [name], text: "kept as it is" }, {}, "Keep as is"),
     ),
     pending(tree, name),
   );
 }
 
+/** The narrower classes and the objects of a remainder. Its own id would stand for the whole class. */
+async function contentsOf(tree, remainder) {
+  const { layer, index } = remainder;
+  if (layer === 1) return (await readAll(tree, "objects", { layer, index })).map(({ name }) => name);
+  const below = await readAll(tree, `layers/${layer - 1}`, { parent: index });
+  const parts = below.map((cls) => (idOf(cls) === idOf(remainder) ? contentsOf(tree, cls) : idOf(cls)));
+  return (await Promise.all(parts)).flat();
+}
+
 export function classCorrector(tree, cls) {
-  const id = cls.ids.join("|");
-  return [h3("Correct it"), div({ class: "corrector" }, classPicker(tree, id, cls.label), pending(tree, id))];
+  const id = idOf(cls);
+  const whole = cls.path.findLast((above) => idOf(above) === id);
+  const isRemainder = whole && (whole.objects > cls.objects || whole === cls.path.at(-1));
+  const [key, subject] = isRemainder
+    ? [`${id} at ${cls.layer}`, `the rest of ${cls.label} at ${layerName(cls.layer)}`]
+    : [id, cls.label];
+  const outcome = div({ class: "outcome" });
+
+  async function move(target, label) {
+    fill(outcome);
+    try {
+      const moved = isRemainder ? await contentsOf(tree, cls) : [id];
+      tree.draft.set(key, { subject, parents: moved.map((each) => [each, target]), text: `under ${label}` });
+    } catch (error) {
+      fill(outcome, failure(error));
+    }
+  }
+  return [
+    h3("Correct it"),
+    div(
+      { class: "corrector" },
+      isRemainder &&
+        p(
+          { class: "hint" },
+          `This moves the ${count(cls.objects, "object")} here, and no others of `,
+          a({ href: classLink(tree, whole) }, `${whole.label} at ${layerName(whole.layer)}`),
+          ".",
+        ),
+      classPicker(tree, subject, move, id),
+      outcome,
+      pending(tree, key),
+    ),
+  ];
 }

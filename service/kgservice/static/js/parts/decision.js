@@ -1,123 +1,102 @@
-// How a policy's layers share a decision among commands.
+// What a policy would do in the playground's state, and what it made of a recorded episode.
 
-import { get, post } from "../api.js";
-import { html } from "../dom.js";
-import { layerName, lines, number, percent } from "../format.js";
+import { get } from "../api.js";
+import { html, pause } from "../dom.js";
+import { lines } from "../format.js";
 import { treeLink } from "../links.js";
+import { replay } from "./replay.js";
 import { empty, lazy, show } from "./states.js";
-import { card, field, grid, meter } from "./widgets.js";
+import { explain, policyMenu, verdict } from "./votes.js";
+import { card, field } from "./widgets.js";
 
-const { a, button, div, figcaption, figure, form, li, ol, option, p, select, span, td, textarea, th, tr } =
-  html;
+const { a, button, code, div, form, input, p, textarea } = html;
 
-const EXAMPLE = ["insert apple into fridge", "insert apple into washing machine", "drop apple", "look"];
+const EXAMPLE = "insert apple into fridge\ninsert apple into washing machine\ndrop apple\nlook";
 
-const sum = (values) => values.reduce((total, value) => total + value, 0);
-
-/** Softmax ignores what a layer adds to every command alike, so only its offsets from its mean are a vote. */
-const centred = (logits) => logits.map((logit) => logit - sum(logits) / logits.length);
-
-function shares(votes) {
-  const strengths = votes.map((layer) => sum(layer.map(Math.abs)));
-  const bar = (strength, layer) => {
-    const share = strength / (sum(strengths) || 1);
-    return li(
-      span({ class: "layer" }, layerName(layer)),
-      meter(share),
-      span({ class: "amount" }, percent(share)),
-    );
-  };
-  return figure(
-    figcaption("Share of the decision"),
-    ol({ class: "shares" }, strengths.map(bar)),
-    p(
-      { class: "hint" },
-      "How far each layer's logits lie from their mean, as a share of all layers' spread.",
-    ),
+function question(tree, policies, inputs, change) {
+  const preferred =
+    policies.find(({ name, id }) => (name ?? id) === inputs.policy) ??
+    policies.find((policy) => policy.tree === tree.id) ??
+    policies.find(({ name }) => name === "tidy");
+  const choice = policyMenu(policies, preferred, () => change({ policy: choice.value }));
+  const goal = input({
+    type: "text",
+    value: inputs.goal,
+    oninput: () => change({ goal: goal.value || undefined }),
+  });
+  const commands = textarea(
+    { rows: 4, required: true, spellcheck: "false", oninput: () => change({ commands: commands.value }) },
+    inputs.commands ?? EXAMPLE,
   );
-}
-
-function ballot(commands, { probabilities, index }, votes) {
-  const strongest = Math.max(...votes.map((layer) => Math.max(...layer.map(Math.abs)))) || 1;
-  const vote = (value) =>
-    td(
-      {
-        class: `number vote ${value < 0 ? "against" : ""}`,
-        style: { "--strength": Math.abs(value) / strongest },
-      },
-      number(value, 2),
-    );
-  const row = (i) =>
-    tr(
-      { class: i === index && "chosen" },
-      th({ scope: "row" }, commands[i]),
-      td({ class: "number" }, percent(probabilities[i], 1)),
-      votes.map((layer) => vote(layer[i])),
-    );
-  const order = [...commands.keys()].sort((i, j) => probabilities[j] - probabilities[i]);
-  return figure(
-    figcaption("Each layer's vote for and against each command"),
-    grid(
-      "Votes",
-      ["Command", "#Probability", ...votes.map((_, layer) => `#${layerName(layer)}`)],
-      order.map(row),
-    ),
-  );
-}
-
-function ballotForm(tree, state, policies) {
-  const preferred = policies.find((policy) => policy.tree === tree.id) ?? policies[0];
-  const choice = select(
-    policies.map((policy) => option({ selected: policy === preferred }, policy.name ?? policy.id)),
-  );
-  const commands = textarea({ rows: 4, required: true, spellcheck: "false" }, EXAMPLE.join("\n"));
-  const result = div();
+  const result = div({ role: "region", "aria-label": "The decision" });
+  const step = () => ({ observation: inputs.text, goal: inputs.goal, commands: lines(commands.value) });
+  let asked;
 
   async function decide() {
-    const policy = policies[choice.selectedIndex];
-    const step = { observation: state.value, commands: lines(commands.value), greedy: true, explain: true };
-    const reply = await post(`policies/${policy.id}/act`, step);
-    const votes = reply.logits.map(centred);
+    const [policy, seen] = [policies[choice.selectedIndex], step()];
+    if (!seen.commands.length) return empty("No commands", "Give the commands to choose from, one a line.");
     return [
-      reply.warning && p({ class: "notice" }, reply.warning),
-      div({ class: "verdict" }, shares(votes), ballot(step.commands, reply, votes)),
+      verdict(seen.commands, await explain(policy, seen)),
       policy.tree !== tree.id &&
         p(
           { class: "hint" },
           "A policy reads the state through the tree that it was trained with. ",
-          a({ href: treeLink(policy.tree, "playground") }, "Open that tree"),
+          a({ href: treeLink(policy.tree, "playground", inputs) }, "Open that tree"),
           " to see the layers that voted here.",
         ),
     ];
   }
 
-  const onsubmit = (event) => {
+  /** Once explained, the decision follows its inputs. It is dimmed from their first change until it has. */
+  function refresh() {
+    const mine = JSON.stringify([choice.value, step()]);
+    if (!inputs.explain || mine === asked) return;
+    asked = mine;
+    show(result, () => pause(150).then(() => mine === asked && decide()));
+  }
+
+  function onsubmit(event) {
     event.preventDefault();
-    show(result, decide);
-  };
-  return [
+    change({ explain: true, policy: choice.value });
+  }
+
+  refresh();
+  const element = card(
+    "Decision",
+    { note: "What a policy would do in this state, and which layers decide it" },
     form(
-      { class: "ballot", onsubmit },
-      field("Commands, one a line", commands),
+      { class: "question", onsubmit },
+      div(
+        { class: "stack" },
+        field("Goal", goal, "The task as the game states it, if it has one."),
+        field("Commands, one a line", commands),
+      ),
       div({ class: "stack" }, field("Policy", choice), button({ class: "primary" }, "Explain the decision")),
     ),
     result,
-  ];
+  );
+  return { element, refresh };
 }
 
-/** `state` is the text box that holds the observation. */
-export const decision = (tree, state) =>
-  card(
-    "Decision",
-    { note: "What a policy would do in this state, and which layers decide it" },
-    lazy(async () => {
-      const { policies } = await get("policies");
-      if (!policies.length)
-        return empty("No policies yet", [
-          "Train one with ",
-          html.code("kgcache train"),
-          ", then reload this page.",
-        ]);
-      return ballotForm(tree, state, policies);
-    }),
-  );
+/**
+ * `inputs` are the playground's: `text`, `goal`, `commands`, `policy`, and `explain` once a decision is wanted.
+ * `change(values)` sets some, and calls `refresh`.
+ */
+export function decision(tree, inputs, change) {
+  let asking;
+  async function cards() {
+    const { policies } = await get("policies", { limit: 1000 });
+    if (!policies.length)
+      return card(
+        "Decision",
+        {},
+        empty("No policies yet", ["Train one with ", code("kgcache train"), ", then reload this page."]),
+      );
+    asking = question(tree, policies, inputs, change);
+    return [
+      asking.element,
+      card("Replay", { note: "A recorded episode, move by move" }, replay(tree, policies)),
+    ];
+  }
+  return { element: lazy(cards, { class: "stack" }), refresh: () => asking?.refresh() };
+}

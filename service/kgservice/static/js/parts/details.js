@@ -52,17 +52,14 @@ const objectsUnder = (tree, title, { layer, index }, self) =>
   );
 
 export function objectDetails(tree, object) {
-  const { name, status, classes, senses, reason } = object;
+  const { name, status, classes, senses } = object;
   const shared = classes.slice(0, -1).find((cls) => cls.objects > (object.listed ? 1 : 0));
   const playground = treeLink(tree.ref, "playground", { text: `You see the ${name}.` });
   return [
     heading("Object", name, !object.listed && badge("unlisted"), statusBadge(status)),
     object.concept && meaning(tree, senses[0]),
     h3("Why this sense"),
-    p(
-      sentence(reason) || STATUSES[status],
-      !object.listed && " It is not listed, so it was placed on the fly.",
-    ),
+    p(explanation(object), !object.listed && " It is not listed, so it was placed on the fly."),
     object.under &&
       p(
         "It was put under ",
@@ -76,8 +73,11 @@ export function objectDetails(tree, object) {
   ];
 }
 
-export const sentence = (text) =>
-  text.replace(/^[a-z]/, (letter) => letter.toUpperCase()).replace(/[^.]$/, "$&.");
+/** Why an object has its place, as a sentence. */
+export const explanation = ({ status, reason }) =>
+  status === "kept" || !reason
+    ? STATUSES[status]
+    : reason.replace(/^[a-z]/, (letter) => letter.toUpperCase()).replace(/[^.]$/, "$&.");
 
 export function classDetails(tree, cls) {
   const [parent] = cls.path;
@@ -88,6 +88,7 @@ export function classDetails(tree, cls) {
     p({ class: "muted" }, count(cls.objects, "object"), share),
     parent
       ? [
+          classCorrector(tree, cls),
           classPath(tree, cls.path),
           related(
             `Siblings in ${parent.label}`,
@@ -96,7 +97,6 @@ export function classDetails(tree, cls) {
             1,
           ),
           objectsUnder(tree, "Objects", cls),
-          classCorrector(tree, cls),
         ]
       : overview(tree),
   ];

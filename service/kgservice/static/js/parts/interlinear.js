@@ -2,7 +2,7 @@
 
 import { html } from "../dom.js";
 import { HUES, layerName, textWidth } from "../format.js";
-import { classLink, treeLink } from "../links.js";
+import { classLink, objectLink } from "../links.js";
 
 const { a, div, table, tbody, td, th, tr } = html;
 
@@ -64,9 +64,7 @@ function palette(mentions) {
 function cell(tree, piece, layer, hueOf) {
   if (!piece.path) return td(piece.text);
   const cls = piece.path[layer - 1];
-  const href = cls
-    ? classLink(tree, cls)
-    : treeLink(tree.ref, "explore", { mention: piece.text, concept: piece.concept });
+  const href = cls ? classLink(tree, cls) : objectLink(tree, piece.listed ?? piece.text);
   const same = layer > 0 && (!cls || cls.label === piece.path[layer - 2]?.label);
   const tip =
     cls?.ids.join(", ") ?? (piece.kept ? "Kept as it is" : (piece.concept ?? "No source knows this name"));

@@ -1,7 +1,9 @@
 // Save a drawing as an SVG file that looks the same without this page's style sheets.
 
-import { download, html } from "../dom.js";
+import { download, html, svg } from "../dom.js";
+import { fileStem, treeName } from "../format.js";
 
+const MARGIN = 12;
 const STYLES = [
   "fill",
   "fill-opacity",
@@ -14,7 +16,7 @@ const STYLES = [
   "font-weight",
 ];
 
-function standalone(drawing) {
+function standalone(drawing, name) {
   const copy = drawing.cloneNode(true);
   const copies = copy.querySelectorAll("*");
   drawing.querySelectorAll("*").forEach((element, i) => {
@@ -22,15 +24,25 @@ function standalone(drawing) {
     for (const name of STYLES) copies[i].setAttribute(name, style.getPropertyValue(name));
     copies[i].removeAttribute("href");
   });
-  copy.style.background = getComputedStyle(drawing.closest(".card")).backgroundColor;
-  return new Blob([new XMLSerializer().serializeToString(copy)], { type: "image/svg+xml" });
+  // The margin leaves room for another program's wider fonts. Editors and TeX ignore a CSS background.
+  const { width, height } = drawing.viewBox.baseVal;
+  const box = { x: -MARGIN, y: -MARGIN, width: width + 2 * MARGIN, height: height + 2 * MARGIN };
+  const file = svg.svg(
+    { width: box.width, height: box.height, viewBox: Object.values(box).join(" ") },
+    svg.title(name),
+    svg.rect({ ...box, fill: getComputedStyle(drawing.closest(".card")).backgroundColor }),
+    [...copy.children],
+  );
+  return new Blob([new XMLSerializer().serializeToString(file)], { type: "image/svg+xml" });
 }
 
-/** A button that saves the drawing that is in `frame` when it is pressed. */
-export function saveButton(frame, name) {
+/** A button that saves the drawing that is in `frame` when it is pressed, named for the tree and its `subject`. */
+export function saveButton(frame, tree, subject) {
   const onclick = () => {
     const drawing = frame.querySelector("svg");
-    if (drawing) download(`${name}.svg`, standalone(drawing));
+    const ending = subject.toLowerCase().replaceAll(" ", "-");
+    if (drawing)
+      download(`${fileStem(tree)}-${ending}.svg`, standalone(drawing, `${treeName(tree)}: ${subject}`));
   };
   return html.button({ class: "quiet", onclick }, "Save as SVG");
 }

@@ -13,7 +13,7 @@ export const empty = (title, advice, ...actions) =>
 export const failure = (error, ...actions) =>
   div(
     { class: "notice error", role: "alert" },
-    span(strong(error.title ?? "That failed"), ". ", error.message),
+    span(error.title && [strong(error.title), ". "], error.message),
     actions,
   );
 

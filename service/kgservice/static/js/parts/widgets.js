@@ -78,6 +78,7 @@ export function toast(...content) {
   addEventListener("hashchange", () => element.remove(), { once: true });
   document.body.append(element);
   element.append(p(content), button({ class: "quiet", onclick: () => element.remove() }, "Close"));
+  return element;
 }
 
 /** Ask in a modal dialog. Resolves to whether the user chose `verb`. */

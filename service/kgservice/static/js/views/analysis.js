@@ -1,155 +1,79 @@
 // What each layer is worth for predicting the labels in a user's file.
 
-import { parse, post } from "../api.js";
+import { post } from "../api.js";
 import { html } from "../dom.js";
-import { count, layerName, number, percent } from "../format.js";
-import { treeLink } from "../links.js";
-import { chart } from "../parts/chart.js";
-import { saveButton } from "../parts/picture.js";
-import { empty, gradually, show } from "../parts/states.js";
-import { badge, card, field, figures, grid } from "../parts/widgets.js";
+import { fileField, reading } from "../parts/reading.js";
+import { report } from "../parts/report.js";
+import { show } from "../parts/states.js";
+import { field } from "../parts/widgets.js";
+import { forTab } from "../storage.js";
 
-const { a, button, div, form, input, li, p, td, textarea, th, tr, ul } = html;
+const { button, div, form, p, strong, textarea } = html;
 
-function plots(tree, { layers, best_layer: best, baseline_error: baseline, label_entropy: labelEntropy }) {
-  const of = (name, key) => ({
-    name,
-    values: layers.map((layer) => Math.min(layer[key], key === "occam_bound" ? 1 : Infinity)),
-  });
-  const level = (name, value) => ({ name, values: layers.map(() => value), isLevel: true });
-  const plot = (name, note, series, format) => {
-    const figure = chart({
-      name,
-      series,
-      format,
-      labels: layers.map(({ layer }) => layerName(layer)),
-      shaded: [best],
-      shadeName: "Layer to use",
-    });
-    return card(name, { note, tools: saveButton(figure, `${tree.ref} ${name}`) }, figure);
-  };
-  return div(
-    { class: "thirds" },
-    plot("Information", "Bits that each layer keeps", [
-      of("Entropy", "entropy"),
-      of("About the label", "mutual_information"),
-      level("Label entropy", labelEntropy),
-    ]),
-    plot("Code length", "Shorter generalises better", [of("Prequential bits", "prequential_bits")]),
-    plot(
-      "Error",
-      "Its floor and its bound",
-      [of("Occam bound", "occam_bound"), of("Fano floor", "fano_floor"), level("Commonest label", baseline)],
-      percent,
-    ),
-  );
-}
-
-function layerTable({ layers, best_layer: best }) {
-  const row = (layer) =>
-    tr(
-      { class: layer.layer === best && "chosen" },
-      th({ scope: "row" }, layerName(layer.layer), layer.layer === best && [" ", badge("use", "good")]),
-      [
-        number(layer.classes),
-        number(layer.entropy, 2),
-        number(layer.mutual_information, 2),
-        percent(layer.fano_floor, 1),
-        number(layer.prequential_bits, 1),
-        number(layer.exceptions),
-        layer.vacuous ? "says nothing" : percent(layer.occam_bound, 1),
-      ].map((text) => td({ class: "number" }, text)),
-    );
-  const headings = [
-    "Layer",
-    "#Classes",
-    "#Entropy",
-    "#Mutual information",
-    "#Fano floor",
-    "#Prequential bits",
-    "#Exceptions",
-    "#Occam bound",
-  ];
-  return grid("Figures by layer", headings, layers.map(row));
-}
-
-function report(tree, result) {
-  const { disagreements, unabstracted } = result;
-  const best = layerName(result.best_layer);
-  const link = (text) => a({ href: treeLink(tree.ref, "playground", { text }) }, text);
-  const row = (item) =>
-    tr(
-      td(link(item.sample)),
-      td(item.label),
-      td(item.phi),
-      td(item.expected),
-      td({ class: "number" }, number(item.count)),
-    );
-  return [
-    div(
-      { class: "card summary" },
-      figures([
-        ["Layer to use", best],
-        ["Samples", number(result.samples)],
-        ["Labels", number(result.labels)],
-        ["Label entropy", `${number(result.label_entropy, 2)} bits`],
-      ]),
-      p(
-        { class: "muted" },
-        `The layer to use has the shortest prequential code. Occam bounds hold with probability ${percent(1 - result.delta)}, and only for independent samples, which an episode's steps are not.`,
-      ),
-    ),
-    plots(tree, result),
-    card("Figures by layer", {}, layerTable(result)),
-    disagreements.length > 0 &&
-      card(
-        "Labels that disagree with their class",
-        {
-          note: `${count(disagreements.length, "sample")} at ${best}. Each is a true exception, or an object in the wrong class.`,
-        },
-        gradually(
-          grid("Disagreements", ["Sample", "Its label", `At ${best}`, "The class's label", "#Times"]),
-          disagreements,
-          row,
-          20,
-        ),
-      ),
-    unabstracted.length > 0 &&
-      card(
-        "Samples with no object",
-        { note: "No layer changes these. List their objects in a new tree to abstract them." },
-        gradually(ul({ class: "chips" }), unabstracted, (text) => li(link(text))),
-      ),
-  ];
-}
+const ADVICE =
+  "Give objects or states, each with a label such as its best action or where it belongs. You will see which layer predicts the labels best.";
 
 export async function analysis(tree) {
-  const advice =
-    "Give objects or states, each with a label such as its best action or where it belongs. You will see which layer predicts the labels best.";
-  const results = div({ class: "stack" }, empty("No samples yet", advice));
-  const analyse = (body) =>
-    show(results, async () =>
-      report(tree, await post(`trees/${tree.id}/analysis`, await parse("samples", body))),
-    );
+  // Kept for the tab, so that following a link and coming back loses nothing.
+  const key = `analysis:${tree.id}`;
+  const keep = (values) => forTab.set(key, { ...forTab.get(key), ...values });
+  const left = forTab.get(key) ?? {};
+  const view = ({ origin, result }) =>
+    result && [p({ class: "muted" }, "Analysis of ", strong(origin)), report(tree, result)];
+  const results = div({ class: "stack" }, view(left));
+  let latest;
 
-  const pasted = textarea({
-    rows: 3,
-    required: true,
-    spellcheck: "false",
-    placeholder: "For example:\napple,fridge\nshirt,wardrobe",
-  });
-  const file = input({ type: "file", onchange: () => file.files.length && analyse(file.files[0]) });
-  const onsubmit = (event) => {
+  function analyse(reply) {
+    const origin = file.file?.name ?? "the pasted samples";
+    latest = reply;
+    keep({ result: null });
+    show(results, async () => {
+      if (!reply?.parsed) return null;
+      const result = await post(`trees/${tree.id}/analysis`, { samples: reply.parsed.samples });
+      if (latest === reply) keep({ origin, result });
+      return view({ origin, result });
+    });
+  }
+
+  const preview = reading(ADVICE, analyse);
+  const read = () => preview.read("samples", file.file, names.file);
+  const file = fileField(
+    "Label file",
+    "A table, JSON or a hierarchy. The server stores nothing.",
+    () => (names.set(null), read()),
+  );
+  const names = fileField(
+    "File of names",
+    "Only if the label file numbers its nodes.",
+    () => file.file && read(),
+  );
+  const pasted = textarea(
+    {
+      rows: 3,
+      required: true,
+      spellcheck: "false",
+      placeholder: "For example:\napple,fridge\nshirt,wardrobe",
+      oninput: () => keep({ pasted: pasted.value }),
+    },
+    left.pasted,
+  );
+  function onsubmit(event) {
     event.preventDefault();
-    file.value = "";
-    analyse(pasted.value);
-  };
+    file.set(null);
+    names.set(null);
+    preview.read("samples", new Blob([pasted.value]));
+  }
+
   const element = div(
     { class: "stack" },
     form(
       { class: "card halves", onsubmit },
-      field("Label file", file, "CSV or JSON: an object or state, then its label. Nothing is stored."),
-      div({ class: "pasted" }, field("Or paste samples", pasted), button({ class: "primary" }, "Analyse")),
+      div(
+        { class: "stack" },
+        div({ class: "fields" }, file.element, names.element),
+        div({ class: "pasted" }, field("Or paste samples", pasted), button({ class: "primary" }, "Analyse")),
+      ),
+      preview.element,
     ),
     results,
   );

@@ -1,19 +1,20 @@
 // The form that builds a tree from pasted text or a file, or imports an exported one.
 
-import { isWritable, parse, request } from "../api.js";
-import { fill, html } from "../dom.js";
-import { sourceName } from "../format.js";
+import { get, isWritable, Problem, request } from "../api.js";
+import { debounce, fill, html } from "../dom.js";
 import { goAfresh, query, treeLink } from "../links.js";
-import { build, readOnlyNotice, submitter } from "../parts/building.js";
-import { loading } from "../parts/states.js";
+import { follow, start } from "../parts/builds.js";
+import { claim, readOnlyNotice, submitter } from "../parts/naming.js";
+import { fileField, reading } from "../parts/reading.js";
 import { field, segmented } from "../parts/widgets.js";
+import { forTab } from "../storage.js";
 
-const { a, button, div, form, h1, input, option, p, select, textarea } = html;
+const { a, button, div, form, h1, input, option, p, select, span, textarea } = html;
 
 const KINDS = {
   objects: {
     title: "Names",
-    hint: "One name a line or separated by commas, a CSV table with a name column, or a JSON list.",
+    hint: "A list, a table with a column of names, JSON or YAML.",
     example: "apple\ndirty plate\nwashing machine",
   },
   texts: {
@@ -22,124 +23,164 @@ const KINDS = {
     example: "You are in a kitchen. On the counter you see a red apple and a can opener.",
   },
   edges: {
-    title: "Edges",
-    hint: "Your own tree: a child and its parent on each line, as CSV, or JSON pairs.",
-    example: "child,parent\napple,fruit\nfruit,food",
+    title: "Hierarchy",
+    hint: "Your own classes: an outline, a path or a child and its parent on each line, nested JSON or YAML.",
+    example: "food\n  fruit\n    apple\n    pear",
   },
   exported: { title: "Exported tree" },
 };
 
+const page = (...content) => div({ class: "page medium stack" }, content);
+const back = () => a({ class: "button quiet", href: "#/" }, "Back to the trees");
 const choices = (entries) => select(entries.map(([value, text]) => option({ value }, text)));
 
 export async function buildPage() {
-  const heading = h1("New tree");
-  if (!(await isWritable()))
-    return div(
-      { class: "page narrow stack" },
-      heading,
-      readOnlyNotice(),
-      p(a({ href: "#/" }, "Back to the trees")),
-    );
+  if (!(await isWritable())) return page(h1("New tree"), readOnlyNotice(), p(back()));
+  const { sources } = await get("sources");
+  const controls = {
+    name: input({
+      type: "text",
+      required: true,
+      maxlength: 200,
+      placeholder: "For example, kitchen",
+      autocomplete: "off",
+    }),
+    pasted: textarea({ rows: 7, spellcheck: "false", oninput: () => ((isRead = false), readSoon()) }),
+    source: choices(sources.map(({ name, title, ready }) => [name, ready ? title : `${title} (online)`])),
+    collapse: choices([
+      ["auto", "Automatic"],
+      ["none", "None: every depth"],
+    ]),
+    depth: input({ type: "number", min: 1, max: 20, placeholder: "Automatic" }),
+  };
+  const { name, pasted, source, collapse, depth } = controls;
+  const file = fileField("File", "It is used in place of pasted text.", () => (names.set(null), layOut()));
+  const names = fileField("File of names", "Only if the hierarchy numbers its nodes.", layOut);
+  const preview = reading("Paste something or choose a file, and you will see how it is read.", offer);
+  const readSoon = debounce(() => isRead || read(), 250);
+  const [kinds, inputs, outcome] = [div(), div({ class: "stack" }), div({ class: "outcome" })];
+  const submit = button({ class: "primary" });
+  const left = forTab.get("new tree") ?? {};
+  for (const [key, control] of Object.entries(controls)) control.value = left[key] ?? control.value;
+  let [kind, isRead, edits] = [left.kind ?? "objects", false, 0];
 
-  const name = input({
-    type: "text",
-    required: true,
-    maxlength: 200,
-    placeholder: "For example, kitchen",
-    autocomplete: "off",
-  });
-  const pasted = textarea({ rows: 9, spellcheck: "false" });
-  const file = input({ type: "file", onchange: () => layOut() });
-  const source = choices(["wordnet", "conceptnet", "dbpedia"].map((value) => [value, sourceName(value)]));
-  const collapse = choices([
-    ["auto", "By information"],
-    ["none", "None: every depth"],
-  ]);
-  const depth = input({ type: "number", min: 1, max: 20, placeholder: "Automatic" });
-  const [inputs, outcome] = [div({ class: "stack" }), div({ class: "outcome" })];
-  const forget = button(
-    { type: "button", class: "quiet", onclick: () => ((file.value = ""), layOut()) },
-    "Remove the file",
-  );
-  let kind = "objects";
+  const body = () =>
+    file.file ?? (kind !== "exported" && pasted.value.trim() ? new Blob([pasted.value]) : null);
+
+  function read() {
+    isRead = true;
+    preview.read(kind, kind !== "exported" && body(), kind === "edges" ? names.file : null);
+  }
+
+  function keep() {
+    edits += 1;
+    fill(outcome);
+    const values = Object.entries(controls).map(([key, { value }]) => [key, value]);
+    forTab.set("new tree", { kind, ...Object.fromEntries(values) });
+  }
+
+  function become(chosen) {
+    kind = chosen;
+    keep();
+    layOut();
+  }
+
+  function offer(reply) {
+    const [text, verb, chosen] =
+      {
+        import: ["This is an exported tree.", "Import it instead", "exported"],
+        edges: ["This has classes of its own.", "Use its own classes", "edges"],
+      }[reply?.offer] ?? [];
+    function accept() {
+      if (chosen === "exported") file.set(body());
+      become(chosen);
+    }
+    return text && p({ class: "notice" }, span(text), button({ type: "button", onclick: accept }, verb));
+  }
 
   function layOut() {
     const { title, hint, example } = KINDS[kind];
-    const [hasFile, hadFocus] = [file.files.length > 0, document.activeElement === file];
-    Object.assign(pasted, { placeholder: `For example:\n${example}`, required: true, disabled: hasFile });
-    file.required = kind === "exported";
+    const focused = document.activeElement;
+    Object.assign(pasted, {
+      placeholder: `For example:\n${example}`,
+      required: true,
+      disabled: Boolean(file.file),
+    });
+    const options = div(
+      { class: "fields" },
+      kind !== "edges" && field("Source", source),
+      field("Collapse", collapse, "Folds the depths that merge almost nothing."),
+      field("Most layers", depth, "A policy trains a network for each."),
+    );
     fill(
       inputs,
-      kind === "exported"
-        ? field("File", file, "A tree exported as JSON. It keeps its id.")
-        : [
-            field(title, pasted, hasFile ? "The file is used instead." : hint),
-            field("Or choose a file", file, hasFile && forget),
-            div(
-              { class: "fields" },
-              kind !== "edges" &&
-                field("Source", source, "WordNet is built in. The others need an import or a network."),
-              field("Collapse", collapse, "Folds the depths that merge almost nothing."),
-              field("Most layers", depth, "A policy trains a network for each."),
-            ),
-          ],
+      example
+        ? [
+            field(title, pasted, hint),
+            div({ class: "fields" }, file.element, kind === "edges" && names.element),
+            options,
+          ]
+        : file.element,
     );
-    if (hadFocus) file.focus();
+    fill(submit, example ? "Build tree" : "Import tree");
+    preview.element.hidden = !example;
+    kinds.querySelectorAll("input")[Object.keys(KINDS).indexOf(kind)].checked = true;
+    focused?.focus();
+    read();
   }
 
-  async function create(replace) {
-    fill(outcome, loading());
-    if (kind === "exported") {
-      return request(`trees/${encodeURIComponent(name.value.trim())}${query({ replace })}`, {
-        method: "PUT",
-        body: file.files[0],
-      });
-    }
-    const options = {
-      source: kind === "edges" ? undefined : source.value,
-      collapse: collapse.value,
-      depth: depth.valueAsNumber || undefined,
+  /** Open the tree, unless the user has left the form or gone on to another tree in it. */
+  function opener() {
+    const sent = edits;
+    return (tree) => {
+      if (edits !== sent || !outcome.isConnected) return false;
+      forTab.set("new tree", null);
+      goAfresh(treeLink(tree.name));
+      return true;
     };
-    return build(
-      { name: name.value, replace, ...options, ...(await parse(kind, file.files[0] ?? pasted.value)) },
-      outcome,
-    );
   }
 
-  const onsubmit = submitter(outcome, async (replace) => {
-    const tree = await create(replace);
-    if (outcome.isConnected) goAfresh(treeLink(tree.name));
-  });
-  const kinds = segmented(
-    "Start from",
-    Object.entries(KINDS).map(([value, { title }]) => [value, title]),
-    kind,
-    (chosen) => {
-      kind = chosen;
-      layOut();
-    },
-  );
+  async function importTree(ondone) {
+    const exported = file.file;
+    if (!exported) throw new Problem("Choose a file: a tree exported as JSON. It keeps its id.");
+    const naming = await claim(name.value);
+    if (!naming) return;
+    const address = `trees/${encodeURIComponent(naming.name)}${query({ replace: naming.replace })}`;
+    const result = await request(address, { method: "PUT", body: exported });
+    follow({ id: result.id, name: result.name, state: "done", result }, { ondone });
+  }
+
+  async function buildTree(ondone) {
+    const typed = name.value;
+    const options = { collapse: collapse.value, depth: depth.valueAsNumber || undefined };
+    if (kind !== "edges") options.source = source.value;
+    if (!isRead) read();
+    const { parsed, question } = (await preview.current()) ?? {};
+    if (question) throw new Problem("Answer the question about your file first.");
+    if (!parsed) throw new Problem("Nothing was read that a tree can be built from.");
+    // The senses that a file gives are WordNet's.
+    if (options.source && options.source !== "wordnet") options.senses = {};
+    const naming = await claim(typed);
+    if (naming) follow(await start({ ...naming, ...parsed, ...options }), { ondone });
+  }
+
+  const onsubmit = submitter(outcome, () => (kind === "exported" ? importTree : buildTree)(opener()));
+  const titles = Object.entries(KINDS).map(([value, { title }]) => [value, title]);
+  fill(kinds, segmented("Start from", titles, kind, become));
   layOut();
-  return div(
-    { class: "page narrow stack" },
+  return page(
     div(
-      heading,
+      h1("New tree"),
       p(
         { class: "muted" },
         "Each name is linked to a concept, and the classes above them are cut into a few nested layers.",
       ),
     ),
     form(
-      { class: "card stack", onsubmit },
-      field("Tree name", name),
-      kinds,
-      inputs,
-      outcome,
-      div(
-        { class: "actions" },
-        button({ class: "primary" }, "Build tree"),
-        a({ class: "button quiet", href: "#/" }, "Back to the trees"),
-      ),
+      { class: "card new-tree", onsubmit, oninput: keep },
+      div({ class: "stack" }, field("Tree name", name), kinds, inputs),
+      preview.element,
+      div({ class: "stack" }, outcome, div({ class: "actions" }, submit, back())),
     ),
   );
 }

@@ -2,16 +2,19 @@
 
 import { read } from "../api.js";
 import { html } from "../dom.js";
-import { count, layerName, number } from "../format.js";
+import { count, layerName, number, percent } from "../format.js";
 import { nodeLink } from "../links.js";
 import { chart } from "../parts/chart.js";
 import { saveButton } from "../parts/picture.js";
 import { gradually } from "../parts/states.js";
 import { badge, card, figures, grid } from "../parts/widgets.js";
 
-const { a, div, p, span, td, th, tr } = html;
+const { a, div, li, p, span, strong, td, th, tr, ul } = html;
 
-const UNITS = { depth: "depth from the root, deepest first", step: "steps up from each object" };
+const UNITS = { depth: "Depth from the root, deepest first", step: "Steps up from each object" };
+const GLOSS =
+  "Entropy counts the yes-or-no questions, or bits, that it takes to tell the classes apart. " +
+  "A cut that differs little from the one below or above it would cost a policy a network for nothing, so it is folded.";
 
 function cutTable(name, heading, cuts, start) {
   const row = (cut, i) =>
@@ -28,19 +31,54 @@ function cutTable(name, heading, cuts, start) {
           .map(([label, objects]) => span(label, " ", span({ class: "muted" }, number(objects)))),
       ),
     );
-  return grid(name, [heading, "#Classes", "#Entropy", "#Drop", "Largest classes"], cuts.map(row));
+  return grid(
+    name,
+    [heading, "#Classes", "#Entropy (bits)", "#Drop (bits)", "Largest classes"],
+    cuts.map(row),
+  );
 }
 
-function side(title, note, heading, cuts, start) {
+function side(tree, { title, note, heading, axis }, cuts, start) {
   const points = [start, ...cuts];
   const plot = chart({
     name: `Entropy ${title.toLowerCase()}`,
+    axes: [axis, "Entropy (bits)"],
     labels: points.map((cut) => cut.name),
-    series: [{ name: "Entropy in bits", values: points.map((cut) => cut.entropy) }],
+    series: [{ name: "Entropy", values: points.map((cut) => cut.entropy) }],
     shaded: points.flatMap((cut, i) => (cut.folded ? [i] : [])),
     shadeName: "Folded",
   });
-  return card(title, { note, tools: saveButton(plot, title) }, plot, cutTable(title, heading, cuts, start));
+  return card(
+    title,
+    { note, tools: saveButton(plot, tree, `Entropy ${title.toLowerCase()}`) },
+    plot,
+    cutTable(title, heading, cuts, start),
+  );
+}
+
+/** The figures in plain words. */
+function reading(tree, objects, entropy, mined, layers) {
+  const line = ({ name, classes, entropy: kept, largest: [[label, size] = []] }) =>
+    li(
+      strong(name),
+      classes > 1
+        ? ` sorts them into ${count(classes, "class", "classes")}, and keeps ${percent(kept / entropy)} of those bits. ` +
+            `The largest is ${label}, with ${count(size, "object")}.`
+        : " puts them all in one class, and keeps nothing.",
+    );
+  return card(
+    "In plain words",
+    {},
+    div(
+      { class: "stack" },
+      p(
+        `Telling ${count(objects, "object")} apart takes ${number(entropy, 1)} bits. `,
+        `The classes above them can be cut at ${count(mined.length, "level")}, and the tree has ${count(tree.depth, "layer")}.`,
+      ),
+      ul({ class: "notes" }, layers.map(line)),
+      p({ class: "muted" }, GLOSS),
+    ),
+  );
 }
 
 function foldedCard(tree, concepts) {
@@ -60,6 +98,7 @@ export async function collapse(tree) {
     mined,
     mined_by: unit,
     objects,
+    coverage,
     folded_concepts: folded,
     largest_folded: largest,
   } = await read(tree, "layers");
@@ -77,26 +116,31 @@ export async function collapse(tree) {
         ["Layers kept", layers.length],
         ["Concepts folded", number(folded)],
       ]),
-      p(
-        { class: "muted" },
-        "Entropy is what a cut keeps of an object's identity, and its drop is what the cut abstracts away. A cut with almost no drop would cost a network and merge nothing, so collapse keeps only a few.",
-      ),
     ),
+    reading(tree, objects - coverage.kept, entropy, mined, after),
     div(
       { class: "halves" },
       side(
-        "Before collapse",
-        `${count(mined.length, "cut")} by ${UNITS[unit]}`,
-        unit === "step" ? "Step" : "Depth",
+        tree,
+        {
+          title: "Before collapse",
+          note: `${count(mined.length, "cut")} of the mined graph`,
+          heading: unit === "step" ? "Step" : "Depth",
+          axis: UNITS[unit],
+        },
         before,
         start,
       ),
       div(
         { class: "stack" },
         side(
-          "After collapse",
-          `The ${count(layers.length, "layer")} that a policy sees`,
-          "Layer",
+          tree,
+          {
+            title: "After collapse",
+            note: `The ${count(layers.length, "layer")} that a policy sees`,
+            heading: "Layer",
+            axis: "Layer",
+          },
           after,
           start,
         ),

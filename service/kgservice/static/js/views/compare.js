@@ -1,95 +1,53 @@
-// Another tree beside this one: which objects took another sense, and which are grouped differently.
+// Another tree beside this one: which objects are grouped differently, whatever their classes are called.
 
-import { get, read } from "../api.js";
+import { allTrees, get, read } from "../api.js";
 import { fill, html } from "../dom.js";
-import { count, layerName, number, treeName } from "../format.js";
-import { objectLink, remember, treeLink } from "../links.js";
-import { empty, gradually, lazy, show } from "../parts/states.js";
-import { badge, card, field, figures } from "../parts/widgets.js";
+import { count, layerName, number, percent, treeName } from "../format.js";
+import { remember, treeLink } from "../links.js";
+import { changeView, chips } from "../parts/change.js";
+import { empty, gradually, show } from "../parts/states.js";
+import { card, field, figures, grid } from "../parts/widgets.js";
 
-const { a, code, details, div, h3, input, li, option, p, select, span, summary, ul } = html;
+const { a, div, input, option, p, select, td, th, tr, ul } = html;
 
-const COMPANIONS = 1000;
-
-const chips = (tree, names) =>
-  gradually(ul({ class: "chips" }), names, (name) => li(a({ href: objectLink(tree, name) }, name)), 30);
-
-/** The other objects in the first class above `name` that holds any. */
-async function companions(tree, name) {
-  const { classes } = await read(tree, "object", { name });
-  const cls = classes.find(({ objects }) => objects > 1);
-  if (!cls) return p({ class: "hint" }, "It is grouped with nothing.");
-  const { items } = await read(tree, "objects", { layer: cls.layer, index: cls.index, limit: COMPANIONS });
-  const names = items.map((object) => object.name).filter((other) => other !== name);
-  return [
-    p({ class: "hint" }, `In ${treeName(tree)}, under ${cls.label} at ${layerName(cls.layer)}`),
-    chips(tree, names),
-  ];
-}
-
-function placeView(tree, place, opposite) {
-  const step = (label, i) =>
-    li(
-      { class: `${place.classes[i]}` !== `${opposite.classes[i]}` && "differs" },
-      span({ class: "layer" }, layerName(i + 1)),
-      " ",
-      label,
-    );
-  return div(
-    p(
-      { class: "hint" },
-      treeName(tree),
-      " · ",
-      place.kept ? "kept as it is" : code(place.concept ?? "unknown"),
-    ),
-    ul({ class: "steps" }, place.labels.map(step)),
-  );
-}
-
-function changeView(other, tree, { name, before, after }) {
-  const ontoggle = ({ target }) =>
-    target.children.length === 1 &&
-    target.append(
-      div(
-        { class: "sides" },
-        [other, tree].map((side) => lazy(() => companions(side, name))),
-      ),
-    );
-  return li(
-    { class: "change" },
-    div(
-      { class: "actions" },
-      h3(a({ href: objectLink(tree, name) }, name)),
-      before.concept !== after.concept && badge("another sense", "contested"),
-    ),
-    div({ class: "sides" }, placeView(other, before, after), placeView(tree, after, before)),
-    details({ ontoggle }, summary("What it is grouped with")),
-  );
-}
-
-function changes(other, tree, changed) {
-  const hasOtherSense = ({ before, after }) => before.concept !== after.concept;
-  const ordered = changed.toSorted((first, second) => hasOtherSense(second) - hasOtherSense(first));
+/** `filters` are `[text, test]` choices of which changes to list. */
+function changeList(title, note, changes, render, filters = []) {
   const list = div();
-  const draw = (text = "") => {
-    const shown = ordered.filter(({ name }) => name.toLowerCase().includes(text.trim().toLowerCase()));
+  const name = input({
+    type: "text",
+    placeholder: "Filter by name",
+    "aria-label": "Filter by name",
+    oninput: draw,
+  });
+  const layer = select(
+    { "aria-label": "Layer", onchange: draw },
+    filters.map(([text]) => option(text)),
+  );
+  function draw() {
+    const passes = filters[layer.selectedIndex]?.[1] ?? (() => true);
+    const text = name.value.trim().toLowerCase();
+    const shown = changes.filter((change) => passes(change) && change.name.toLowerCase().includes(text));
     fill(
       list,
-      shown.length
-        ? gradually(ul(), shown, (change) => changeView(other, tree, change))
-        : empty("No such name here", "Try fewer letters."),
+      shown.length ? gradually(ul(), shown, render) : empty("No such object here", "Try fewer letters."),
     );
-  };
+  }
   draw();
-  const tools = div(
-    input({
-      type: "text",
-      placeholder: "Filter by name",
-      "aria-label": "Filter by name",
-      oninput: ({ target }) => draw(target.value),
-    }),
-  );
-  return card("Grouped differently", { note: "Classes that differ are tinted", tools }, list);
+  return card(title, { note, tools: div({ class: "filters" }, filters.length > 2 && layer, name) }, list);
+}
+
+function agreement(other, tree, layers) {
+  const row = ({ before, after, agreement, regrouped }) =>
+    tr(
+      th({ scope: "row" }, layerName(before)),
+      td(layerName(after)),
+      td({ class: "number" }, percent(agreement)),
+      td({ class: "number" }, number(regrouped.size)),
+    );
+  const note =
+    "Each layer beside the one most like it. Agreement is the share of pairs in one class that the other tree also puts in one.";
+  const headings = [treeName(other), treeName(tree), "#Agreement", "#Objects grouped differently"];
+  return card("Layer by layer", { note }, grid("Agreement", headings, layers.map(row)));
 }
 
 async function comparison(tree, ref) {
@@ -97,18 +55,31 @@ async function comparison(tree, ref) {
   if (other.id === tree.id)
     return empty("They are the same tree", "Both names point at one id. Choose another tree.");
   const diff = await read(other, `diff/${tree.id}`);
+  const layers = diff.layers.map((match) => ({ ...match, regrouped: new Set(match.regrouped) }));
+  const apartAt = ({ name }) => layers.filter(({ regrouped }) => regrouped.has(name));
+  const { regrouped = [], renamed = [] } = Object.groupBy(diff.changed, (change) =>
+    apartAt(change).length || change.before.kept !== change.after.kept ? "regrouped" : "renamed",
+  );
+  regrouped.sort((first, second) => apartAt(second).length - apartAt(first).length);
+  const render = (change) => changeView(other, tree, change, apartAt(change));
+  const filters = [
+    ["At any layer", () => true],
+    ...layers.map((match) => [`At ${layerName(match.after)}`, ({ name }) => match.regrouped.has(name)]),
+  ];
   const only = (side, names) =>
     names.length > 0 &&
     card(`Only in ${treeName(side)}`, { note: count(names.length, "object") }, chips(side, names));
+  const shared = diff.changed.length + diff.unchanged;
   const notes = [
+    !shared && "They list no object in common. ",
     diff.depth[0] !== diff.depth[1] &&
       `${treeName(other)} has ${count(diff.depth[0], "layer")} and ${treeName(tree)} has ${diff.depth[1]}. `,
     diff.anchors_changed > 0 &&
-      `Unlisted objects are placed differently under ${count(diff.anchors_changed, "WordNet concept")}.`,
+      `Unlisted objects get other classes under ${count(diff.anchors_changed, "WordNet concept")}.`,
   ];
   const tallies = [
-    ["Grouped differently", diff.changed.length],
-    ["The same", diff.unchanged],
+    ["Grouped differently", regrouped.length],
+    ["Grouped alike", shared - regrouped.length],
     ["Only here", diff.added.length],
     ["Only there", diff.removed.length],
   ];
@@ -118,18 +89,28 @@ async function comparison(tree, ref) {
       figures(tallies.map(([name, amount]) => [name, number(amount)])),
       p({ class: "muted" }, notes),
     ),
-    diff.changed.length
-      ? changes(other, tree, diff.changed)
-      : div(
-          { class: "card" },
-          empty("No shared object differs", "Every object in both trees has the same sense and classes."),
-        ),
+    layers.length > 0 && agreement(other, tree, layers),
+    regrouped.length > 0 &&
+      changeList(
+        "Grouped differently",
+        "Tinted where an object has left the others of its class",
+        regrouped,
+        render,
+        filters,
+      ),
+    renamed.length > 0 &&
+      changeList(
+        "Grouped alike, but with another sense or class",
+        count(renamed.length, "object"),
+        renamed,
+        render,
+      ),
     div({ class: "halves" }, only(other, diff.removed), only(tree, diff.added)),
   ];
 }
 
 export async function compare(tree, params) {
-  const others = (await get("trees", { limit: 1000 })).trees.filter(({ id }) => id !== tree.id);
+  const others = (await allTrees()).filter(({ id }) => id !== tree.id);
   if (!others.length && !params.has("with")) {
     const advice =
       "Correct a sense and save it as a new tree, or build one. Then come back to see what changed.";

@@ -2,7 +2,7 @@
 
 import { read } from "../api.js";
 import { fill, html, onWidth } from "../dom.js";
-import { classLink, objectLink, remember, treeLink } from "../links.js";
+import { classLink, objectLink, treeLink } from "../links.js";
 import { classDetails, nodeDetails, objectDetails } from "../parts/details.js";
 import { columnsThatFit, icicle, rowsThatFit } from "../parts/icicle.js";
 import { outline } from "../parts/outline.js";
@@ -14,22 +14,8 @@ const { a, div, p, section } = html;
 
 const SCROLLBAR = 12;
 
-/** The listed object that a mention was read as, which its text alone does not tell: "socks" may be "wet sock". */
-async function objectOfMention(tree, text, concept) {
-  const { items } = await read(tree, "search", { q: concept ?? text });
-  const names = items.filter((hit) => hit.kind === "object").map((hit) => hit.label);
-  const stem = text.toLowerCase().slice(0, Math.max(3, text.length - 3));
-  const alike = concept ? names.filter((name) => name.toLowerCase().includes(stem)) : names;
-  return alike.sort((a, b) => a.length - b.length)[0] ?? text;
-}
-
 /** What the address selects: its name, its details, the classes from the root down to it, and an object's link. */
 async function selection(tree, params) {
-  if (params.has("mention")) {
-    const name = await objectOfMention(tree, params.get("mention"), params.get("concept"));
-    params = new URLSearchParams({ object: name });
-    remember(objectLink(tree, name));
-  }
   if (params.has("object")) {
     const object = await read(tree, "object", { name: params.get("object") });
     return {
@@ -106,7 +92,7 @@ export async function explore(tree, params) {
   const tools = div(
     { class: "actions" },
     a({ class: "button quiet", href: treeLink(tree.ref) }, "Whole tree"),
-    saveButton(frame, tree.ref),
+    saveButton(frame, tree, "Layers"),
   );
   const element = div(
     { class: "explore" },

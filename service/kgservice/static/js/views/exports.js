@@ -1,7 +1,10 @@
 // Ways to take a tree elsewhere.
 
-import { html } from "../dom.js";
+import { accepted } from "../api.js";
+import { download, fill, html } from "../dom.js";
+import { fileStem } from "../format.js";
 import { query, treeLink } from "../links.js";
+import { failure } from "../parts/states.js";
 import { card } from "../parts/widgets.js";
 
 const { a, div, h2, li, p, pre, ul } = html;
@@ -12,6 +15,7 @@ const FORMATS = [
   ["Edges", "export", "csv", ".csv", "CSV of child and parent, to edit and build a tree from."],
   ["GraphML", "export", "graphml", ".graphml", "For networkx, Gephi and Cytoscape."],
   ["DOT", "export", "dot", ".dot", "For Graphviz."],
+  ["SKOS", "export", "skos", ".ttl", "A concept scheme in Turtle, for ontology tools."],
   [
     "Vocabulary",
     "vocabulary",
@@ -24,13 +28,21 @@ const FORMATS = [
 export async function exports(tree) {
   const file = ([title, route, format, ending, use]) => {
     const href = `trees/${tree.edition}/${route}${query({ format })}`;
+    const outcome = div({ class: "outcome" });
+    // Fetched here, so that the file takes the name by which the tree was opened, and an error is shown.
+    async function onclick(event) {
+      event.preventDefault();
+      fill(outcome);
+      try {
+        download(fileStem(tree) + ending, await (await accepted(href)).blob());
+      } catch (error) {
+        fill(outcome, failure(error));
+      }
+    }
     return li(
       { class: "card" },
-      div(h2(title), p({ class: "muted" }, use)),
-      a(
-        { class: "button", href, download: tree.ref + ending, "aria-label": `Download ${title}` },
-        "Download",
-      ),
+      div(h2(title), p({ class: "muted" }, use), outcome),
+      a({ class: "button", href, onclick, "aria-label": `Download ${title}` }, "Download"),
     );
   };
   const body = JSON.stringify({ tree: tree.id, text: "Put the apple in the fridge." });

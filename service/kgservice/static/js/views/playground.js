@@ -8,11 +8,15 @@ import { decision } from "../parts/decision.js";
 import { interlinear } from "../parts/interlinear.js";
 import { empty, show } from "../parts/states.js";
 import { card, field, segmented } from "../parts/widgets.js";
+import { forTab } from "../storage.js";
 
 const { dd, div, dl, dt, input, label, span, textarea } = html;
 
 const EXAMPLE = "You are carrying an apple and dirty socks. You see a fridge and a washing machine.";
-const MAX_LINKED_TEXT = 2000;
+const LAYOUTS = [
+  ["aligned", "Aligned"],
+  ["plain", "Plain"],
+];
 
 /** A function that gives a mention its classes, with their labels and places. */
 async function classifier(tree) {
@@ -35,23 +39,19 @@ const plain = (text, phi) =>
 
 export async function playground(tree, params) {
   const classify = await classifier(tree);
-  const box = textarea(
-    { rows: 3, maxlength: 100_000, spellcheck: "false" },
-    params.get("text") ?? sessionStorage.getItem("state") ?? EXAMPLE,
-  );
-  const onlyListed = input({ type: "checkbox" });
+  // All that the page shows is in `inputs`, and so in its address.
+  const inputs = { text: EXAMPLE, ...(params.size ? Object.fromEntries(params) : forTab.get("playground")) };
   const output = div({ class: "abstraction" });
   const tally = span({ role: "status" });
-  const policy = decision(tree, box);
-  let layout = "aligned";
 
   const refresh = () =>
     show(output, async () => {
-      const text = box.value;
+      const { text, layout } = inputs;
       const { phi, mentions } = await post("abstract", {
         text,
         tree: tree.id,
-        only_listed: onlyListed.checked,
+        only_listed: Boolean(inputs.only_listed),
+        modifiers: Boolean(inputs.modifiers),
       });
       fill(tally, count(mentions.length, "mention"), ".");
       if (!text.trim())
@@ -65,44 +65,51 @@ export async function playground(tree, params) {
         ? plain(text, phi)
         : interlinear(tree, text, mentions.map(classify), output.clientWidth);
     });
+  const refreshSoon = debounce(refresh, 40);
 
-  // Browsers limit how often the address may be rewritten.
-  const share = debounce((text) => {
-    if (box.isConnected)
-      remember(treeLink(tree.ref, "playground", { text: text.length <= MAX_LINKED_TEXT ? text : null }));
-  }, 400);
-  box.addEventListener("input", debounce(refresh, 40));
-  box.addEventListener("input", () => {
-    sessionStorage.setItem("state", box.value);
-    share(box.value);
-  });
-  onlyListed.addEventListener("change", refresh);
+  function share() {
+    forTab.set("playground", inputs);
+    remember(treeLink(tree.ref, "playground", inputs));
+  }
+  // Browsers limit how often the address may be rewritten, so typing waits for a pause or for the focus to leave.
+  const shareSoon = debounce(() => element.isConnected && share(), 300);
 
+  function change(values) {
+    Object.assign(inputs, values);
+    shareSoon();
+    refreshSoon();
+    policy.refresh();
+  }
+
+  const box = textarea(
+    { rows: 3, maxlength: 100_000, spellcheck: "false", oninput: () => change({ text: box.value }) },
+    inputs.text,
+  );
+  function check(name, text) {
+    const oninput = ({ target }) => change({ [name]: target.checked || undefined });
+    return label(
+      { class: "check" },
+      input({ type: "checkbox", checked: Boolean(inputs[name]), oninput }),
+      text,
+    );
+  }
+  const policy = decision(tree, inputs, change);
   const tools = div(
     { class: "actions" },
-    label({ class: "check" }, onlyListed, "Only listed objects"),
-    segmented(
-      "Layout",
-      [
-        ["aligned", "Aligned"],
-        ["plain", "Plain"],
-      ],
-      layout,
-      (chosen) => {
-        layout = chosen;
-        refresh();
-      },
-    ),
+    check("only_listed", "Only listed objects"),
+    check("modifiers", "Modifiers too"),
+    segmented("Layout", LAYOUTS, inputs.layout ?? "aligned", (layout) => change({ layout })),
   );
   const element = div(
-    { class: "stack" },
+    { class: "stack", onchange: share },
     div({ class: "card" }, field("Game state", box)),
     card(
       "Layer by layer",
       { note: [tally, " Bold marks where a class changes, and colours merge as classes do."], tools },
       onWidth(output, refresh),
     ),
-    policy,
+    policy.element,
   );
+  share();
   return { element };
 }

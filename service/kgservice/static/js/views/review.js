@@ -5,14 +5,15 @@ import { html } from "../dom.js";
 import { number } from "../format.js";
 import { classLink, objectLink, remember, treeLink } from "../links.js";
 import { objectCorrector } from "../parts/corrector.js";
-import { sentence } from "../parts/details.js";
+import { explanation } from "../parts/details.js";
 import { empty, paged, show } from "../parts/states.js";
-import { STATUSES, statusBadge } from "../parts/status.js";
+import { statusBadge } from "../parts/status.js";
 import { segmented } from "../parts/widgets.js";
 
 const { a, div, h2, li, p, ul } = html;
 
 const DOUBTS = ["unknown", "guessed", "contested"];
+const LISTS = [...DOUBTS, "kept"];
 
 function row(tree, object) {
   const classes = object.classes.slice(0, -1).filter((cls, i, all) => cls.label !== all[i - 1]?.label);
@@ -24,7 +25,7 @@ function row(tree, object) {
         h2(a({ href: objectLink(tree, object.name) }, object.name)),
         statusBadge(object.status),
       ),
-      p({ class: "muted" }, sentence(object.reason) || STATUSES[object.status]),
+      p({ class: "muted" }, explanation(object)),
       object.concept &&
         p(
           { class: "trail" },
@@ -38,31 +39,28 @@ function row(tree, object) {
 export async function review(tree, params) {
   const { coverage } = await read(tree, "layers");
   const total = DOUBTS.reduce((sum, doubt) => sum + coverage[doubt], 0);
-  if (!total) {
-    const advice =
-      "No name is unknown, guessed or closely contested. You can still correct any object from its details.";
-    return {
-      element: empty(
-        "Nothing to review",
-        advice,
-        a({ class: "button", href: treeLink(tree.ref) }, "Explore the tree"),
-      ),
-    };
-  }
+  const nothing = (status) =>
+    status
+      ? empty(`No ${status} names`, "Choose another list above.")
+      : empty(
+          "Nothing to review",
+          "No name is unknown, guessed or closely contested. You can still correct any object from its details.",
+          a({ class: "button", href: treeLink(tree.ref) }, "Explore the tree"),
+        );
 
   const results = div();
   const choose = (status) =>
     show(results, async () => {
       const fetchPage = (offset) => read(tree, "review", { status, offset, limit: 20 });
       const first = await fetchPage(0);
-      if (!first.total) return empty(`No ${status} names`, "Choose another list above.");
+      if (!first.total) return nothing(status);
       return paged(ul({ class: "stack" }), first, fetchPage, (object) => row(tree, object));
     });
 
-  const chosen = DOUBTS.find((doubt) => doubt === params.get("status"));
+  const chosen = LISTS.find((status) => status === params.get("status"));
   const options = [
-    [undefined, `All ${number(total)}`],
-    ...DOUBTS.map((doubt) => [doubt, `${doubt} ${number(coverage[doubt])}`]),
+    [undefined, `In doubt ${number(total)}`],
+    ...LISTS.map((status) => [status, `${status} ${number(coverage[status])}`]),
   ];
   const filter = segmented("Show", options, chosen, (status) => {
     remember(treeLink(tree.ref, "review", { status }));

@@ -1,14 +1,15 @@
 // The frame around one tree: its name, search and tabs, the open tab, and any unsaved corrections.
 
-import { get, isWritable, read } from "../api.js";
+import { get, isWritable, read, sourceTitles } from "../api.js";
 import { html } from "../dom.js";
 import { Draft } from "../draft.js";
-import { count, layerName, number, sourceName, treeName } from "../format.js";
+import { count, layerName, number, treeName } from "../format.js";
 import { classLink, go, objectLink, treeLink } from "../links.js";
 import { combobox } from "../parts/combobox.js";
 import { draftBar } from "../parts/draftbar.js";
 import { show } from "../parts/states.js";
 import { badge } from "../parts/widgets.js";
+import { Preview } from "../preview.js";
 import { analysis } from "./analysis.js";
 import { collapse } from "./collapse.js";
 import { compare } from "./compare.js";
@@ -31,41 +32,52 @@ const TABS = new Map([
 ]);
 
 function searchBox(tree) {
-  const option = ({ kind, label, gloss, place }) => ({
+  const where = ({ kind, place }) =>
+    kind === "class"
+      ? ` class at ${layerName(place.layer)}`
+      : place
+        ? ` in ${place.label}`
+        : " kept as it is";
+  const remarks = { near: "near spelling", unlisted: "unlisted" };
+  const option = (hit) => ({
+    isTyped: hit.match !== "near",
     content: [
       span(
-        strong(label),
-        span(
-          { class: "muted" },
-          kind === "class" ? ` class at ${layerName(place.layer)}` : place && ` in ${place.label}`,
-        ),
+        strong(hit.label),
+        span({ class: "muted" }, where(hit)),
+        hit.match in remarks && [" ", badge(remarks[hit.match])],
       ),
-      gloss && span({ class: "muted" }, gloss),
+      hit.gloss && span({ class: "muted" }, hit.gloss),
     ],
-    choose: () => go(kind === "class" ? classLink(tree, place) : objectLink(tree, label)),
+    choose: () => go(hit.kind === "class" ? classLink(tree, hit.place) : objectLink(tree, hit.label)),
   });
   const box = combobox({
     name: "Search objects and classes",
     placeholder: "Search objects and classes",
-    suggest: async (q) => (await read(tree, "search", { q, limit: 20 })).items.map(option),
-    nothing:
-      "Nothing in this tree is spelt like that. The playground also places objects that are not listed.",
+    suggest: async (q) => (await read(tree, "search", { q, unlisted: true, limit: 20 })).items.map(option),
+    nothing: "Nothing in this tree is spelt like that.",
   });
   box.role = "search";
   return box;
 }
 
 export async function treePage(ref) {
-  const [summary, writable] = await Promise.all([get(`trees/${encodeURIComponent(ref)}`), isWritable()]);
-  const tree = { ...summary, ref, draft: new Draft(summary.id) };
+  const [summary, writable, sourceTitle] = await Promise.all([
+    get(`trees/${encodeURIComponent(ref)}`),
+    isWritable(),
+    sourceTitles(),
+  ]);
+  const tree = { ...summary, ref, draft: Draft.of(summary.id) };
+  tree.preview = writable ? new Preview(tree) : null;
   const links = new Map([...TABS].map(([tab, [title]]) => [tab, a({ href: treeLink(ref, tab) }, title)]));
   const body = div({ class: "page" });
   const facts = [
-    tree.sources.map(sourceName).join(" + "),
+    tree.sources.map(sourceTitle).join(" + "),
     count(tree.objects, "object"),
     count(tree.depth, "layer"),
   ];
   let open = {};
+  let bar;
 
   // The count is a courtesy: if it fails, the open tab's own request says why.
   read(tree, "review", { limit: 1 }).then(
@@ -81,6 +93,8 @@ export async function treePage(ref) {
     if (open.tab === tab && open.update) return open.update(params);
     const mine = (open = { tab });
     await show(body, async () => Object.assign(mine, await view(tree, params)).element);
+    // It listens only while it is on the page, so it is made when the page is ready to be shown.
+    bar ??= element.appendChild(draftBar(tree, writable));
   }
 
   const element = div(
@@ -102,7 +116,6 @@ export async function treePage(ref) {
       ),
     ),
     body,
-    draftBar(tree, writable),
   );
   return { ref, element, visit };
 }

@@ -1,10 +1,11 @@
 // The stored trees.
 
-import { get, isWritable, request } from "../api.js";
+import { get, isWritable, request, sourceTitles } from "../api.js";
 import { fill, html } from "../dom.js";
-import { number, percent, sourceName, treeName } from "../format.js";
+import { Draft } from "../draft.js";
+import { count, number, percent, treeName } from "../format.js";
 import { goAfresh, treeLink } from "../links.js";
-import { readOnlyNotice } from "../parts/building.js";
+import { readOnlyNotice } from "../parts/naming.js";
 import { empty, failure, paged } from "../parts/states.js";
 import { coverageBar } from "../parts/status.js";
 import { ask, badge, figures } from "../parts/widgets.js";
@@ -12,7 +13,11 @@ import { ask, badge, figures } from "../parts/widgets.js";
 const { a, button, code, div, footer, h1, h2, header, li, p, span, time, ul } = html;
 
 async function remove(tree, outcome) {
-  const warning = p("This cannot be undone. To keep a copy, export the tree as JSON first.");
+  const draft = Draft.of(tree.id);
+  const warning = p(
+    "This cannot be undone. To keep a copy, export the tree as JSON first.",
+    draft.changes.size > 0 && ` It has ${count(draft.changes.size, "unsaved correction")}.`,
+  );
   if (
     !(await ask(
       `Delete ${[treeName(tree), ...tree.names.slice(1)].join(", ")}?`,
@@ -30,11 +35,10 @@ async function remove(tree, outcome) {
   }
 }
 
-function treeCard(tree, policies, writable) {
+function treeCard(tree, sourceTitle, writable) {
   const { placed, guessed, unknown } = tree.coverage;
-  const users = policies
-    .filter((policy) => policy.tree === tree.id)
-    .map((policy) => policy.name ?? policy.id.slice(0, 8));
+  const users = tree.policies;
+  const unsaved = Draft.of(tree.id).changes.size;
   const notes = [
     tree.names.length > 1 && `Also named ${tree.names.slice(1).join(", ")}`,
     users.length > 0 && `Used by the policy ${users.join(", ")}`,
@@ -53,10 +57,11 @@ function treeCard(tree, policies, writable) {
       div(
         h2(a({ href: treeLink(tree.name ?? tree.id) }, treeName(tree))),
         notes.map((note) => note && p({ class: "hint" }, note)),
+        unsaved > 0 && badge(count(unsaved, "unsaved correction"), "warn"),
       ),
       div(
         { class: "actions" },
-        tree.sources.map((source) => badge(sourceName(source))),
+        tree.sources.map((source) => badge(sourceTitle(source))),
       ),
     ),
     figures([
@@ -68,7 +73,7 @@ function treeCard(tree, policies, writable) {
       coverageBar({ linked: placed - guessed, guessed, unknown }),
       p({ class: "hint" }, `${number(guessed)} guessed · ${number(unknown)} unknown`),
     ),
-    p({ class: "hint licence" }, licence || "Your own edges, under your own terms."),
+    p({ class: "hint licence" }, licence || "Your own classes, under your own terms."),
     outcome,
     footer(
       span({ class: "hint" }, code(tree.id.slice(0, 8)), " · ", time({ datetime: tree.created }, created)),
@@ -89,13 +94,8 @@ async function fetchPage(offset) {
 }
 
 export async function treesPage() {
-  const [first, { policies }, writable] = await Promise.all([
-    fetchPage(0),
-    get("policies", { limit: 1000 }),
-    isWritable(),
-  ]);
-  const isShipped = (tree) =>
-    tree.name === "default" || policies.some((policy) => policy.name === "tidy" && policy.tree === tree.id);
+  const [first, sourceTitle, writable] = await Promise.all([fetchPage(0), sourceTitles(), isWritable()]);
+  const isShipped = ({ name, policies }) => name === "default" || (!name && policies.length > 0);
   const advice =
     "The default tree covers every tangible thing in WordNet. One built from your game's own objects picks senses and layers that suit them.";
   return div(
@@ -112,7 +112,7 @@ export async function treesPage() {
       writable && a({ class: "button primary", href: "#/new" }, "New tree"),
     ),
     !writable && readOnlyNotice(),
-    paged(ul({ class: "tree-cards" }), first, fetchPage, (tree) => treeCard(tree, policies, writable)),
+    paged(ul({ class: "tree-cards" }), first, fetchPage, (tree) => treeCard(tree, sourceTitle, writable)),
     writable &&
       first.items.every(isShipped) &&
       empty(

@@ -1,0 +1,152 @@
+// An episode of a transcript of `kgcache evaluate`, move by move, with a policy's view of each.
+
+import { Problem } from "../api.js";
+import { fill, html } from "../dom.js";
+import { count, number } from "../format.js";
+import { treeLink } from "../links.js";
+import { fileField } from "./reading.js";
+import { failure, show } from "./states.js";
+import { explain, policyMenu, verdict } from "./votes.js";
+import { field } from "./widgets.js";
+
+const { a, button, dd, div, dl, dt, input, option, p, select, span, strong } = html;
+
+/** The open `file`, its `episodes` and the place in them. It outlives the view, so that Back finds it again. */
+let opened = null;
+
+const isMove = (move) => Array.isArray(move?.commands) && typeof move.command === "string";
+
+function episodesOf(text) {
+  const episodes = text.split("\n").flatMap((line, i) => {
+    if (!line.trim()) return [];
+    try {
+      const episode = JSON.parse(line);
+      if (episode.moves.every(isMove)) return episode.moves.length ? [episode] : [];
+    } catch {
+      // Not JSON, or no moves: one message serves both.
+    }
+    throw new Problem(
+      `Line ${i + 1} is not an episode. Choose a file written by kgcache evaluate --transcripts.`,
+    );
+  });
+  if (!episodes.length) throw new Problem("This transcript has no moves.");
+  return episodes;
+}
+
+/** A function that resolves to the policy's decision at a move. It sees every earlier one first, for its memory. */
+function replayer(policy, { goal, moves }) {
+  const decisions = [];
+  return async (at) => {
+    while (decisions.length <= at) {
+      const next = decisions.length;
+      const { observation, description, inventory, commands } = moves[next];
+      const { command, reward } = moves[next - 1] ?? {};
+      const seen = {
+        observation,
+        commands,
+        goal: goal || null,
+        description: description || null,
+        inventory: inventory || null,
+      };
+      const memory = decisions[next - 1]?.memory;
+      decisions[next] = await explain(policy, { ...seen, memory, last_command: command, reward });
+    }
+    return decisions[at];
+  };
+}
+
+function moveView(tree, { goal }, move, decision) {
+  const texts = Object.entries({
+    Goal: goal,
+    Observation: move.observation,
+    Description: move.description,
+    Inventory: move.inventory,
+  });
+  const inputs = { text: move.observation, goal: goal || null, commands: move.commands.join("\n") };
+  return [
+    dl(
+      { class: "states seen" },
+      texts.map(([name, text]) => text && div(dt(name), dd(text.trim()))),
+    ),
+    p(
+      "Played: ",
+      strong(move.command),
+      `, for a reward of ${number(move.reward ?? 0, 2)}. `,
+      decision.command !== move.command && `The policy would rather “${decision.command}”. `,
+      a({ href: treeLink(tree.ref, "playground", inputs) }, "Abstract this observation"),
+    ),
+    verdict(move.commands, decision),
+  ];
+}
+
+function player(tree, policies, place) {
+  const title = ({ game, won, moves }, i) =>
+    `${game ?? i + 1}: ${won ? "won" : "not won"} in ${count(moves.length, "move")}`;
+  const episodes = select(
+    { onchange: () => begin(episodes.selectedIndex, 0) },
+    place.episodes.map((episode, i) => option({ selected: i === place.episode }, title(episode, i))),
+  );
+  const recorded = policies.find(({ id }) => id === place.episodes[place.episode].policy);
+  const policy = policyMenu(policies, recorded, () => begin(place.episode, place.move));
+  const slider = input({
+    type: "range",
+    min: 0,
+    "aria-label": "Move",
+    oninput: () => goTo(slider.valueAsNumber),
+  });
+  const [previous, next] = ["Previous", "Next"].map((text, i) =>
+    button({ onclick: () => goTo(place.move + 2 * i - 1) }, text),
+  );
+  const [position, note, view] = [span({ class: "amount" }), p({ class: "hint" }), div({ class: "stack" })];
+  let decisionAt;
+
+  function goTo(move) {
+    const [episode, decide] = [place.episodes[place.episode], decisionAt];
+    slider.max = episode.moves.length - 1;
+    slider.value = place.move = move;
+    [previous.disabled, next.disabled] = [move === 0, move === episode.moves.length - 1];
+    fill(position, `Move ${move + 1} of ${episode.moves.length}`);
+    show(view, async () => moveView(tree, episode, episode.moves[move], await decide(move)));
+  }
+
+  function begin(index, move) {
+    const [episode, chosen] = [place.episodes[index], policies[policy.selectedIndex]];
+    place.episode = index;
+    decisionAt = replayer(chosen, episode);
+    fill(
+      note,
+      chosen.id !== episode.policy &&
+        "This is not the policy that played, so the votes are not those that chose the moves.",
+    );
+    goTo(move);
+  }
+
+  begin(place.episode, place.move);
+  return [
+    div({ class: "fields" }, field("Episode", episodes), field("Seen by", policy)),
+    note,
+    div({ class: "stepper" }, previous, slider, next, position),
+    view,
+  ];
+}
+
+export function replay(tree, policies) {
+  const body = div({ class: "stack" });
+  const draw = () => fill(body, opened && player(tree, policies, opened));
+  const transcript = fileField(
+    "Transcript",
+    "A file written by kgcache evaluate --transcripts.",
+    async () => {
+      const { file } = transcript;
+      opened = null;
+      try {
+        if (file) opened = { file, episodes: episodesOf(await file.text()), episode: 0, move: 0 };
+        draw();
+      } catch (error) {
+        fill(body, failure(error));
+      }
+    },
+  );
+  transcript.set(opened?.file);
+  return div({ class: "stack" }, transcript.element, draw());
+}
