@@ -4,6 +4,8 @@ import pytest
 import requests
 from playwright.sync_api import expect, sync_playwright
 
+from tests.browser.steps import PANTRY
+
 QUIET = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -15,7 +17,7 @@ PATIENCE_MS = 60_000
 
 
 # Playwright keeps an event loop running on this thread, so it must not outlast the tests that use it.
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def window(server):
     """One window for all tests, since opening one costs more than most tests do."""
     path = shutil.which("chromium")
@@ -47,6 +49,7 @@ def page(window, refusals):
     page.on("pageerror", lambda error: messages.append(str(error)))
     page.on("request", lambda request: addresses.append(request.url))
     yield page
+    page.evaluate("localStorage.clear()")
     page.close()
     assert [text for text in messages if not any(f"status of {code}" in text for code in refusals)] == []
     assert [url for url in addresses if not url.removeprefix("blob:").startswith("http://127.0.0.1:")] == []
@@ -60,3 +63,9 @@ def build(server):
         return reply.json()
 
     return build
+
+
+@pytest.fixture(scope="session")
+def pantry(build):
+    """A tree of the tests' own edges, so that its classes do not depend on WordNet's."""
+    return build("pages-pantry", edges=PANTRY)

@@ -45,6 +45,13 @@ def test_an_unlisted_object_is_described_as_it_would_be_placed(get, build):
     assert plum["classes"][-2] == pear["classes"][-2]
 
 
+def test_a_preview_stores_nothing(get, server, pantry):
+    before = get("/trees").json()["total"]
+    reply = requests.post(f"{server.url}/trees/pages-pantry/preview", json={"keep": ["leek"]}, timeout=60)
+    assert [(effect["names"], effect["after"]) for effect in reply.json()["effects"]] == [(["leek"], [])]
+    assert get("/trees").json()["total"] == before
+
+
 @pytest.mark.parametrize("route", ["layers/1", "objects", "nodes", "search"])
 def test_listings_are_paged_and_bounded(get, route):
     first = get(f"/trees/default/{route}", q="a").json()
@@ -85,11 +92,12 @@ def test_mistakes_get_a_problem_document(get, path, status, words):
     assert words in reply.json()["detail"]
 
 
-@pytest.mark.parametrize("path", ["/", "/docs", "/static/js/browser.js"])
+@pytest.mark.parametrize("path", ["/", "/docs", "/static/js/browser.js", "/static/swagger/swagger-ui.css"])
 def test_pages_may_load_from_this_server_alone(get, server, path):
     reply = get(path)
     policy = dict(rule.split(" ", 1) for rule in reply.headers["content-security-policy"].split("; "))
     assert policy["default-src"] == "'none'"
+    assert policy.pop("img-src") == "'self' data:"  # Swagger UI's icons are in its style sheet
     assert set(policy.values()) == {"'none'", "'self'", "'script'"}
     again = requests.get(server.url + path, headers={"If-None-Match": reply.headers["etag"]}, timeout=60)
     assert again.status_code == 304
