@@ -10,6 +10,7 @@ from kgcache.games.household import Household, Thing, household
 from kgcache.games.maker import INVENTORY, Layout, make_game
 from kgcache.names import normalize
 from kgcache.progress import Progress, silent
+from kgcache.store.atomic import atomic_write
 
 _PAPER_KINDS = ("food", "clothing")
 _ATTEMPTS = 500
@@ -58,7 +59,8 @@ def generate(
     games: dict[str, list[Path]] = {}
     for done, (path, layout) in enumerate(planned, 1):
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(make_game(layout))
+        with atomic_write(path) as file:
+            file.write(make_game(layout))
         games.setdefault(path.parent.name, []).append(path)
         progress("Generating games", done, len(planned))
     return games
