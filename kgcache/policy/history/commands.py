@@ -5,23 +5,17 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from kgcache.names import normalize
+from kgcache.policy.reader.commands import LINKS, READ_CHARS
 from kgcache.text.abstractor import Abstractor
 from kgcache.trees.tree import ROOT, Entry, Tree
 
 Words = tuple[str, ...]
 
-READ_CHARS = 200
-"""A longer command is read no further, which bounds the work and the memory that one can take."""
 PHRASE_BYTES = 8_192
 """A generous estimate of what a phrase, or a whole command, holds in memory."""
 
 _WORD = re.compile(r"\w+(?:['’]\w+)?|[^\w\s.,;:!]")
-# English function words, which carry a command's grammar. "of" is left out: it joins one phrase.
 _ARTICLES = frozenset({"a", "an", "the"})
-_LINKS = frozenset(
-    "about across against and around at behind beside between by down for from in inside into near off on "  # noqa: SIM905
-    "onto out over through to toward towards under up upon using with".split()
-)
 
 
 class Phrase(NamedTuple):
@@ -52,7 +46,7 @@ def parse(text: str, abstractor: Abstractor) -> Command:
     place: list[_Token] = []
     linked = False
     for i, token in enumerate(_tokens(text[:READ_CHARS], abstractor)):
-        if token.entry is None and (i == 0 or token.text in _LINKS):
+        if token.entry is None and (i == 0 or token.text in LINKS):
             verb.append(token.text)
             linked = bool(thing)
         elif token.entry or token.text not in _ARTICLES:

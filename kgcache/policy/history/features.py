@@ -15,9 +15,47 @@ from kgcache.policy.embeddings import Vector
 from kgcache.policy.history.commands import Command, words
 from kgcache.policy.history.memory import Keys, Memory
 
-FEATURES = 30
-ON_SCREEN = slice(24, 30)
-_SCALES = np.array([1, 1, 1, 1, 1, 0.5, 0.5, 0.5], np.float32)
+
+class Counts(NamedTuple):
+    """How often each was played, and how many of the step's commands share the thing, and the verb."""
+
+    command: float
+    command_in_state: float
+    pair: float
+    thing: float
+    place: float
+    verb: float
+    thing_offered: float
+    verb_offered: float
+
+
+class Signs(NamedTuple):
+    command_earned: int
+    thing_earned: int
+    place_earned: int
+    same_verb: bool
+    same_thing: bool
+    same_place: bool
+    has_thing: bool
+    has_place: bool
+
+
+_SCALES = np.array(Counts(1, 1, 1, 1, 1, 0.5, 0.5, 0.5), np.float32)
+_TRIED = Counts._fields.index("place")
+"""The counts before it also say whether they are 0, since the first try says the most."""
+NAMES = (
+    *Counts._fields,
+    *(f"{name}_tried" for name in Counts._fields[:_TRIED]),
+    *Signs._fields,
+    *("steps", "waited", "rewards", "just_rewarded"),
+    *(
+        f"{part}_in_{text}"
+        for part in ("thing", "place")
+        for text in ("observation", "description", "inventory")
+    ),
+)
+FEATURES = len(NAMES)
+ON_SCREEN = slice(NAMES.index("thing_in_observation"), FEATURES)
 
 
 class Screen(NamedTuple):
@@ -54,40 +92,35 @@ def history(parts: Sequence[Keys], memory: Memory) -> Vector:
     """[commands, FEATURES], the columns of `on_screen` left at 0."""
     played, earned, last, state = memory.played.get, memory.earned.get, memory.last, memory.state
     things, verbs = Counter(key.thing for key in parts if key.thing), Counter(key.verb for key in parts)
-    counts: list[int] = []
+    counts: list[float] = []
     signs: list[int] = []
     for command, verb, thing, place, pair in parts:
-        counts += (
-            played(command, 0),
-            played(command ^ state, 0),
-            played(pair, 0),
-            played(thing, 0),
-            played(place, 0),
-            played(verb, 0),
-            things.get(thing, 0),
-            verbs[verb],
+        counts += Counts(
+            command=played(command, 0),
+            command_in_state=played(command ^ state, 0),
+            pair=played(pair, 0),
+            thing=played(thing, 0),
+            place=played(place, 0),
+            verb=played(verb, 0),
+            thing_offered=things.get(thing, 0),
+            verb_offered=verbs[verb],
         )
-        signs += (
-            earned(command, 0),
-            earned(thing, 0),
-            earned(place, 0),
-            verb == last.verb != 0,
-            thing == last.thing != 0,
-            place == last.place != 0,
-            thing != 0,
-            place != 0,
+        signs += Signs(
+            command_earned=earned(command, 0),
+            thing_earned=earned(thing, 0),
+            place_earned=earned(place, 0),
+            same_verb=verb == last.verb != 0,
+            same_thing=thing == last.thing != 0,
+            same_place=place == last.place != 0,
+            has_thing=thing != 0,
+            has_place=place != 0,
         )
+    counted = np.array(counts, np.float32).reshape(len(parts), -1)
+    steps, waited = (log1p(min(count, 100)) / 2 for count in (memory.steps, memory.waited))
+    episode = steps, waited, min(memory.rewards, 10) / 2, memory.steps > 0 and memory.waited == 0
+    columns = np.log1p(counted) * _SCALES, counted[:, :_TRIED] > 0, np.reshape(signs, (len(parts), -1))
     rows = np.zeros((len(parts), FEATURES), np.float32)
-    counted = np.array(counts, np.float32).reshape(-1, 8)
-    rows[:, :8] = np.log1p(counted) * _SCALES
-    rows[:, 8:12] = counted[:, :4] > 0  # the first try says the most
-    rows[:, 12:20] = np.array(signs, np.float32).reshape(-1, 8)
-    rows[:, 20:24] = (
-        log1p(min(memory.steps, 100)) / 2,
-        log1p(min(memory.waited, 100)) / 2,
-        min(memory.rewards, 10) / 2,
-        memory.steps > 0 and memory.waited == 0,
-    )
+    rows[:, : ON_SCREEN.start] = np.hstack([*columns, np.tile(episode, (len(parts), 1))])
     return rows
 
 

@@ -5,9 +5,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from kgcache.limits import MIB
-from kgcache.policy.history.commands import PHRASE_BYTES, READ_CHARS, Command, parse
+from kgcache.policy.history.commands import PHRASE_BYTES, Command, parse
 from kgcache.policy.history.features import ON_SCREEN, Screen, View, history, keys, on_screen, state_key
 from kgcache.policy.history.memory import Keys, Memory
+from kgcache.policy.reader.commands import READ_CHARS
 from kgcache.text.abstractor import Abstractor
 from kgcache.trees.tree import Tree
 
