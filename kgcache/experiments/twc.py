@@ -63,7 +63,7 @@ class TWC(Experiment):
     poincare_size: PositiveInt = 10
     poincare_epochs: PositiveInt = 20
     conceptnet: tuple[Path, ...] = Field(
-        (Path("conceptnet/paper_isa_dumpformat.csv.gz"), Path("conceptnet/isa_merged.tsv")), min_length=1
+        (Path("conceptnet/isa_one_word_5.7.tsv.gz"), Path("conceptnet/isa_merged.tsv")), min_length=1
     )
     """Dumps or edge lists, relative to `data`."""
     dbpedia: tuple[Path, ...] = Field(
