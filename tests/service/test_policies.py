@@ -1,5 +1,6 @@
 import json
 import socket
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import requests
@@ -90,3 +91,39 @@ def test_a_batch_shares_the_limit_on_commands(server):
 
 def test_an_unknown_policy_suggests_the_nearest(server):
     refused(requests.post(f"{server.url}/policies/tidi/act", json=STEP), 404, "tidy")
+
+
+def test_a_memory_goes_on_only_under_its_policys_id_or_names(server, client, tmp_path):
+    other = client.put_policy("other", another_policy(tmp_path, 3))
+    going_on = STEP | {"memory": client.act("other", **STEP)["memory"]}
+    assert client.act(other["id"], **going_on)["policy"] == other["id"]
+    refused(requests.post(f"{server.url}/policies/tidy/act", json=going_on), 409)
+    refused(requests.post(f"{server.url}/policies/absent/act", json=going_on), 404)
+    refused(requests.post(f"{server.url}/policies/tidy/act/batch", json={"steps": [STEP, going_on]}), 409)
+
+
+def test_a_policy_that_is_deleted_while_it_acts_gives_no_server_error(server, client, tmp_path):
+    def act(_):
+        return requests.post(f"{server.url}/policies/fleeting/act", json=STEP).status_code
+
+    statuses = set()
+    with ThreadPoolExecutor(4) as pool:
+        for number in range(4, 8):
+            client.put_policy("fleeting", another_policy(tmp_path, number))
+            acting = pool.map(act, range(12))
+            client.delete_policy("fleeting")
+            statuses.update(acting, [act(0)])
+    assert statuses - {200} == {404}
+
+
+@pytest.mark.parametrize(("schema", "route"), [("Step", "act"), ("Steps", "act/batch")])
+def test_the_schemas_examples_work_as_given(server, schema, route):
+    [example] = requests.get(f"{server.url}/openapi.json").json()["components"]["schemas"][schema]["examples"]
+    assert requests.post(f"{server.url}/policies/tidy/{route}", json=example).status_code == 200
+
+
+def test_a_million_bad_commands_get_one_short_refusal(server):
+    steps = json.dumps({"steps": [STEP | {"commands": [1] * 2_000}] * 500}, separators=(",", ":"))
+    answer = requests.post(f"{server.url}/policies/tidy/act/batch", data=steps)
+    refused(answer, 422, "commands")
+    assert len(answer.content) < 10_000
