@@ -22,10 +22,20 @@ from kgservice.cli.output import progress_bar, show
 OPEN = "includeDoors=0,limitInventorySize=0"
 DEPTH = 4
 
+_recipe = partial(Hyperparameters, learning_rate=0.004, anneal=0.9, imitation=0.9)
 HYPERPARAMETERS = {
-    "tidy": Hyperparameters(episodes=3_000, batch=60, dropout=0.5, text_dropout=0.1, max_steps=40),
-    "cook": Hyperparameters(episodes=1_200, batch=30, dropout=0.1, text_dropout=0, max_steps=70, hidden=48),
-    "errands": Hyperparameters(episodes=2_000, batch=50, dropout=0.1, text_dropout=0, hidden=48),
+    "tidy": _recipe(episodes=3_000, batch=60, dropout=0.6, max_steps=40, text_dropout=0.08),
+    "cook": _recipe(
+        episodes=1_000,
+        batch=30,
+        dropout=0.1,
+        text_dropout=0.05,
+        max_steps=70,
+        hidden=48,
+        doubt=0,
+        detours=0.1,
+    ),
+    "errands": _recipe(episodes=2_000, batch=50, dropout=0.5, text_dropout=0, detours=0.5, hidden=48),
 }
 
 
@@ -47,10 +57,21 @@ def tidy_games(folder: Path) -> list[Playable]:
         style(train=120, room_names=("kitchen", "bedroom"), seed=1),
         style(train=20, closed=0.2, carried=0.15, scatter=True, seed=2),
         style(train=40, kinds=kinds, objects=3, distractors=2, closed=0.1, carried=0.15, seed=3),
+        style(
+            train=100,
+            kinds=kinds,
+            objects=6,
+            distractors=0,
+            rooms=3,
+            furniture=7,
+            closed=0.15,
+            scatter=True,
+            seed=4,
+        ),
     ]
     paths = [path for style in styles for path in generate(folder / str(style.seed), style, house)["train"]]
     generated = [game for path in paths for game in open_games(path)]
-    return 4 * generated + express(
+    return 3 * generated + express(
         "twc",
         (500, f"numLocations=1,numItemsToPutAway=1,{OPEN}"),
         (200, f"numLocations=2,numItemsToPutAway=2,{OPEN}"),

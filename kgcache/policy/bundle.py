@@ -60,6 +60,7 @@ class Settings(Struct, frozen=True):
     linker: int = LINKER
     reads: tuple[str, ...] = ()
     """The optional texts that its games had."""
+    temperature: Annotated[float, Meta(ge=0.01, le=100)] = 1.0
     # The rest are the history architecture's.
     embedding_size: Annotated[int, Meta(ge=1, le=MAX_WIDTH)] = 1
     embedding_seed: int = 0
@@ -132,7 +133,7 @@ class Bundle:
             settings.text,
         )
         if (settings.architecture, settings.history) != (HISTORY, True):  # so that format 1 keeps its ids
-            content += settings.architecture, settings.history, settings.reads
+            content += settings.architecture, settings.history, settings.reads, settings.temperature
         return Manifest(digest(self.arrays | {"": _bytes(content)})[:32], self.tree, self.settings)
 
     def dumps(self) -> bytes:

@@ -41,7 +41,12 @@ class Hyperparameters(BaseModel):
     replay: int = Field(
         2, ge=0, le=100, description="Gradient steps on earlier advice, for each on new advice."
     )
-    text_dropout: float = Field(0.1, ge=0, le=1, description="The chance that a game hides an optional text.")
+    detours: float = Field(0.2, ge=0, le=1, description="The share of the games in which it is led astray.")
+    doubt: float = Field(0.03, ge=0, le=1, description="The share of advice that goes to like commands.")
+    temperature: float = Field(0.5, ge=0.01, le=100, description="Divides the trained policy's logits.")
+    text_dropout: float = Field(
+        0.1, ge=0, le=1, description="The chance that a game hides each optional field."
+    )
     features: int = Field(6_000, ge=1, le=200_000, description="The most features that it learns.")
 
     embedding_size: int = Field(

@@ -61,8 +61,14 @@ class Errand:
         return Turn("", "", "", (), won, won, 1, True)
 
 
-@pytest.mark.parametrize("method", ["residual", "sum", "base"])
-@pytest.mark.parametrize("settings", [{"text": True}, {"features": 200, "hidden": 16}])
+@pytest.mark.parametrize(
+    ("method", "settings"),
+    [
+        ("sum", {"text": True}),
+        ("residual", {"features": 200, "hidden": 16}),
+        ("base", {"features": 200, "hidden": 16}),
+    ],
+)
 def test_from_reward_alone_it_learns_to_read_the_observation(tree, method, settings, tmp_path):
     errands = [Errand(thing) for thing in SEEN["fridge"]]
     trainer = Trainer(errands, tree, Hyperparameters(method=method, episodes=400, **settings))

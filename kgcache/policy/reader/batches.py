@@ -13,6 +13,9 @@ from kgcache.policy.reader.scorer import names_of
 
 Ints = NDArray[np.integer]
 
+ADVISED, ALIKE = 2, 1
+"""A command's mark: the teacher's choice, or an untried one that differs only in its target."""
+
 
 class Bags(NamedTuple):
     """Lists of numbers, end to end."""
@@ -55,14 +58,14 @@ class Packed(NamedTuple):
     rows: Bags
     commands: Bags
     """For each step, the command of each of its rows."""
-    advised: Bags
-    """For each step, whether each command was."""
+    marks: Bags
+    """For each step, each command's."""
 
     @classmethod
     def of(
         cls,
         views: Sequence[View],
-        advised: Sequence[Sequence[bool]],
+        marks: Sequence[Sequence[int]],
         index: Callable[[Counter[str]], Mapping[str, int]],
     ) -> "Packed":
         """`index` is told in how many steps each feature occurs, and numbers those that count."""
@@ -83,7 +86,7 @@ class Packed(NamedTuple):
                 counts[name] += count
         ids = index(counts)
         features = [[ids[name] for name in part if name in ids] for part in names]
-        return cls(*map(Bags.of, (features, states, rows, commands, advised)))
+        return cls(*map(Bags.of, (features, states, rows, commands, marks)))
 
     @property
     def steps(self) -> int:
@@ -100,7 +103,7 @@ class Packed(NamedTuple):
             owners = np.arange(len(used)).repeat(parts.sizes)
             parts = Bags(parts.items[kept], np.bincount(owners[kept], minlength=len(used)))
         features, places = np.unique(parts.items, return_inverse=True)
-        counts, cut = self.advised.sizes[steps], len(states.items)
+        counts, cut = self.marks.sizes[steps], len(states.items)
         return Batch(
             features,
             Bags(places, parts.sizes),

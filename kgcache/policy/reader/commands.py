@@ -9,7 +9,7 @@ from kgcache.names import normalize
 READ_CHARS = 200
 """A longer command is read no further, which bounds the work and the memory that one can take."""
 
-ARTICLES = frozenset({"a", "an", "the"})
+ARTICLES = frozenset({"a", "an", "some", "the"})
 LINKS = frozenset(
     "about across against and around at behind beside between by down for from in inside into near off on "  # noqa: SIM905
     "onto out over through to toward towards under up upon using with".split()

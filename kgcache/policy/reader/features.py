@@ -34,6 +34,8 @@ class View(NamedTuple):
     """Into `parts`."""
     starts: list[int]
     """Each command's first row."""
+    repeats: list[int]
+    """How often each command has been played in just this situation."""
 
 
 class Briefing:
@@ -55,7 +57,7 @@ class Briefing:
 
 
 class Scene:
-    """One step. `identity` gives the words and classes of a thing that is handled, which training may hide."""
+    """One step. `identity` gives the words and classes of what is handled or spoken of, which training may hide."""
 
     def __init__(
         self,
@@ -67,7 +69,8 @@ class Scene:
         identity: Callable[[str], Facts],
     ) -> None:
         self._prose, self._briefing, self._memory, self._identity = prose, briefing, memory, identity
-        self._commands, self._last = commands, parse(memory.last)
+        self._commands = [(command, memory.tried(command.text)) for command in commands]
+        self._last = parse(memory.last)
         description, inventory = step.description or "", prose.read(step.inventory or "")
         observation = "" if description and description in step.observation else step.observation
         self._texts = (
@@ -81,8 +84,10 @@ class Scene:
         self._verbs: dict[str, set[str]] = defaultdict(set)
         for command in commands:
             self._verbs[command.first].add(command.verb)
-        self._held = [name for name in self._verbs if name and inventory.find(name)][:_HELD]
-        self._kin = Counter[tuple[str, str]]()
+        self._held = [name for name in self._verbs if name and inventory.around("hand", name)][:_HELD]
+        if not inventory.clauses and memory.handled in memory.things:
+            self._held = [memory.handled]  # the best guess, in a game that does not tell
+        self._kinds, self._kin = Counter[str](), Counter[tuple[str, str]]()
         self._status: dict[str, Facts] = {}
         self._lying: dict[str, set[str]] = defaultdict(set)
         """By place or source, the status of what was seen there."""
@@ -94,9 +99,9 @@ class Scene:
         memory, rows, starts = self._memory, list[tuple[int, ...]](), []
         hands = [(name, self._name("thing", name)) for name in self._held]
         journeys = self._journeys()
-        for command in self._commands:
+        for command, tried in self._commands:
             starts.append(len(rows))
-            row = self._row(command)
+            row = self._row(command, tried)
             ahead = journeys.get(command.last) if len(rows) < _ROWS else None
             if ahead:
                 for place, parts in ahead:
@@ -105,10 +110,14 @@ class Scene:
                 continue
             rows.append(row)
             if len(command.names) == 1 and command.first not in self._held and len(rows) < _ROWS:
-                rows += (row + thing + self._tried("with", name, command.last) for name, thing in hands)
-        return View(self._state(memory), list(self._parts), rows, starts)
+                rows += (
+                    row + thing + self._link("with", name, command.last, "goal") for name, thing in hands
+                )
+        repeats = [tried and memory.tried(c.text, str(memory.sight)) for c, tried in self._commands]
+        return View(self._state(memory), list(self._parts), rows, starts, repeats)
 
     def _note(self, name: str, thing: Thing) -> None:
+        self._kinds[kind_of(name)] += 1
         for verb in thing.done:
             self._kin[kind_of(name), verb] += 1
         roles, clauses = self._briefing.about(name)
@@ -124,6 +133,7 @@ class Scene:
             f"after {self._last.verb}",
             memory.outcome,
             f"waited {_some(memory.waited)}",
+            "told" if memory.told or not memory.steps else "no rewards",
             f"holding {len(self._held)}",
             f"unexplored {any(not end for ways in memory.map.values() for end in ways.values())}",
             *("unexplored here" for _ in atlas.unexplored(memory.map, memory.place)[:1]),
@@ -140,15 +150,15 @@ class Scene:
         return [
             self._briefing.goal,
             ("now", progress),
-            ("here", self._title(memory.place)),
+            ("here", self._prose.title(memory.place)),
             *statuses,
             *unmet,
         ]
 
-    def _row(self, command: Command) -> tuple[int, ...]:
+    def _row(self, command: Command, tried: int) -> tuple[int, ...]:
         memory, (text, verb, names) = self._memory, command
         facts: Facts = (verb,)
-        if tried := memory.tried(text):
+        if tried:
             facts += f"tried {_some(tried)}", f"tried here {_some(memory.tried(text, str(memory.state)))}"
         if names and (roles := self._briefing.about(names[0])[0]):
             lead = f"<{verb.partition(' ')[0]}"
@@ -164,10 +174,13 @@ class Scene:
 
     def _name(self, role: str, name: str) -> tuple[int, int]:
         if (parts := self._named.get((role, name))) is None:
-            identity = self._identity if role == "thing" else self._prose.identity
-            parts = self._part(role, identity(kind_of(name))), self._part(f"{role} is", self._situation(name))
+            parts = self._part(role, self._what(name, role)), self._part(f"{role} is", self._situation(name))
             self._named[role, name] = parts
         return parts
+
+    def _what(self, name: str, role: str = "target") -> Facts:
+        expendable = role == "thing" or self._briefing.about(name)[0]
+        return (self._identity if expendable else self._prose.identity)(kind_of(name))
 
     def _situation(self, name: str) -> Facts:
         thing, kind = self._memory.things.get(name, _UNSEEN), kind_of(name)
@@ -176,7 +189,9 @@ class Scene:
         facts += self._status.get(name, ())
         if thing.done:
             facts += (f"last {thing.done[-1]}", f"earned {thing.earned}", *(f"did {v}" for v in thing.done))
+        facts += [f"left {verb} untried" for verb in thing.offered if verb not in thing.done]
         if kind != name:
+            facts.append(f"one of {_some(self._kinds[kind])}")
             counts = ((verb, n - (verb in thing.done)) for (of, verb), n in self._kin.items() if of == kind)
             facts += (f"kin did {verb} {_some(count)}" for verb, count in counts if count)
         if name in self._last.names:
@@ -184,9 +199,8 @@ class Scene:
         if name in self._lying:
             facts += (f"yields {fact}" for fact in sorted(self._lying[name]))
         for source, text in self._texts:
-            for _, before, after in text.find(name)[:2]:
-                facts += (source, f"{source} <{before}", *(f"{source} >{word}" for word in after))
-        return tuple(dict.fromkeys(facts))
+            facts += text.around(source, name)
+        return tuple(facts)
 
     def _journeys(self) -> dict[str, list[tuple[str, tuple[int, ...]]]]:
         """By way out, each place that it leads to and that place's parts."""
@@ -206,31 +220,22 @@ class Scene:
             heads = tuple(sorted({f"{kind_of(name).rpartition(' ')[2]}@0" for name in there}))
             parts = (
                 self._part("journey", facts),
-                self._part("to", self._title(place)),
+                self._part("to", self._prose.title(place)),
                 self._part("has", heads),
             )
             journeys[way].append((place, parts))
         return journeys
 
-    def _tried(self, how: str, thing: str, other: str) -> tuple[int, ...]:
-        """Whether the thing has been tried `with` a target, or `at` a place."""
-        tried = self._memory.tried(how, thing, other)
-        return (self._part(how, (f"tried {_some(tried)}", "tried")),) if tried else ()
-
-    def _link(self, how: str, thing: str, other: str) -> tuple[int, ...]:
-        """That, and how the goal and notes speak of the thing, paired with what the other is."""
-        link = self._tried(how, thing, other)
+    def _link(self, how: str, thing: str, other: str, source: str = "") -> tuple[int, ...]:
+        """Whether a thing was tried `with` a target or `at` a place, and the two paired as a `source` has it."""
+        link: tuple[int, ...] = ()
+        if self._memory.things.get(thing, _UNSEEN).done and (tried := self._memory.tried(how, thing, other)):
+            link = (self._part(how, (f"tried {_some(tried)}", "tried")),)
         if other and (roles := self._briefing.about(thing)[0]):
-            facts = self._prose.identity(kind_of(other)) if how == "with" else self._title(other)
-            link += (
-                self._part(
-                    how, _crossed(roles, tuple(f for f in facts if "@" in f)[:_CROSSED] or facts[-1:])
-                ),
-            )
+            facts = self._what(other) if how == "with" else self._prose.title(other)
+            if crossed := _crossed(roles, facts, source):
+                link += (self._part(how, crossed),)
         return link
-
-    def _title(self, place: str) -> Facts:
-        return tuple(fact for clause in self._prose.read(place).clauses for fact in clause.facts)
 
     def _part(self, role: str, facts: Facts) -> int:
         return self._parts.setdefault((role, facts), len(self._parts))
@@ -245,9 +250,12 @@ def _status(roles: Facts, done: tuple[str, ...], held: bool) -> Facts:
 
 
 @lru_cache(1_024)
-def _crossed(roles: Facts, facts: Facts) -> Facts:
+def _crossed(roles: Facts, facts: Facts, source: str) -> Facts:
     """A network is slow to learn that "fry" goes with the stove and "roast" with the oven, unless given the pairs."""
-    return tuple(f"{role} & {fact}" for role in roles if "<" in role for fact in facts)
+    finest = [fact for fact in facts if "@" in fact][:_CROSSED] or facts[-1:]
+    return tuple(
+        f"{role} & {fact}" for role in roles if "<" in role and role.startswith(source) for fact in finest
+    )
 
 
 def _some(count: int) -> int:

@@ -18,7 +18,7 @@ from kgcache.policy.bundle import Arrays, Words
 from kgcache.policy.evaluation import Episode
 from kgcache.policy.game import Playable, Turn
 from kgcache.policy.hyperparameters import Hyperparameters
-from kgcache.policy.reader.batches import Bags, Ints, Packed
+from kgcache.policy.reader.batches import ADVISED, ALIKE, Bags, Ints, Packed
 from kgcache.policy.reader.features import View
 from kgcache.policy.reader.lesson import Lesson, study
 from kgcache.policy.reader.network import TorchScorer
@@ -35,6 +35,7 @@ _STEPS = 48
 _WEANED = 0.3
 """The share of the imitation after which the teacher only advises."""
 _STRAY, _FEATURE_DROPOUT, _RARE = 0.03, 0.02, 3
+_DETOUR = 25
 _KEPT_STEPS = 30_000
 _TRIAL_GAMES, _TRIAL_DISCOUNT = 100, 0.98
 
@@ -46,7 +47,9 @@ class Notes(Struct):
     reveal: set[str] = set()
     reads: set[str] = set()
     merit: float | None = None
-    """How the best weights did in their trial."""
+    """How the best weights did in their trial,"""
+    known: int = 0
+    """and how many features they had."""
 
 
 class ReaderLearner:
@@ -77,7 +80,9 @@ class ReaderLearner:
         episodes, samples = [], []
         for game, teach in zip(games, teachers, strict=True):
             # Greedy play has loops of its own, which the teacher must see to break.
-            style = Style(guided, _STRAY, rng.random() < 0.5) if imitating else Style()
+            start, length = rng.choice([0, rng.randrange(10)]), rng.randrange(_DETOUR)
+            detour = range(start, start + length * (rng.random() < hyper.detours))
+            style = Style(guided, _STRAY, rng.random() < 0.5, detour) if imitating else Style()
             episode, steps = self._rollouts.play(game, score, teach, style, rng)
             episodes.append(episode)
             samples += steps
@@ -89,10 +94,13 @@ class ReaderLearner:
 
     def export(self) -> tuple[dict[str, Any], Words, Arrays]:
         """The weights that did best, so that more training never leaves it worse at its trial."""
-        network, features = self.network if self.notes.merit is None else self._best, self.notes.features
+        network, features = self._best, self.notes.features[: self.notes.known]
+        if self.notes.merit is None:
+            network, features = self.network, self.notes.features
         arrays = {name: weight.cpu().numpy().copy() for name, weight in network.state_dict().items()}
         arrays["table"] = arrays["table"][: len(features)].astype(np.float16)
-        return {"reads": tuple(sorted(self.notes.reads))}, Words(list(features), []), arrays
+        settings = {"reads": tuple(sorted(self.notes.reads)), "temperature": self._hyper.temperature}
+        return settings, Words(list(features), []), arrays
 
     @property
     def arrays(self) -> Arrays:
@@ -124,7 +132,7 @@ class ReaderLearner:
 
     def _update(self, samples: list[Sample], imitating: bool, rng: np.random.Generator) -> dict[str, float]:
         hyper, device = self._hyper, self.network.train().table.device
-        packed = Packed.of([s.view for s in samples], [s.advised for s in samples], self._admit)
+        packed = Packed.of([s.view for s in samples], [s.marks for s in samples], self._admit)
         old = (
             nn.utils.rnn.pad_sequence([torch.from_numpy(s.logits.T) for s in samples])
             .permute(2, 1, 0)
@@ -145,7 +153,7 @@ class ReaderLearner:
                     loss = loss + reinforce(logits, actions[steps], advantages[steps], admissible, before)
                 chosen = q[:, np.arange(len(steps)), actions[steps]]
                 self._descend(loss := loss + hyper.value * value_loss(chosen, hyper.method, returns[steps]))
-        self._past = [*self._past, packed] if imitating else []
+        self._past += [packed] * bool((packed.marks.items == ADVISED).any())
         while sum(past.steps for past in self._past) > _KEPT_STEPS:
             del self._past[0]
         return {"loss": loss.item(), **diagnostics(logits, before, admissible)}
@@ -156,12 +164,16 @@ class ReaderLearner:
         """−Σᵢ log πᵢ(any advised command), then the logits, Q-values and admissible commands."""
         batch = packed.batch(steps, _FEATURE_DROPOUT, dropout)
         logits, q = self.network(batch).unbind(-1)
-        marks = np.zeros_like(batch.admissible)
-        marks[batch.admissible] = packed.advised.take(steps).items
-        marks |= ~marks.any(-1, keepdims=True)  # so that a step with no advice counts for nothing
-        admissible, advised = (torch.from_numpy(a).to(logits.device) for a in (batch.admissible, marks))
+        padded = np.zeros(batch.admissible.shape, np.int32)
+        padded[batch.admissible] = packed.marks.take(steps).items
+        admissible, marks = (torch.from_numpy(a).to(logits.device) for a in (batch.admissible, padded))
+        advised, alike = marks == ADVISED, marks == ALIKE
+        advised |= ~advised.any(-1, keepdim=True)  # so that a step with no advice counts for nothing
         log_pi = log_policies(logits, self._hyper.method, admissible)
-        return -log_pi.masked_fill(~advised, -1e9).logsumexp(-1).sum(0).mean(), logits, q, admissible
+        # Some doubt keeps in reach a place where nothing belonged in training.
+        doubted = self._hyper.doubt * (log_pi * alike).sum(-1) / alike.sum(-1).clamp(min=1)
+        loss = -(log_pi.masked_fill(~advised, -1e9).logsumexp(-1) + doubted).sum(0).mean()
+        return loss, logits, q, admissible
 
     def _descend(self, loss: Tensor) -> None:
         self.optimizer.zero_grad()
@@ -186,5 +198,5 @@ class ReaderLearner:
             episode, _ = self._rollouts.play(game, score, None, Style(greedy=True), random.Random(number))
             merits.append(episode.reward * _TRIAL_DISCOUNT**episode.steps)
         if self.notes.merit is None or fmean(merits) >= self.notes.merit:
-            self.notes.merit = fmean(merits)
+            self.notes.merit, self.notes.known = fmean(merits), len(self.notes.features)
             self._best.load_state_dict(self.network.state_dict())

@@ -26,6 +26,8 @@ class Thing(Struct, array_like=True, gc=False):
     """The verbs applied to it, the latest last."""
     earned: int = 0
     """The sign of the last reward or penalty for a command that began with it."""
+    offered: tuple[str, ...] = ()
+    """The verbs that it admitted alone, just after it was last the aim of a command."""
 
 
 class Memory(Struct, array_like=True):
@@ -33,7 +35,11 @@ class Memory(Struct, array_like=True):
     steps: Count = 0
     waited: Count = 0
     """Steps since the last reward."""
+    told: bool = False
+    """Does the client send rewards?"""
     last: str = ""
+    handled: str = ""
+    """The first name of the last command that had several."""
     outcome: str = ""
     """What came of the last command: rewarded, penalised, changed or nothing."""
     state: int = 0
@@ -59,6 +65,7 @@ class Memory(Struct, array_like=True):
         state = key(place, *sorted(command.text for command in commands))
         sight = key(str(state), step.description or "", step.inventory or "")
         last = parse(self.last)
+        self.told |= "reward" in step.model_fields_set
         if played:
             self._record(last, step, changed=sight != self.sight)
         if place != self.place:
@@ -74,6 +81,8 @@ class Memory(Struct, array_like=True):
             for name in command.names:
                 if name not in self.things:
                     self.things[name] = Thing(place, last.last)
+        if aim := self.things.get(last.last):
+            aim.offered = tuple(sorted({c.verb for c in commands if c.names == (last.last,)}))[:_VERBS]
         _forget(self.things, len(self.things) - _THINGS)
 
     def tried(self, *parts: str) -> int:
@@ -86,15 +95,16 @@ class Memory(Struct, array_like=True):
             for table in tables:
                 _forget(table, (len(table) + 1) // 2)
             if not any(tables):
-                self.last = self.place = self.travel = ""
+                self.last = self.handled = self.place = self.travel = ""
         return text
 
     def _record(self, command: Command, step: Step, changed: bool) -> None:
         sign = (step.reward > 0) - (step.reward < 0)
         self.steps, self.waited = self.steps + 1, 0 if sign > 0 else self.waited + 1
         self.outcome = ("changed" if changed else "nothing", "rewarded", "penalised")[sign]
-        keys = [key(command.text), key(command.text, str(self.state))]
+        keys = [key(command.text), *(key(command.text, str(then)) for then in (self.state, self.sight))]
         if len(command.names) > 1:
+            self.handled = command.first
             keys += key("with", command.first, command.last), key("at", command.first, self.place)
         for each in keys:
             self.tries[each] = self.tries.pop(each, 0) + 1

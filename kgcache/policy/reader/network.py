@@ -74,8 +74,6 @@ class TorchScorer:
 
     @torch.inference_mode()
     def _run(self, view: View, head: bool) -> Floats:
-        batch = Packed.of([view], [[False] * len(view.starts)], lambda _: self._ids).batch(
-            np.zeros(1, np.int64)
-        )
+        batch = Packed.of([view], [[0] * len(view.starts)], lambda _: self._ids).batch(np.zeros(1, np.int64))
         outputs: Floats = self._network(batch, head)[:, 0].cpu().numpy()
         return outputs

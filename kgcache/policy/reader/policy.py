@@ -1,6 +1,6 @@
 """The reader at one step: the same in training and in service."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING
 
@@ -18,10 +18,19 @@ from kgcache.text.abstractor import Abstractor
 from kgcache.trees.tree import Tree
 
 if TYPE_CHECKING:
-    from kgcache.policy.bundle import Bundle
+    from kgcache.policy.bundle import Bundle, Settings
     from kgcache.policy.reader.network import TorchScorer
 
 OPTIONAL = ("goal", "description", "inventory")
+BOREDOM = 2.5
+"""What a command's logit loses each time that it is played in one situation, so that no loop lasts."""
+
+
+def bored(outputs: Floats, view: View) -> Floats:
+    """The loss falls on the top layer, since it needs no object. No gradient sees it, or would undo it."""
+    outputs = outputs.copy()
+    outputs[-1, :, 0] -= BOREDOM * np.array(view.repeats, np.float32)
+    return outputs
 
 
 class Perception:
@@ -40,24 +49,25 @@ class Perception:
 
 
 class ReaderPolicy:
-    def __init__(self, tree: Tree, scorer: "Scorer | TorchScorer", reads: Collection[str]) -> None:
-        """An optional text that it never `reads` in training is ignored, since it could only mislead."""
+    def __init__(self, tree: Tree, scorer: "Scorer | TorchScorer", settings: "Settings") -> None:
+        """An optional text that it never read in training is ignored, since it could only mislead."""
         self._perception, self._scorer = Perception(tree), scorer
-        self._ignored = [name for name in OPTIONAL if name not in reads]
+        self._ignored = [name for name in OPTIONAL if name not in settings.reads]
+        self._scale = np.array([1 / settings.temperature, 1], np.float32)
 
     @classmethod
     def of(cls, bundle: "Bundle") -> "ReaderPolicy":
         settings, features = bundle.settings, bundle.words.met
         weights = {name: array.astype(np.float32) for name, array in bundle.arrays.items()}
         if settings.architecture == READER:
-            return cls(bundle.tree, Scorer(features, weights), settings.reads)
+            return cls(bundle.tree, Scorer(features, weights), settings)
         import torch
 
         from kgcache.policy.reader.network import TorchScorer
 
         network = network_of(settings.architecture)(len(features), settings.layers, settings.hidden)
         network.load_state_dict({name: torch.from_numpy(array) for name, array in weights.items()})
-        return cls(bundle.tree, TorchScorer(features, network.eval()), settings.reads)
+        return cls(bundle.tree, TorchScorer(features, network.eval()), settings)
 
     def observe(self, id: str, step: Step) -> tuple[Memory, View]:
         memory = Memory(id) if step.memory is None else unseal(step.memory, Memory)
@@ -69,7 +79,7 @@ class ReaderPolicy:
         return memory, self._perception.view(memory, step, played)
 
     def score(self, view: View) -> Floats:
-        return self._scorer.score(view)
+        return bored(self._scorer.score(view), view) * self._scale
 
     def hidden(self, view: View) -> Floats:
         return self._scorer.hidden(view)

@@ -16,7 +16,7 @@ READ_CHARS = 4_000
 _CLAUSE_CHARS = 300
 _CLAUSE = re.compile(r"[^.,;:!?\n]+")
 _EDGE, _OBJECT = "|", "_"
-_AHEAD = 3
+_AHEAD, _NAMES = 3, 64
 
 
 class Clause(NamedTuple):
@@ -38,10 +38,22 @@ class Sighting(NamedTuple):
 class Text:
     def __init__(self, clauses: list[Clause]) -> None:
         self.clauses = clauses
+        self._around: dict[tuple[str, str], Facts] = {}
         self._starts: dict[str, list[tuple[int, int]]] = {}
         for number, clause in enumerate(clauses):
             for at, word in enumerate(clause.words):
                 self._starts.setdefault(word, []).append((number, at))
+
+    def around(self, source: str, name: str) -> Facts:
+        """The words beside its first two sightings, such as "room <see" and "room >closed"."""
+        if (facts := self._around.get((source, name))) is None:
+            found = [
+                (source, f"{source} <{b}", *(f"{source} >{w}" for w in a)) for _, b, a in self.find(name)[:2]
+            ]
+            facts = tuple(dict.fromkeys(fact for sighting in found for fact in sighting))
+            if len(self._around) < _NAMES:
+                self._around[source, name] = facts
+        return facts
 
     def find(self, name: str) -> list[Sighting]:
         wanted, found = tuple(name.split()), []
@@ -59,11 +71,15 @@ class Prose:
 
     def __init__(self, abstractor: Abstractor) -> None:
         self._abstractor = abstractor
-        self._text, self._clause = lru_cache(64)(self._read_text), lru_cache(2_048)(self._read_clause)
+        self._text, self._clause = lru_cache(128)(self._read_text), lru_cache(2_048)(self._read_clause)
+        self.title = lru_cache(256)(self._title)
         self.identity = lru_cache(2_048)(self._identity)
 
     def read(self, text: str) -> Text:
         return self._text(text[:READ_CHARS])
+
+    def _title(self, place: str) -> Facts:
+        return self._read_clause(place).facts
 
     def _identity(self, name: str) -> Facts:
         """A name's words and classes. Its modifiers stay at every layer: "wet" decides where a thing belongs."""

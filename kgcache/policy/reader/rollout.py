@@ -10,20 +10,23 @@ from typing import NamedTuple
 import numpy as np
 
 from kgcache.policy.agent import softmax
-from kgcache.policy.evaluation import Episode, step_of
+from kgcache.policy.evaluation import Episode
 from kgcache.policy.game import Playable, Turn, close, over
 from kgcache.policy.hyperparameters import Hyperparameters
-from kgcache.policy.reader.commands import READ_CHARS
+from kgcache.policy.reader.batches import ADVISED, ALIKE
+from kgcache.policy.reader.commands import READ_CHARS, Command, parse
 from kgcache.policy.reader.features import View
 from kgcache.policy.reader.memory import Memory
-from kgcache.policy.reader.policy import OPTIONAL, Perception
+from kgcache.policy.reader.policy import OPTIONAL, Perception, bored
 from kgcache.policy.reader.prose import Facts, top_layer
 from kgcache.policy.reader.scorer import Floats
 from kgcache.policy.reader.teacher import Teacher
 from kgcache.policy.returns import advantages
+from kgcache.policy.step import Step
 
 _LIKELIEST, _OTHERS, _UNLIKELY = 16, 6, 1e-3
 """An update looks at so many of a step's likeliest commands, and so many of the rest. Most are never in doubt."""
+_SHUNNED = 0.75
 
 
 @dataclass
@@ -31,7 +34,7 @@ class Sample:
     view: View
     logits: Floats
     """[layers, commands], when it was played."""
-    advised: list[bool]
+    marks: list[int]
     action: int
     value: float
     reward: float
@@ -46,6 +49,8 @@ class Style(NamedTuple):
     stray: float = 0.0
     """and that any command is played, as a mistake to recover from."""
     greedy: bool = False
+    detour: range = range(0)
+    """Steps at which advised commands are mostly shunned. A learner that knows its games by heart must still search."""
 
 
 class Rollouts:
@@ -65,29 +70,36 @@ class Rollouts:
         hyper, turn, memory, samples = self._hyper, game.reset(), Memory(), list[Sample]()
         teacher = teach(turn) if teach else None
         self.reads.update(name for name in OPTIONAL if getattr(turn, name))
-        # Some episodes go without each text, so that a client may leave it out.
-        withheld = {name: "" for name in OPTIONAL if rng.random() < hyper.text_dropout}
+        # Some episodes go without each optional field, so that a client may leave it out.
+        told = [name for name in (*OPTIONAL, "reward") if rng.random() >= hyper.text_dropout]
         identity, last_value = self._class_dropout(rng.random()), 0.0
+        vague = rng.choice(range(3)) if rng.random() < hyper.dropout else -1  # the same for the goal's names
         while not over(turn):
-            step = step_of(turn._replace(**withheld))  # type: ignore[arg-type]
+            optional = {name: getattr(turn, name) for name in told}
+            step = Step(observation=turn.observation, commands=list(turn.commands), **optional)
             view = self._perception.view(memory, step, bool(samples), identity)
+            role, facts = view.state[0]
+            view.state[0] = role, tuple(fact for fact in facts if _above(fact, vague))
             outputs = score(view)
-            logits, values = outputs.sum(0).T
+            logits, values = bored(outputs, view).sum(0).T
             pi = softmax(logits)
             if len(samples) == hyper.max_steps:
                 last_value = float(pi @ values)
                 break
             advice, commands = teacher.advise() if teacher else set(), turn.commands
-            action = _choose(pi, [i for i, text in enumerate(commands) if text in advice], style, rng)
+            action = _choose(
+                pi, [i for i, text in enumerate(commands) if text in advice], style, len(samples), rng
+            )
             turn, memory.last = game.step(commands[action]), commands[action][:READ_CHARS]
             if teacher and not teacher.watch(commands[action], turn):
                 advice.discard(commands[action])  # in hindsight, as with opening a door that was open
             elif advice and turn.reward > 0:
                 advice.add(commands[action])
             kept = _contested(pi, {action, *(i for i, text in enumerate(commands) if text in advice)}, rng)
-            advised, reward = [commands[i] in advice for i in kept], turn.reward / (turn.max_score or 1)
+            marks = _marks([parse(commands[i]) for i in kept], advice, memory)
+            reward = turn.reward / (turn.max_score or 1)
             seen = _narrowed(view, kept), outputs[:, kept, 0]
-            samples.append(Sample(*seen, advised, kept.index(action), float(pi @ values), reward))
+            samples.append(Sample(*seen, marks, kept.index(action), float(pi @ values), reward))
         close(game)
         rewards, estimates = [s.reward for s in samples], [*(s.value for s in samples), last_value]
         for sample, advantage in zip(
@@ -117,10 +129,17 @@ class Rollouts:
         return identity
 
 
-def _choose(pi: Floats, advised: list[int], style: Style, rng: random.Random) -> int:
+def _above(fact: str, layer: int) -> bool:
+    return (top := top_layer(fact)) is None or top > layer
+
+
+def _choose(pi: Floats, advised: list[int], style: Style, step: int, rng: random.Random) -> int:
     if rng.random() < style.stray:
         return rng.randrange(len(pi))
-    if advised and rng.random() < style.guided:
+    if step in style.detour and len(advised) < len(pi) and rng.random() < _SHUNNED:
+        pi = pi + 1e-9
+        pi[advised] = 0
+    elif advised and rng.random() < style.guided:
         return rng.choices(advised, (pi[advised] + 1e-9).tolist())[0]
     return int(pi.argmax()) if style.greedy else rng.choices(range(len(pi)), pi.tolist())[0]
 
@@ -131,9 +150,15 @@ def _contested(pi: Floats, needed: set[int], rng: random.Random) -> list[int]:
     return sorted(needed.union(likeliest[pi[likeliest] > _UNLIKELY].tolist(), others))
 
 
+def _marks(commands: list[Command], advice: set[str], memory: Memory) -> list[int]:
+    forms = {(verb, names[:-1]) for _, verb, names in map(parse, advice)}
+    alike = {text for text, verb, names in commands if (verb, names[:-1]) in forms and not memory.tried(text)}
+    return [ADVISED if command.text in advice else ALIKE * (command.text in alike) for command in commands]
+
+
 def _narrowed(view: View, commands: list[int]) -> View:
     spans, rows, starts = list(pairwise([*view.starts, len(view.rows)])), list[tuple[int, ...]](), []
     for command in commands:
         starts.append(len(rows))
         rows += view.rows[slice(*spans[command])]
-    return View(view.state, view.parts, rows, starts)
+    return View(view.state, view.parts, rows, starts, [])

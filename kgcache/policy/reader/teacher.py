@@ -25,6 +25,7 @@ class Teacher:
         self._futile: set[str] = set()
         self._strays: set[str] = set()
         self._map: atlas.Atlas = {}
+        self._going = set(lesson.travel)
         self._see(turn)
 
     def advise(self) -> set[str]:
@@ -42,17 +43,18 @@ class Teacher:
         effective = bool(turn.reward) or changed(before, turn)
         number = next((n for n, m in self._pending.items() if self._fulfils(command, m, turn)), None)
         self._trail.append(command)
-        if self._repairs and self._repairs[-1].command == command:
-            self._repairs.pop()
+        if any(repair.command == command for repair in self._repairs):
+            self._repairs = [repair for repair in self._repairs if repair.command != command]
         elif number is not None and (effective or self._pending[number].silent):
             self._bind(self._pending.pop(number).command, command)
             self._progress, effective = len(self._trail), True
         elif effective and title(turn.description) == start:
             self._repair(command, before, turn)
         self._futile = set() if effective else self._futile | {text}
+        if start and (end := title(turn.description)) not in (start, ""):
+            self._going.add(command.verb)
+            atlas.note_move(self._map, start, command, end)
         self._see(turn)
-        if start and self._place not in (start, ""):
-            atlas.note_move(self._map, start, command, self._place)
         return effective
 
     def _reach(self, ready: list[Milestone]) -> set[str]:
@@ -98,7 +100,7 @@ class Teacher:
         if places and not ways:
             further = [route.way for place, route in routes.items() if atlas.unexplored(self._map, place)]
             ways = atlas.unexplored(self._map, self._place) or further[:1]
-        verbs = self._lesson.travel | self._lesson.unblock
+        verbs = self._going | self._lesson.unblock
         # An unblocking that has just worked is done with.
         done = self._trail[-1] if self._trail and self._trail[-1].verb in self._lesson.unblock else None
         ways = [done.last] if done and done.last in ways else ways
@@ -134,7 +136,7 @@ class Teacher:
     def _see(self, turn: Turn) -> None:
         self._turn, self._place = turn, title(turn.description)
         self._admissible = {text: parse(text) for text in turn.commands}
-        for verb in self._lesson.travel:
+        for verb in sorted(self._going):
             atlas.note_ways(self._map, self._place, self._admissible.values(), verb)
         for wanted in (m.command for m in self._pending.values() if self._open(m.command)):
             for command in self._admissible.values():
