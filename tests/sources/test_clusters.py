@@ -68,7 +68,7 @@ def test_like_objects_share_a_whole_class_named_by_what_they_share(world):
 
 def test_one_layer_is_the_basic_level(world):
     tree = world.build(objects=LISTED, source="conceptnet", depth=2)
-    assert groups(tree, 0).keys() == {"food", "clothing", "tool"}
+    assert groups(tree, 0).keys() == {"fruit", "vegetable", "clothing", "tool"}
     assert places(world.build(world.build(objects=LISTED, source="conceptnet"), depth=2)) == places(tree)
 
 
@@ -76,7 +76,7 @@ def test_an_unlisted_object_is_placed_from_the_tree_alone(world):
     exported = document.dumps(world.build(objects=LISTED, source="conceptnet", depth=2))
     shutil.rmtree(world.home)
     tree = document.loads(exported)
-    assert [labels(tree, name)[0] for name in ("mango", "sweater", "chisel")] == ["food", "clothing", "tool"]
+    assert [labels(tree, name)[0] for name in ("mango", "sweater", "chisel")] == ["fruit", "clothing", "tool"]
 
 
 @pytest.mark.parametrize("depth", [None, 2])

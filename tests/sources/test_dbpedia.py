@@ -78,6 +78,17 @@ def test_a_name_leads_up(mine, name, expected):
     assert not mined.links[name].evidence.guessed
 
 
+@pytest.mark.parametrize(
+    ("name", "concept"), [("Food", "dbo:Food"), ("celestial bodies", "dbo:CelestialBody")]
+)
+def test_a_name_may_be_a_class(mine, name, concept):
+    assert mine([name]).links[name].concept == concept
+
+
+def test_a_vague_class_is_marked(mine):
+    assert set(mine(["drill", "bread", "sofa"]).vague) == {"dbr:Drill"}
+
+
 def test_a_film_is_not_what_a_common_noun_means(mine):
     assert mine(["red apple"]).links["red apple"].concept == "dbr:Apple"
 

@@ -13,6 +13,7 @@ from kgcache.sources.registry import open_sources
 from kgcache.trees.scores import leave_one_out, pair_f1
 from tests.sources.cache import assertions
 from tests.sources.services import ConceptNet
+from tests.sources.test_ontologies import FOLDER
 
 
 def sources(cache, *arguments, **environment):
@@ -46,6 +47,18 @@ def test_import_list_refresh_and_remove(cache):
     assert rows[2:4] == [["conceptnet", "import", "dump.csv", "1"], ["conceptnet", "live", service, "1"]]
     assert sources(cache, "remove", "conceptnet", service).returncode == 0
     assert cache.parents("conceptnet", "fruit") is None
+
+
+def test_an_ontology_is_imported_under_a_name_that_a_running_server_then_offers(cache):
+    with Server(cache.home) as server:
+        assert sources(cache, "import", "Pies", FOLDER / "pies.owl").returncode == 0
+        offered = requests.get(f"{server.url}/sources").json()["sources"]
+        built = requests.post(
+            f"{server.url}/trees", json={"name": "t", "objects": ["pâté"], "source": "pies"}
+        )
+    ready = {source["name"]: source["ready"] for source in offered}
+    assert ready == {"wordnet": True, "conceptnet": False, "dbpedia": False, "pies": True}
+    assert built.json()["coverage"]["placed"] == 1
 
 
 def test_a_mistake_is_one_line(cache):

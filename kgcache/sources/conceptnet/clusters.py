@@ -4,7 +4,7 @@ The basic level, of food, clothing and vehicles, is named first, so that it gets
 """
 
 import math
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -13,10 +13,10 @@ from kgcache.sources.conceptnet.linkage import Group, Vector, mean, merge
 from kgcache.sources.conceptnet.profiles import Profile
 from kgcache.sources.source import BASIC
 
-_COSINES = {1: 0.65, 2: 0.4, BASIC: 0.18, 4: 0.04}  # the least mean cosine within a class of each level
+_COSINES = {1: 0.65, 2: 0.4, BASIC: 0.16, 4: 0.04}  # the least mean cosine within a class of each level
 _POWER = 0.6  # of a weight, so that far ancestors count too
 _RARITY = 0.3  # the power of a term's inverse frequency: among foods alone, "food" tells little
-_UNSHARED = 0.5  # what a term that no other object has counts towards a vector's length
+_UNSHARED = 0.3  # what a term that no other object has counts towards a vector's length
 _FULL = 0.4  # the weight from which an object is wholly of a kind
 _MOST = 0.7
 _APT = 0.25  # the least fit of a name for a class that the tree can do without
@@ -111,9 +111,11 @@ class _Names:
 
         A term that is `taken` as a class's name must be `reusable`.
         """
-        fits = defaultdict[str, float](float)
+        holders = Counter(term for member in group for term in self._memberships[member])
+        holders.subtract(group)  # a member names the class only if another member is of its kind
+        fits: dict[str, float] = {}
         for term, share in mean(group, self._memberships).items():
-            if [term] != group and (not taken or term not in taken.levels or reusable(term)):
+            if holders[term] and (not taken or term not in taken.levels or reusable(term)):
                 precision = share * len(group) / (self._mass[term] * len(self._memberships))
                 fits[term] = share * (precision**0.3 if len(group) > 1 else 1) * self._appeal(term)
         name = min(fits, key=lambda term: (-round(fits[term], 9), -round(self._mass[term], 9)), default=None)

@@ -8,12 +8,14 @@ from functools import cache
 from kgcache.lexicon import Lexicon
 from kgcache.sources.cache import Edge, distinct
 from kgcache.sources.conceptnet.terms import Sense, label, tags
+from kgcache.sources.conceptnet.terms import term as to_term
 from kgcache.sources.lookup import Lookup
 from kgcache.sources.spellings import plurals
 
 _UNTAGGED = 0.3  # what an edge of no particular sense counts for a tagged one
 _OTHER_SENSE = 0.05  # and one of another sense, when the tagged one has none
-_COMPOUND = 0.25
+_COMPOUND = 0.25  # what the head of an English compound counts, against all its edges
+_SYNONYM = 0.3  # and a synonym
 _INTANGIBLE = 0.4  # the crowd says that fruit is an "also" and food a "not"
 
 _TANGIBLE = {f"wn/{kind}" for kind in ("animal", "artifact", "body", "food", "object", "plant", "substance")}
@@ -81,7 +83,15 @@ class Graph:
             # Healthy food is food. A compound that English has, such as "hot dog", may be no kind of its head.
             trust = _COMPOUND if self._index.lemmas(label(sense.term)) else 1
             weights[Sense(head)] += trust * (sum(weights.values()) or 1)
+        if not sense.tag and (synonym := self._synonym(sense.term)) != sense.term:
+            weights[Sense(synonym)] += _SYNONYM * (sum(weights.values()) or 1)
         return {parent: weight for parent, weight in sorted(weights.items()) if weight}
+
+    def _synonym(self, word: str) -> str:
+        """The usual word for its everyday sense, under which ConceptNet may know more: "bicycle" for "bike"."""
+        sense = self._index.everyday_sense(label(word))
+        usual = sense and not self._index.is_approximate(label(word)) and to_term(self._index.label(sense))
+        return usual or word
 
     def _head(self, term: str) -> str:
         """The term with a word or a phrase less; empty for a single word."""

@@ -16,7 +16,7 @@ EVERYDAY = 10.0
 
 _STEPS = 3
 _PARENTS = 10  # the likeliest of a sense's parents, which are followed
-_DECAY = 0.6  # for each step after the first
+_DECAY = 0.7  # for each step after the first
 _OWN = 0.5  # of the term itself, which makes "fruit" like the apples below it
 _FAINT = 0.005
 _TAG_TERMS = {"body": "body_part", "object": "natural_object"}
