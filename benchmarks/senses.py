@@ -12,8 +12,9 @@ from pathlib import Path
 from statistics import fmean
 
 from kgcache.lexicon import ENGLISH
-from kgcache.lexicon.phrases import FOOD, NounPhrase
+from kgcache.lexicon.phrases import NounPhrase
 from kgcache.lexicon.senses import choose
+from kgcache.lexicon.wordnet import FOOD
 from kgcache.names import normalize
 from kgcache.progress import silent
 from kgcache.sources.wordnet.source import WordNetSource

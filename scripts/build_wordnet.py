@@ -11,28 +11,30 @@ from kgcache.errors import KGCacheError
 from kgcache.lexicon.wordnet import INDEX, default_label
 from scripts.wordnet.everyday import Everyday
 from scripts.wordnet.hierarchy import Hierarchy
-from scripts.wordnet.lexicon import Lexicon, read
-from scripts.wordnet.modifiers import cues
-from scripts.wordnet.supplement import supplement
+from scripts.wordnet.modifiers import Associates, cues
+from scripts.wordnet.nouns import Nouns, read
+from scripts.wordnet.supplement import new_names
 
 Row = tuple[str, ...]
 
 
-def tables(lexicon: Lexicon) -> dict[str, bytes]:
+def tables(nouns: Nouns) -> dict[str, bytes]:
     """The index's files. `kgcache.lexicon.wordnet` describes their columns."""
-    hierarchy = Hierarchy(lexicon)
-    everyday = Everyday(lexicon, hierarchy)
+    hierarchy = Hierarchy(nouns)
+    everyday = Everyday(nouns, hierarchy)
     rows: dict[str, Iterable[Row]] = {
         "concepts": _concepts(hierarchy, everyday),
-        "lemmas": _lemmas(lexicon, hierarchy, everyday),
-        "plurals": ((plural, *bases) for plural, bases in lexicon.irregular.items()),
-        "adjectives": ((word, "") for word in lexicon.adjectives),
+        "lemmas": _lemmas(nouns, hierarchy, everyday),
+        "plurals": ((plural, *bases) for plural, bases in nouns.irregular.items()),
+        "adjectives": ((word, "") for word in nouns.adjectives),
         "cues": cues(hierarchy).items(),
+        "associates": Associates(nouns, hierarchy, everyday),
         "glosses": hierarchy.glosses.items(),
-        "offsets": ((str(synset.offset), concept) for concept, synset in lexicon.synsets.items()),
+        "words": ((concept, *synset.words) for concept, synset in nouns.synsets.items()),
+        "offsets": ((str(synset.offset), concept) for concept, synset in nouns.synsets.items()),
         "unmended": (
             (concept, " ".join(synset.hypernyms))
-            for concept, synset in lexicon.synsets.items()
+            for concept, synset in nouns.synsets.items()
             if synset.hypernyms != hierarchy.parents[concept]
         ),
     }
@@ -54,13 +56,14 @@ def _concepts(hierarchy: Hierarchy, everyday: Everyday) -> Iterator[Row]:
         )
 
 
-def _lemmas(lexicon: Lexicon, hierarchy: Hierarchy, everyday: Everyday) -> Iterator[Row]:
-    for lemma, senses in lexicon.senses.items():
+def _lemmas(nouns: Nouns, hierarchy: Hierarchy, everyday: Everyday) -> Iterator[Row]:
+    for lemma, senses in nouns.senses.items():
         odds = everyday.odds(lemma)
         flags = "o" * everyday.is_object(lemma) + "l" * (lemma in everyday.labelled)
+        flags += "p" * ("o" in flags and everyday.is_plain_plural(lemma))
         tenths = " ".join(str(round(-10 * score)) for score in odds.values())
         yield lemma, flags, str(len(senses)), " ".join(odds), tenths
-    for name, concept, approximate in supplement(lexicon, hierarchy):
+    for name, concept, approximate in new_names(nouns, hierarchy):
         yield name, "os" + "a" * approximate, "1", concept, "0"
 
 

@@ -1,7 +1,9 @@
 """English and WordNet's nouns: all that kgcache knows of words before it is given a tree."""
 
 from kgcache.lexicon.inflection import Inflection
+from kgcache.lexicon.modifiers import Modifiers
 from kgcache.lexicon.phrases import PhraseParser
+from kgcache.lexicon.portions import Portions
 from kgcache.lexicon.spelling import Spelling
 from kgcache.lexicon.word_classes import WordClasses
 from kgcache.lexicon.wordnet import WordNet
@@ -21,9 +23,11 @@ class Lexicon:
     def __init__(self) -> None:
         self.wordnet = WordNet()
         self.inflection = Inflection(self.wordnet)
-        self.spelling = Spelling(self.wordnet)
         self.word_classes = WordClasses(self.wordnet)
-        self.phrases = PhraseParser(self.wordnet, self.spelling)
+        self.spelling = Spelling(self.wordnet, self.word_classes)
+        self.modifiers = Modifiers(self.wordnet)
+        self.portions = Portions(self.wordnet)
+        self.phrases = PhraseParser(self.wordnet, self.spelling, self.portions)
 
 
 ENGLISH = Lexicon()

@@ -1,29 +1,24 @@
 """Which words of a name say what the thing is: "socks" in "dirty blue socks"."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, replace
 from itertools import takewhile
 
+from kgcache.lexicon.portions import Portions
 from kgcache.lexicon.spelling import Spelling
-from kgcache.lexicon.wordnet import WordNet
+from kgcache.lexicon.wordnet import ARTIFACT, PERSON, WordNet
 from kgcache.names import normalize
 
-FOOD = "wn:food.n.01"
-CUTS = {"chunk", "clove", "cube", "floret", "half", "piece", "quarter", "segment", "slice", "sprig", "square"}
-CUTS |= {"stalk", "stick", "strip", "wedge"}
-"""After a food, these are portions of it, whatever else they may be: a lemon wedge is no sandwich."""
-
-_SHAPES = {"ball", "bar", "bouquet", "coil", "head", "loaf", "reel", "roll", "sheet", "spool", "tube"}
-"""These are portions only before "of": a roll of tape is tape, but a bread roll is a roll."""
 _ASIDE = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
+_ALTERNATIVES = re.compile(r"[,;|/](?!\d)| or ")
 _WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)*")
+_MEASURE = re.compile(r"(?<![^\W\d])\d[\d.,/]*((?: ?[^\W\d_]+\.?){0,3})")
 _ARTICLES = {"a", "an", "the", "some"}
 _PREPOSITIONS = {"of", "with", "without", "for", "in", "on", "from", "to", "at", "under"}
 _LONGEST_COMPOUND = 4
-_FAR_FETCHED = -3.0  # log odds
-_PERSON, _ARTIFACT = "wn:person.n.01", "wn:artifact.n.01"
 _COLOURS = {"wn:color.n.01"}
-_MEASURES = {"wn:container.n.01", "wn:indefinite_quantity.n.01", "wn:helping.n.01", "wn:block.n.01"}
+_CONTAINERS = {"wn:container.n.01", "wn:indefinite_quantity.n.01", "wn:helping.n.01"}
 _GROUPS = {"wn:collection.n.01", "wn:indefinite_quantity.n.01", "wn:helping.n.01", "wn:part.n.02"}
 
 
@@ -35,30 +30,91 @@ class NounPhrase:
     guessed: bool = False
     modifiers: tuple[str, ...] = ()
     """The name's other words."""
-    aside: tuple[str, ...] = ()
+    hints: tuple[str, ...] = ()
     """Words in brackets, which are there to tell senses apart: "bat (animal)"."""
+    senses: tuple[str, ...] = ()
+    """The only senses of the head that it may have, if it names synonyms: "cleaver, chopper"."""
 
 
 class PhraseParser:
-    def __init__(self, wordnet: WordNet, spelling: Spelling) -> None:
-        self._wordnet, self._spelling = wordnet, spelling
+    def __init__(self, wordnet: WordNet, spelling: Spelling, portions: Portions) -> None:
+        self._wordnet, self._spelling, self._portions = wordnet, spelling, portions
 
     def parse(self, name: str) -> NounPhrase | None:
         """Find the head of a name, or None if no word of it resembles a noun.
 
         >>> from kgcache.lexicon import Lexicon
-        >>> names = "Dirty blue socks", "slice of bread", "AlarmClock 1", "tomatoe"
+        >>> names = "Dirty blue socks", "slice of bread", "AlarmClock 1", "tomatoe", "Rice 2 lb"
         >>> [phrase.head for phrase in map(Lexicon().phrases.parse, names)]
-        ['socks', 'bread', 'alarm clock', 'tomato']
+        ['socks', 'bread', 'alarm clock', 'tomato', 'rice']
         """
         name = normalize(name)
         if self._wordnet.lemmas(name) and (head := self._known(name.split())):
             return NounPhrase(head, "the whole name")
-        aside = _WORD.findall(" ".join(_ASIDE.findall(name)))
-        phrase = self._phrase(_WORD.findall(_ASIDE.sub(" ", name)))
-        if phrase and aside and (head := self._known([*aside, phrase.head])):
-            return replace(phrase, head=head, reason=f"the compound {head!r}")
-        return replace(phrase, aside=tuple(aside)) if phrase else self._phrase(aside)
+        hints = _WORD.findall(" ".join(_ASIDE.findall(name)))
+        phrase = self._alternatives(_ALTERNATIVES.split(_ASIDE.sub(" ", name)))
+        if phrase and hints and (head := self._known([*hints, phrase.head])):
+            return replace(phrase, head=head, reason=f"the compound {head!r}", senses=())
+        return replace(phrase, hints=tuple(hints)) if phrase else self._phrase(hints)
+
+    def is_figurative(self, compound: str) -> bool:
+        """Do its words, read literally, name a thing that WordNet's sense is no kind of?
+
+        WordNet's kitchen cabinet is a group of advisers, and its wood block a print.
+        """
+        index = self._wordnet
+        modifier, _, head = compound.rpartition(" ")
+        if compound.count(" ") != 1 or index.is_supplied(compound) or not index.is_thing(head):
+            return False
+        if index.is_thing(compound):
+            is_odd = self._portions.after(modifier, head) and index.means(modifier, {"wn:matter.n.03"})
+        elif index.means(compound, {PERSON}):
+            is_odd = not index.may_be(head, {PERSON})
+        else:
+            is_odd = not index.means(
+                compound, {"wn:communication.n.02"}
+            )  # as WordNet files signs and signals
+        return is_odd and not index.may_be(compound, index.odds(head).keys())
+
+    def _alternatives(self, parts: list[str]) -> NounPhrase | None:
+        """Synonyms mean what they share. Other words after a comma describe the first: "rice, white"."""
+        index = self._wordnet
+        if len(parts) > 1:
+            names = [name for name in dict.fromkeys(part.strip() for part in parts) if index.lemmas(name)]
+            shared = Counter(sense for name in names for sense in index.odds(name))
+            if (most := max(shared.values(), default=0)) > 1:
+                senses = tuple(sense for sense in shared if shared[sense] == most)
+                head = next(name for name in names if senses[0] in index.odds(name))
+                return NounPhrase(head, "its synonyms", senses=senses)
+            first, rest = self._words(parts[0]), self._words(" ".join(parts[1:]))
+            if head := self._known([*rest, *first]):
+                return NounPhrase(head, f"the compound {head!r}")
+            is_attribute = len(first) == 1 and rest and self._describes(first[0]) and index.is_thing(rest[-1])
+            if not is_attribute and (phrase := self._phrase(first)) and index.is_object(phrase.head):
+                return replace(
+                    phrase, guessed=phrase.guessed or bool(rest), modifiers=(*rest, *phrase.modifiers)
+                )
+        return self._phrase(self._words(" ".join(parts)))
+
+    def _words(self, text: str) -> list[str]:
+        """Without measures, such as "12 ct", and with an unknown last word parted if it runs several together."""
+
+        def unmeasured(measure: re.Match[str]) -> str:
+            words = _WORD.findall(measure[1])
+            units = list(takewhile(self._portions.is_unit, words))
+            is_named = any(
+                map(self._wordnet.is_thing, _WORD.findall(text[: measure.start()]) + words[len(units) :])
+            )
+            return " ".join(["", *words[len(units) * is_named :], ""])
+
+        words = _WORD.findall(_MEASURE.sub(unmeasured, text))
+        return [*words[:-1], *self._parts(words[-1])] if words else []
+
+    def _parts(self, word: str) -> list[str]:
+        is_known = self._wordnet.is_adjective(word) or self._known([word])
+        return (
+            [word] if is_known or self._spelling.nearest(word, 1) else self._spelling.parted(word) or [word]
+        )
 
     def _phrase(self, words: list[str]) -> NounPhrase | None:
         """The head comes before the first preposition, unless it only measures out what follows "of"."""
@@ -73,11 +129,11 @@ class PhraseParser:
         before = self._head_noun(words[:at])
         after = self._head_noun(list(takewhile(lambda word: word not in _PREPOSITIONS, words[at + 1 :])))
         if before and after and words[at] == "of":
-            if head := self._known([after.head, before.head]):  # a bottle of wine is a wine bottle
-                return NounPhrase(
-                    head, f"the compound {head!r}", modifiers=before.modifiers + after.modifiers
-                )
-            if self._is_thing(after.head) and self._measures(before.head):
+            is_portion = self._portions.before_of(before.head, after.head)
+            if not is_portion and (head := self._known([after.head, before.head])):  # a wine bottle
+                modifiers = before.modifiers + after.modifiers
+                return NounPhrase(head, f"the compound {head!r}", modifiers=modifiers)
+            if is_portion or (self._is_quantity(before.head) and self._is_tangible(after.head)):
                 before = None
         if not (phrase := before or after):
             return None
@@ -86,31 +142,29 @@ class PhraseParser:
 
     def _head_noun(self, words: list[str]) -> NounPhrase | None:
         """The last noun, unless it is a mere portion or group of the one before: "apple slices", "swing set"."""
+        index = self._wordnet
         nouns = filter(None, (self._ending(words, end) for end in range(len(words), 0, -1)))
         last = next(nouns, None)
-        if last is None:
-            return None
-        group = not self._wordnet.is_object(last.head) and self._may_be(last.head, _GROUPS)
-        if group or self._is_among(last.head, CUTS):
-            earlier = next(nouns, None)
-            if earlier and self._is_thing(earlier.head) and (group or self._is_food(earlier.head)):
-                return replace(earlier, guessed=True)
+        if last is None or not (last.modifiers and (earlier := next(nouns, None))):
+            return last
+        is_group = not index.is_object(last.head) and index.may_be(last.head, _GROUPS)
+        if (is_group and self._is_tangible(earlier.head)) or self._portions.after(earlier.head, last.head):
+            return replace(earlier, guessed=True)
         return last
 
     def _ending(self, words: list[str], end: int) -> NounPhrase | None:
         """The longest known compound that ends at `end`, or else a guess at the word there."""
         index, last = self._wordnet, words[end - 1]
         # What follows a noun to tell it from its twins is no noun itself: "shelf b", "door left".
-        tag = end > 1 and (len(last) == 1 or index.is_adjective(last)) and not index.is_object(last)
-        for start in range(max(0, end - _LONGEST_COMPOUND), end - tag):
+        is_label = end > 1 and (len(last) == 1 or index.is_adjective(last)) and not index.is_object(last)
+        for start in range(max(0, end - _LONGEST_COMPOUND), end - is_label):
             if head := self._known(words[start:end]):
                 others = (*words[:start], *words[end:])
-                return NounPhrase(
-                    head, f"the head noun {head!r}", not all(map(self._describes, others)), others
-                )
-        if tag or not (guessed := self._spelling.guess(last)):
+                guessed = not all(map(self._describes, others))
+                return NounPhrase(head, f"the head noun {head!r}", guessed, others)
+        if is_label or not (guess := self._spelling.guess(last)):
             return None
-        head, how = guessed
+        head, how = guess
         head = (end > 1 and self._known([words[end - 2], head])) or head
         return NounPhrase(head, f"its {how} {head!r}", True, (*words[: end - 1], *words[end:]))
 
@@ -118,54 +172,48 @@ class PhraseParser:
         """The lemma, or plural of one, that `words` spell."""
         index, phrase = self._wordnet, " ".join(words)
         plural = phrase + "s"
-        listed = len(phrase) > 4 and index.senses(plural) and index.is_object(plural)
-        if listed and self._is_thing(plural) and not self._is_thing(phrase):
+        if (
+            len(phrase) > 4
+            and index.senses(plural)
+            and index.is_thing(plural)
+            and not self._is_tangible(phrase)
+        ):
             return plural  # WordNet has "pliers" and "scrambled eggs" in the plural only
         head = phrase if index.lemmas(phrase) else self._spelling.respaced(phrase)
-        if head and len(words) == 2 and index.is_adjective(words[0]) and self._is_artifact(words[1]):
-            # Read literally: a wet blanket is no spoilsport, nor a blue bottle a bluebottle.
-            return head if (self._is_thing(head) if head == phrase else self._is_artifact(head)) else None
-        return head
+        if len(words) != 2:
+            return head
+        if head is None:  # "light fixture", "fry pan"
+            return next(
+                filter(index.is_thing, (f"{form} {words[1]}" for form in _other_forms(words[0]))), None
+            )
+        if head == phrase:
+            is_literal = self.is_figurative(phrase)
+        else:  # a blue bottle is no bluebottle, nor a paper hanger a paperhanger
+            is_literal = self._is_artifact(words[1]) and (
+                index.means(head, {PERSON}) or (index.is_adjective(words[0]) and not self._is_artifact(head))
+            )
+        return None if is_literal else head
 
     def _describes(self, word: str) -> bool:
         """Does it leave the noun the same kind of thing? Adjectives, participles and colours do."""
         participle = word.endswith("ed") and not self._wordnet.lemmas(word)
-        return participle or self._wordnet.is_adjective(word) or self._may_be(word, _COLOURS)
+        return participle or self._wordnet.is_adjective(word) or self._wordnet.may_be(word, _COLOURS)
 
-    def _measures(self, noun: str) -> bool:
-        """Before "of", does it only say how much there is?"""
-        return (
-            not self._wordnet.is_object(noun)
-            or self._may_be(noun, _MEASURES)
-            or self._is_among(noun, CUTS | _SHAPES)
-        )
+    def _is_quantity(self, noun: str) -> bool:
+        """A name stands for one object, so in "jar of honey" the container gives way to what it holds."""
+        return not self._wordnet.is_object(noun) or self._wordnet.may_be(noun, _CONTAINERS)
 
-    def _is_among(self, noun: str, lemmas: set[str]) -> bool:
-        return not lemmas.isdisjoint(self._wordnet.lemmas(noun))
-
-    def _is_food(self, noun: str) -> bool:
-        """Is it an object that may be eaten, in a sense that is not far-fetched?"""
+    def _is_tangible(self, noun: str) -> bool:
+        """Is its everyday sense a thing, and no person, even if the word is mostly used otherwise?"""
         index = self._wordnet
-        likely = (sense for sense, odds in index.odds(noun).items() if odds > _FAR_FETCHED)
-        return index.is_object(noun) and any(FOOD in index.ancestors(sense) for sense in likely)
-
-    def _may_be(self, noun: str, classes: set[str]) -> bool:
-        index = self._wordnet
-        return any(not classes.isdisjoint(index.ancestors(sense)) for sense in index.odds(noun))
-
-    def _is_thing(self, noun: str) -> bool:
-        """Is its everyday sense tangible, and no person?"""
-        sense = self._wordnet.everyday_sense(noun)
-        return (
-            sense is not None
-            and self._wordnet.is_tangible(sense)
-            and _PERSON not in self._wordnet.ancestors(sense)
-        )
+        sense = index.everyday_sense(noun)
+        return sense is not None and index.is_tangible(sense) and not index.means(noun, {PERSON})
 
     def _is_artifact(self, noun: str) -> bool:
-        sense = self._wordnet.everyday_sense(noun)
-        return (
-            sense is not None
-            and self._wordnet.is_object(noun)
-            and _ARTIFACT in self._wordnet.ancestors(sense)
-        )
+        return self._wordnet.is_object(noun) and self._wordnet.means(noun, {ARTIFACT})
+
+
+def _other_forms(modifier: str) -> list[str]:
+    """A compound's first word may come with or without -ing or a possessive."""
+    stem = modifier.removesuffix("e")
+    return [f"{stem}ing", f"{modifier}{modifier[-1]}ing", f"{modifier}'s"] if len(modifier) > 2 else []

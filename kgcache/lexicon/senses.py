@@ -4,9 +4,10 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from math import exp
 
-from kgcache.lexicon.clues import Clues, Scores
+from kgcache.lexicon.clues import Clues
 from kgcache.lexicon.context import Context, Votes
 from kgcache.lexicon.links import Evidence, Link
+from kgcache.lexicon.modifiers import Scores
 from kgcache.lexicon.phrases import NounPhrase
 from kgcache.lexicon.wordnet import WordNet
 
@@ -32,8 +33,9 @@ class _Choice:
 
     @classmethod
     def begin(cls, wordnet: WordNet, phrase: NounPhrase, heads: set[str], focus: float) -> "_Choice":
-        clues, everyday = Clues(wordnet), wordnet.odds(phrase.head)
-        worded = clues.with_own_words(everyday, phrase)
+        clues, odds = Clues(wordnet), wordnet.odds(phrase.head)
+        everyday = {sense: odds[sense] for sense in odds if sense in (phrase.senses or odds)}
+        worded = clues.weigh(everyday, phrase)
         floor = max(worded.values()) + HOPELESS
         glossed = {sense: score for sense, score in worded.items() if score > floor}
         if len(glossed) > 1:
@@ -66,11 +68,11 @@ class _Choice:
         if len(self.worded) == 1 and self.wordnet.is_supplied(self.phrase.head):
             return "the sense of its synonym (model-labelled)"
         if len(self.worded) == 1:
-            return "its only sense"
+            return "the only sense that they share" if self.phrase.senses else "its only sense"
         if concept == _best(self.everyday):
             return "its everyday sense" + " (model-labelled)" * self.wordnet.is_labelled(self.phrase.head)
         if concept == _best(self.worded):
-            return f"the sense that suits {' '.join(self.phrase.aside or self.phrase.modifiers)!r}"
+            return f"the sense that suits {' '.join(self.phrase.hints or self.phrase.modifiers)!r}"
         if concept == _best(self.glossed):
             return "the sense whose gloss names another listed object"
         return f"the sense that suits the other objects ({self.wordnet.label(context.category(concept))})"

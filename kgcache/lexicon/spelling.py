@@ -1,23 +1,26 @@
 """The lemma behind a word that WordNet spells otherwise, or lacks."""
 
 import re
+from collections.abc import Callable, Iterator
 from functools import lru_cache
+from math import prod
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from kgcache.lexicon.wordnet import WordNet, singulars
+from kgcache.lexicon.word_classes import WordClasses
+from kgcache.lexicon.wordnet import PERSON, WordNet, singulars
 
 _NOT_LETTER = re.compile(r"[\W_]+")
 _DIMINUTIVE = re.compile(r"(.{3,}?)(?:ies?|y|lets?|ettes?)")
 # One slip turns most short words into some other word, so only longer ones are corrected.
 _SHORTEST = {1: 5, 2: 8}
-_SHORTEST_PART = 3
+_SHORTEST_PART, _MOST_PARTS, _LONGEST_RUN = 3, 4, 30
 
 
 class Spelling:
-    def __init__(self, wordnet: WordNet) -> None:
-        self._wordnet = wordnet
+    def __init__(self, wordnet: WordNet, word_classes: WordClasses) -> None:
+        self._wordnet, self._word_classes = wordnet, word_classes
         self._objects = lru_cache(maxsize=64)(self._objects_from)
 
     def respaced(self, phrase: str) -> str | None:
@@ -31,20 +34,59 @@ class Spelling:
         """The object that an unknown word most likely names, and why."""
         if lemma := self._split(word):
             return lemma, "spelling"
-        if lemma := self._nearest(word, 1):
+        if lemma := self._collective(word):
+            return lemma, "stem"
+        if lemma := self.nearest(word, 1):
             return lemma, "nearest spelling"
-        if lemma := self._last_part(word) or self._stem(word):
-            return lemma, "part"
-        if lemma := self._nearest(word, 2):
+        if lemma := self._stem(word):
+            return lemma, "stem"
+        if lemma := self.nearest(word, 2):
             return lemma, "nearest spelling"
         return None
+
+    def parted(self, word: str, is_name: Callable[[str], object] | None = None) -> list[str]:
+        """The words that an unknown one runs together, if their last noun is a name: by default, an object's.
+
+        >>> from kgcache.lexicon import Lexicon
+        >>> [Lexicon().spelling.parted(word) for word in ("toiletpaperhanger", "applesliced", "zorkmid")]
+        [['toilet', 'paper', 'hanger'], ['apple', 'sliced'], []]
+        """
+        index = self._wordnet
+
+        def head(parts: list[str]) -> str:
+            return parts[-2] if parts[-1].endswith("ed") and not index.lemmas(parts[-1]) else parts[-1]
+
+        def oddness(parts: list[str]) -> tuple[bool, int, int]:
+            return (
+                index.means(head(parts), {PERSON}),
+                len(parts),
+                -prod(self._word_classes.uses(part) + 1 for part in parts),
+            )
+
+        found = self._partings(word, _MOST_PARTS) if len(word) <= _LONGEST_RUN else ()
+        things = (parts for parts in found if len(parts) > 1 and (is_name or index.is_object)(head(parts)))
+        return min(things, key=oddness, default=[])
+
+    def _partings(self, word: str, most: int) -> Iterator[list[str]]:
+        if self._is_part(word):
+            yield [word]
+        for cut in range(2, len(word) - _SHORTEST_PART + 1) if most > 1 else ():
+            if self._is_part(word[:cut]):
+                yield from ([word[:cut], *rest] for rest in self._partings(word[cut:], most - 1))
+
+    def _is_part(self, word: str) -> bool:
+        """A common word, or a long name of an object: most rare and short ones are in a word by chance."""
+        if len(word) < _SHORTEST_PART or (len(word) > 5 and not self._word_classes.is_common(word)):
+            return self._wordnet.is_object(word)
+        return self._word_classes.is_common(word)
 
     def _split(self, word: str) -> str | None:
         """Any noun that is `word` with a space in it: "bar code"."""
         cuts = range(_SHORTEST_PART, len(word) - _SHORTEST_PART + 1)
         return next(filter(self._wordnet.lemmas, (f"{word[:cut]} {word[cut:]}" for cut in cuts)), None)
 
-    def _nearest(self, word: str, slips: int) -> str | None:
+    def nearest(self, word: str, slips: int) -> str | None:
+        """The most familiar object that is as many slips of the keyboard away."""
         if len(word) < _SHORTEST[slips]:
             return None
         index, objects = self._wordnet, self._objects(word[0])
@@ -63,14 +105,11 @@ class Spelling:
         )
         return min(ranked)[-1] if found else None
 
-    def _last_part(self, word: str) -> str | None:
-        """The object that ends two words run together: "box" in "sandwichbox"."""
-        index = self._wordnet
-        for cut in range(_SHORTEST_PART, len(word) - _SHORTEST_PART + 1):
-            first, last = word[:cut], word[cut:]
-            if index.is_object(last) and (index.lemmas(first) or index.is_adjective(first)):
-                return last
-        return None
+    def _collective(self, word: str) -> str | None:
+        """The object of which "shelving" or "ducting" is a quantity."""
+        stem = word.removesuffix("ing")
+        stems = (stem + "e", stem, stem.removesuffix("v") + "f") if len(word) > len(stem) > 3 else ()
+        return next(filter(self._wordnet.is_thing, stems), None)
 
     def _stem(self, word: str) -> str | None:
         """The object that a diminutive comes from: "frog" in "froggy"."""

@@ -4,29 +4,28 @@ Concepts are ids such as `wn:apple.n.01` or `kg:kitchenware`; names are normaliz
 The index is a zip of sorted tables:
 
     concepts    id, flags (tangible, category), label if unusual, parents, breadth, familiarity
-    lemmas      lemma, flags (object, labelled, supplied, approximate), how many senses are its own,
-                senses, their odds in tenths
+    lemmas      lemma, flags (object, labelled, supplied, approximate, plain plural), how many senses are
+                its own, senses, their odds in tenths
     plurals     irregular plural, singulars
     adjectives  word
     cues        word, the category that it is mostly said of
+    associates  ambiguous lemma, a sense, the concepts in its gloss, those that modify it in compounds
     glosses     id, gloss
+    words       id, the synset's words as WordNet spells them
     offsets     offset in `data.noun`, id
     unmended    id, WordNet's own parents, where they differ from the mended ones
-
-A second zip, from `scripts/build_affinities.py`, holds one more:
-
-    affinities  lemma, a sense other than its everyday one, the modifiers that point at it
 """
 
 from bisect import bisect_left
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Iterator, Set
+from functools import cached_property, lru_cache
+from math import inf
 from pathlib import Path
 from zipfile import ZipFile
 
 INDEX = Path(__file__).parent / "data" / "nouns.zip"
-AFFINITIES = INDEX.with_name("affinities.zip")
 ROOT = "wn:entity.n.01"
+ARTIFACT, FOOD, PERSON = "wn:artifact.n.01", "wn:food.n.01", "wn:person.n.01"
 
 _ENDINGS = [("s", ""), ("ies", "y"), ("ses", "s"), ("xes", "x"), ("zes", "z"), ("ches", "ch")]
 _ENDINGS += [("shes", "sh"), ("oes", "o"), ("ves", "f"), ("ves", "fe"), ("men", "man")]
@@ -72,9 +71,9 @@ class Table:
         return (line.split("\t") for line in self._lines)
 
 
-def _table(name: str, path: Path = INDEX) -> cached_property[Table]:
+def _table(name: str) -> cached_property[Table]:
     """Read when first used: finding mentions needs only a few."""
-    return cached_property(lambda _: Table(name, path))
+    return cached_property(lambda _: Table(name))
 
 
 class WordNet:
@@ -85,10 +84,15 @@ class WordNet:
     _plurals = _table("plurals")
     _unmended = _table("unmended")
     _adjectives = _table("adjectives")
-    _affinities = _table("affinities", AFFINITIES)
+    _associates = _table("associates")
     _cues = _table("cues")
     _glosses = _table("glosses")
+    _words = _table("words")
     _offsets = _table("offsets")
+
+    def __init__(self) -> None:
+        self._lineage = lru_cache(maxsize=4096)(self._climb)
+        self._row = lru_cache(maxsize=4096)(self._find_row)
 
     # Names
 
@@ -135,6 +139,19 @@ class WordNet:
         """Is its everyday use a tangible thing? That of "day", "kind" and "thing" is not."""
         return "o" in self._flags(name)
 
+    def is_thing(self, name: str) -> bool:
+        """Is it an object, and no person?"""
+        return self.is_object(name) and not self.means(name, {PERSON})
+
+    def means(self, name: str, classes: Set[str]) -> bool:
+        """Is its everyday sense in one of `classes`?"""
+        return self.may_be(name, classes, least_odds=0)
+
+    def may_be(self, name: str, classes: Set[str], least_odds: float = -inf) -> bool:
+        """Is any of its senses in one of `classes`?"""
+        senses = (sense for sense, odds in self.odds(name).items() if odds >= least_odds)
+        return any(not classes.isdisjoint(self._lineage(sense)) for sense in senses)
+
     def is_labelled(self, name: str) -> bool:
         """Does its everyday sense come from the model-labelled table?"""
         return "l" in self._flags(name)
@@ -147,6 +164,10 @@ class WordNet:
         """Is its sense only the nearest class that WordNet has, as a table is for a nightstand?"""
         return "a" in self._flags(name)
 
+    def is_plain_plural(self, lemma: str) -> bool:
+        """Is it more often another object's plural than a word of its own, as "glasses" is?"""
+        return "p" in self._flags(lemma)
+
     def is_adjective(self, word: str) -> bool:
         """Is it more often an adjective than a noun?"""
         return self._adjectives.get(word) is not None
@@ -156,18 +177,18 @@ class WordNet:
         row = self._cues.get(word)
         return row[0] if row else None
 
-    def suited_sense(self, modifier: str, head: str) -> str | None:
-        """The sense that `modifier` gives `head`, unless it is the everyday one: a support, for a table leg."""
-        lemma = next(filter(self.is_labelled, self.lemmas(head)), head)
-        forms = {modifier, *self.lemmas(modifier)}
-        rows = self._affinities.between(lemma + "\t", lemma + "\n")
-        return next((sense for _, sense, words in rows if not forms.isdisjoint(words.split())), None)
+    def associates(self, name: str) -> list[tuple[str, list[str], list[str]]]:
+        """Each sense that a modifier may choose, the things that its gloss names, and its known modifiers."""
+        lemmas = self.lemmas(name)
+        rows = (row for lemma in lemmas for row in self._associates.between(lemma + "\t", lemma + "\n"))
+        senses = self.odds(name)
+        return [(sense, named.split(), known.split()) for _, sense, named, known in rows if sense in senses]
 
     def _flags(self, name: str) -> str:
         row = self._row(name)
         return row[0] if row else ""
 
-    def _row(self, name: str) -> list[str] | None:
+    def _find_row(self, name: str) -> list[str] | None:
         if row := self._lemmas.get(name):
             return row
         lemmas = self.lemmas(name)
@@ -196,6 +217,10 @@ class WordNet:
     def gloss(self, concept: str) -> str:
         return self._glosses[concept][0]
 
+    def words(self, concept: str) -> list[str]:
+        """Its synonyms as WordNet spells them, capitals included. A `kg:` class has none."""
+        return self._words.get(concept) or []
+
     def parents(self, concept: str) -> list[str]:
         """The mended parents, the preferred one first."""
         return self._concepts[concept][2].split()
@@ -209,10 +234,7 @@ class WordNet:
 
     def ancestors(self, concept: str) -> list[str]:
         """The concept itself and all above it, nearest first."""
-        found = [concept]
-        for below in found:
-            found += [parent for parent in self.parents(below) if parent not in found]
-        return found
+        return list(self._lineage(concept))
 
     def breadth(self, concept: str) -> int:
         """How many concepts, named things aside, are at or below it by preferred parents."""
@@ -221,3 +243,9 @@ class WordNet:
     def familiarity(self, concept: str) -> int:
         """How many of those are the everyday sense of a word in common use."""
         return int(self._concepts[concept][4])
+
+    def _climb(self, concept: str) -> tuple[str, ...]:
+        found = [concept]
+        for below in found:
+            found += [parent for parent in self.parents(below) if parent not in found]
+        return tuple(found)

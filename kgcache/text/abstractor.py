@@ -12,10 +12,12 @@ from kgcache import limits
 from kgcache.errors import InvalidInput, TooLarge
 from kgcache.lexicon import ENGLISH, Lexicon
 from kgcache.names import normalize
+from kgcache.text.layout import ESCAPE, codes
 from kgcache.text.memo import Memo
 from kgcache.text.mentions import Finder
+from kgcache.text.readings import Meaning, Sense
 from kgcache.text.states import Entities, Entity, EntityLayer, State
-from kgcache.trees.placement import place
+from kgcache.trees.placement import place, place_sense
 from kgcache.trees.tree import Entry, Tree
 
 __all__ = ["Abstractor", "Entities", "Span", "State"]
@@ -67,14 +69,19 @@ class _State(Struct, gc=False):
 _Found = list[tuple[int, int, _Object]]
 
 
-def _describe(lexicon: Lexicon, tree: Tree, name: str, only_listed: bool) -> _Object | None:
-    entry = tree.listed.get(name) or (None if only_listed else place(lexicon.wordnet, tree, name))
+def _describe(lexicon: Lexicon, tree: Tree, meaning: Meaning, only_listed: bool) -> _Object | None:
+    name = meaning if isinstance(meaning, str) else meaning.name
+    entry = own = tree.listed.get(name)
+    if not only_listed and isinstance(meaning, Sense):
+        entry = place_sense(lexicon.wordnet, tree, name, meaning.concept)
+    elif not only_listed:
+        entry = own or place(lexicon.wordnet, tree, name)
     if entry is None:
         return None
     path = [] if entry.kept else tree.classes(entry.leaf)
     labels = tuple(class_.label for class_ in path)
     classes = Raw(json.encode([class_.ids for class_ in path]))
-    listed = entry.name if name in tree.listed else None
+    listed = entry.name if entry is own else None
     bare = json.encode(_Mention("", 0, 0, entry.concept, classes, listed, entry.kept))
     return _Object(entry, listed, labels, classes, len(bare) - len("00") + len(","), _size("".join(labels)))
 
@@ -225,6 +232,9 @@ class Abstractor:
         if not labels:
             return [text] * depth
         pieces.append(text[at:])
+        if ESCAPE in text:  # the codes within a mention follow its class
+            within = (codes(text[start:end]) for start, end, it in spans if it.labels)
+            pieces[2::2] = map(str.__add__, within, pieces[2::2])
         phi = []
         for layer in range(depth):
             pieces[1::2] = labels[layer::depth]
@@ -233,7 +243,7 @@ class Abstractor:
 
     def _phi_size(self, text: str, spans: _Found) -> int:
         replaced = "".join(text[start:end] for start, end, it in spans if it.labels)
-        untouched = _size(text) - _size(replaced) + len('"",')
+        untouched = _size(text) - _size(replaced) + _size(codes(replaced)) + len('"",')
         return self.tree.depth * untouched + sum(it.labels_size for _, _, it in spans)
 
     def _check_reply(self, texts: Sequence[str], found: list[_Found]) -> None:

@@ -8,10 +8,14 @@ from itertools import chain
 from msgspec import Struct
 
 from kgcache.lexicon import Lexicon
+from kgcache.lexicon.tags import Tag, tags_named
+from kgcache.lexicon.wordnet import ARTIFACT
 from kgcache.text.memo import Memo
 from kgcache.text.tokens import key, split_name
 from kgcache.trees.tree import Entry
 
+_FIRST_PARTS = tags_named("noun noun_or_verb plural plural_or_verb")
+_LIVING, _LIFELESS = {"wn:organism.n.01"}, {ARTIFACT, "wn:body_part.n.01"}
 _SHORTEST_PART = 3
 _LONGEST_RUN_TOGETHER = 30
 _DIMINUTIVE = re.compile(r"(.{3,}?)(?:(?<=(.))\2)?ies?")  # hoodie, doggies
@@ -28,12 +32,24 @@ class Branch(Struct, gc=False):
 _NO_NAMES: dict[str, Branch] = {}  # shared, since most words begin none
 
 
+class Hints(Struct, gc=False):
+    """What a few words bring to their reading, besides their name."""
+
+    modifier: str | None = None
+    """What comes before its name, if it runs words together: "soap" in "soapbar"."""
+    portion: str | None = None
+    """Its singular, if it may be a portion of a word beside it."""
+    worn: bool = False
+    """It is read as a plural, but is also the name of something to wear: "glasses"."""
+
+
 class Word(Struct, gc=False):
     tag: str
     name: str | None
     """The name that it is by itself."""
     longer: dict[str, Branch]
     """The names that it begins, by their next word."""
+    hints: Hints | None
 
 
 class Glossary:
@@ -41,7 +57,7 @@ class Glossary:
 
     def __init__(self, lexicon: Lexicon, listed: Mapping[str, Entry], all_nouns: bool) -> None:
         self._wordnet, self._inflection = lexicon.wordnet, lexicon.inflection
-        self._word_classes = lexicon.word_classes
+        self._word_classes, self._lexicon = lexicon.word_classes, lexicon
         self._listed = listed
         self._all_nouns = all_nouns
         self._sorted = sorted(listed)
@@ -55,16 +71,26 @@ class Glossary:
 
     def _word(self, word: str) -> Word:
         tag, root = self._word_classes.tag(word, is_name=False), Branch()
-        for words, name in chain(self._spellings(word), self._written_apart(word) if tag in "nN" else ()):
+        for words, name in chain(
+            self._spellings(word), self._written_apart(word) if tag in _FIRST_PARTS else ()
+        ):
             if words[:1] == [word]:
                 branch = root
                 for following in words[1:]:
                     branch = branch.longer.setdefault(following, Branch())
                 branch.name = branch.name or name
-        if alone := root.name or (self._coined(word) if tag == "U" else self._unlisted(word)):
+        alone, modifier = root.name, None
+        if not alone:
+            is_coined = tag == Tag.UNKNOWN or (
+                tag == Tag.PARTICIPLE and not self._word_classes.is_common(word)
+            )
+            alone, modifier = self._coined(word) if is_coined else (self._unlisted(word), None)
+        if alone:
             root.longer.setdefault(word, Branch())  # so that a repeated noun is noticed
             tag = self._word_classes.tag(word, is_name=True)
-        return Word(tag, alone, root.longer or _NO_NAMES)
+        worn = alone not in (None, word) and self._wordnet.is_plain_plural(word)
+        hints = Hints(modifier, self._lexicon.portions.form(word), worn)
+        return Word(tag.value, alone, root.longer or _NO_NAMES, hints if hints != Hints() else None)
 
     def _spellings(self, word: str) -> Iterator[tuple[list[str], str]]:
         """Names as words, best claim first: listed as written, listed in another form, then WordNet's."""
@@ -87,12 +113,13 @@ class Glossary:
         listed = self._between(first + "a", first + "{")
         for name in dict.fromkeys([*listed, *self._wordnet.object_names(first)]):
             last = name[len(first) :]
-            is_noun = (
-                len(last) >= _SHORTEST_PART
-                and self._word_classes.is_common(last)
-                and self._wordnet.senses(last)
-            )
-            if is_noun and (name in self._listed or not self._yields(name, last)):
+            if len(last) < _SHORTEST_PART or not (
+                self._word_classes.is_common(last) and self._wordnet.senses(last)
+            ):
+                continue
+            # A paper hanger is no paperhanger, nor a dragon head a flower.
+            is_figure = self._wordnet.means(name, _LIVING) and self._wordnet.means(last, _LIFELESS)
+            if not is_figure and (name in self._listed or not self._yields(name, last)):
                 yield from (([first, form], name) for form in (last, *self._inflection.plurals(last)))
 
     def _from(self, word: str) -> list[str]:
@@ -116,8 +143,10 @@ class Glossary:
         """Is it a mention, although the tree does not list it?"""
         is_object = self._wordnet.is_object
         modifiers, _, head = noun.rpartition(" ")
+        if is_object(noun):
+            return not (modifiers and self._lexicon.phrases.is_figurative(noun))
         # "an open door" is a door, whatever else WordNet says it is.
-        return is_object(noun) or (self._all_nouns and not (modifiers and is_object(head)))
+        return self._all_nouns and not (modifiers and is_object(head))
 
     def _takes_compound(self, name: str) -> bool:
         head = name.rpartition(" ")[2]
@@ -136,48 +165,58 @@ class Glossary:
         return sense is not None and not kinds.isdisjoint(index.ancestors(sense))
 
     def _unlisted(self, word: str) -> str | None:
-        """Its base form, unless the plural has a sense of its own: "shoe", but "glasses"."""
+        """Its base form, unless the plural mostly has a sense of its own, or the tree lists that sense."""
         index = self._wordnet
         if not (lemmas := index.lemmas(word)) or not self._admits(word):
             return None
         sense = index.everyday_sense(word)
-        return next(
-            (base for base in lemmas if base != word and index.everyday_sense(base) == sense), lemmas[0]
+        is_plural = index.is_plain_plural(word) and not any(e.concept == sense for e in self._listed.values())
+        bases = (
+            base for base in lemmas if base != word and (is_plural or index.everyday_sense(base) == sense)
         )
+        return next(bases, lemmas[0])
 
-    def _coined(self, word: str) -> str | None:
-        """The name in a word that WordNet lacks: a diminutive, or words run together."""
+    def _coined(self, word: str) -> tuple[str | None, str | None]:
+        """The name in a word that WordNet lacks, a diminutive or words run together, and the name before it."""
         if len(word) > _LONGEST_RUN_TOGETHER:
-            return None
+            return None, None
         if (match := _DIMINUTIVE.fullmatch(word)) and self._word_classes.is_common(match[1]):
-            return self._known(match[1])
-        cuts = [
-            cut
-            for cut in range(1, len(word) - _SHORTEST_PART + 1)
-            if self._word_classes.is_common(word[:cut])
-        ]
-        for cut in cuts:  # alarmclock
-            if name := self._known(f"{word[:cut]} {word[cut:]}"):
-                return name
-        firsts = [
-            cut for cut in cuts if cut >= _SHORTEST_PART or (cut > 1 and self._wordnet.is_object(word[:cut]))
-        ]
-        seconds = [
-            cut
-            for first in firsts
-            for cut in range(first + _SHORTEST_PART, len(word) - _SHORTEST_PART + 1)
-            if self._word_classes.is_common(word[first:cut])
-        ]
-        for cut in firsts + seconds:  # handsoap, handtowelholder
-            if (name := self._known(word[cut:])) and self._word_classes.is_common(name):
-                return name
-        return None
+            return self._known(match[1]), None
+        for cut in range(1, len(word) - _SHORTEST_PART + 1):  # alarmclock
+            if self._word_classes.is_common(word[:cut]) and (
+                name := self._known(f"{word[:cut]} {word[cut:]}")
+            ):
+                return name, None
+        parts = self._lexicon.spelling.parted(word, self._known)
+        if parts and self._word_classes.tag(parts[-1], is_name=False) == Tag.PARTICIPLE:  # applesliced
+            parts.pop()
+        name, before = self._ending(parts)
+        return name, self._ending(before)[0] or "".join(before[-1:]) or None
+
+    def _ending(self, words: list[str]) -> tuple[str | None, list[str]]:
+        """The longest name that ends `words`, and the words before it."""
+        for start in range(len(words)):
+            if name := self._known(" ".join(words[start:])):
+                return name, words[:start]
+        return None, words
 
     def _known(self, written: str) -> str | None:
         for form in (written, *self._inflection.singulars(written), *self._inflection.plurals(written)):
             if form in self._listed and (len(form) <= len(written) or self._has_singular(form)):
                 return form
         return self._unlisted(written)
+
+    def _plurals(self, word: str) -> list[str]:
+        """Without the foreign ones that are English words of their own: a dive is no divas."""
+        index = self._wordnet
+        return [
+            form
+            for form in self._inflection.plurals(word)
+            if form.endswith("s")
+            or not index.senses(form)
+            or index.everyday_sense(word) in index.senses(form)
+            or index.means(form, index.odds(word).keys())
+        ]
 
     def _inflect(self, words: list[str], singular: bool) -> Iterator[list[str]]:
         """A name in the plural, and perhaps the singular: "tea cups", "chests of drawers", "cups 2"."""
@@ -187,7 +226,7 @@ class Glossary:
                 at == len(words) - 1 or after in ("of", "in", "with") or after.isdecimal()
             ):
                 for form in (
-                    *self._inflection.plurals(word),
+                    *self._plurals(word),
                     *(self._inflection.singulars(word) if singular else ()),
                 ):
                     yield [*words[:at], form, *words[at + 1 :]]

@@ -1,164 +1,240 @@
-"""Which words head a noun phrase: a constraint grammar over a string of one-letter tags, one a token.
-
-Each rule settles an ambiguous tag by its neighbours, and runs as one regular expression over a whole batch.
-Every context is bounded, so time is linear. `kgcache.lexicon.function_words` has the closed classes; the open ones are
-
-    n  noun               s  plural noun          U  unknown word
-    N  noun, or verb      V  verb, or noun        p  past tense, or noun ("saw")
-    Z  plural, or verb    z  verb in -s, or plural
-    A  adjective or noun  G  noun, or -ing form   h  the part of a word before a hyphen
-    a  adjective          u  adjective or verb    q  partitive ("pair")
-    v  verb               x  verb in -s           e  past tense or participle    g  -ing form
-    y  adjective, rarely a noun                   !  a name that heads its phrase, whatever follows
-    $  line break, or the edge of a text          .  other punctuation
-"""
+"""Which words head a noun phrase: a constraint grammar, whose rules settle a word's tag by its neighbours."""
 
 import re
-from itertools import product
 
-NOUNS = "nNVpAGUsZzq"
+from kgcache.lexicon.tags import Tag, tags_named
+from kgcache.text.rules import Rule, apply, pattern, slot
 
-_CLASSES = {
-    "noun": NOUNS,
-    "singular": "nNVpGU",
-    "adjective": "aueA",
-    "modifier": "nNVpAGUyaueghR",
-    "article": "1D",
-    "object": "1DOYT",  # how a verb's object begins, when it is not a bare noun
-    "predicate": "BHMxz",
-    "clause": "$.,&",
-    "stop": "$.",
-}
-_Rule = tuple[re.Pattern[str], str]
-_SLOT = re.compile(r"([^\s?]+)(\??)")
-
-
-def _expand(context: str) -> list[str]:
-    """Every fixed-width pattern that a context allows.
-
-    Slots are separated by spaces, alternatives by "|". A slot is some tags, or a class; "?" makes it optional.
-
-    >>> _expand("SM R? | article")
-    ['[SM][R]', '[SM]', '[1D]']
-    """
-    patterns = []
-    for alternative in context.split("|"):
-        slots = [
-            [f"[{_CLASSES.get(tags, tags)}]", *([""] if optional else [])]
-            for tags, optional in _SLOT.findall(alternative)
-        ]
-        patterns += ["".join(choice) for choice in product(*slots)]
-    return list(dict.fromkeys(patterns))
-
-
-def _rule(
-    tags: str,
-    becomes: str,
-    after: str = "",
-    before: str = "",
-    unless_after: str = "",
-    unless_before: str = "",
-) -> _Rule:
-    # The tag comes first and its left context is a look-behind, so that `re` can skip to the next candidate.
-    pattern = f"[{tags}]"
-    if before:
-        pattern += f"(?={'|'.join(_expand(before))})"
-    if unless_before:
-        pattern += f"(?!{'|'.join(_expand(unless_before))})"
-    if after:
-        pattern += f"(?:{'|'.join(f'(?<={context}.)' for context in _expand(after))})"
-    if unless_after:
-        pattern += "".join(f"(?<!{context}.)" for context in _expand(unless_after))
-    return re.compile(pattern), becomes
-
+NOUNS = tags_named("any_noun")
 
 _VERB_RULES = [
-    _rule("B'", "H", after="E"),  # there is light
-    _rule("'", "B", after="SYTM | stop"),  # it's
-    _rule("Y", "O", after="xzB"),  # gives you water
-    _rule("c", "M", after="SY R?"),  # you can
-    _rule("c", "M", after="noun | TE#", before="R? vVubM | H e1D | N object"),  # the key can open
-    _rule("c", "M", after="clause", before="SYD1T"),  # can you
-    _rule("c", "n"),  # the trash can
-    _rule("NVpAyuqZzG", "v", after="SY R? R?"),  # you saw
-    _rule("NVAyuq", "v", after="M OB? R? | kBH t | t R"),  # must water, want to drink
-    _rule("NVpAyuq", "v", after="clause R? | t", before="1DOY"),  # water the plant
-    _rule("NpA", "v", after="stop", before="uey noun"),  # heat dirty mug
-    _rule("Vuq", "v", after="stop R?", unless_before="predicate | clause | #f'"),  # drop cloth
-    _rule("V", "v", after="xeagR t | SYM v t"),  # continued to sink
-    _rule("V", "v", after="&,t", before="PRrT", unless_after="vP noun &,t | stop v t"),  # and fall onto
-    _rule("rw", "n", after="article adjective? adjective?", unless_before="aeg"),  # a deep well
-    _rule("w", "n", after="stop v adjective? | Ptf adjective?"),  # examine well
+    # there is light
+    Rule("copula/apostrophe_s", Tag.HAVE, after="there"),
+    # it's
+    Rule("apostrophe_s", Tag.COPULA, after="subject/demonstrative/modal/stop"),
+    # gives you water
+    Rule("pronoun", Tag.OBJECT_PRONOUN, after="present/verb_or_plural/copula"),
+    # you can
+    Rule("modal_or_noun", Tag.MODAL, after="subject adverb?"),
+    # the key can open
+    Rule(
+        "modal_or_noun",
+        Tag.MODAL,
+        after="any_noun/demonstrative/there/number",
+        before=[
+            "adverb? verb/verb_or_noun/adjective_or_verb/be/modal",
+            "have participle/article",
+            "noun_or_verb object",
+        ],
+    ),
+    # can you
+    Rule("modal_or_noun", Tag.MODAL, after="clause", before="subject/article/demonstrative"),
+    # the trash can
+    Rule("modal_or_noun", Tag.NOUN),
+    # you saw
+    Rule(
+        "may_be_verb/past_or_noun/plural_or_verb/verb_or_plural/gerund_or_noun",
+        Tag.VERB,
+        after="subject adverb? adverb?",
+    ),
+    # must water, want to drink
+    Rule(
+        "may_be_verb",
+        Tag.VERB,
+        after=["modal object_pronoun/copula? adverb?", "want/copula/have to", "to adverb"],
+    ),
+    # water the plant
+    Rule("may_be_verb/past_or_noun", Tag.VERB, after=["clause adverb?", "to"], before="object"),
+    # heat dirty mug
+    Rule(
+        "noun_or_verb/past_or_noun/noun_or_adjective",
+        Tag.VERB,
+        after="stop",
+        before="adjective_or_verb/participle/adjective_or_noun any_noun",
+    ),
+    # drop cloth
+    Rule(
+        "verb_or_noun/adjective_or_verb/partitive",
+        Tag.VERB,
+        after="stop adverb?",
+        unless_before="predicate/clause/number/of/apostrophe_s",
+    ),
+    # continued to sink
+    Rule(
+        "verb_or_noun",
+        Tag.VERB,
+        after=["present/participle/adjective/gerund/adverb to", "subject/modal verb to"],
+    ),
+    # and fall onto
+    Rule(
+        "verb_or_noun",
+        Tag.VERB,
+        after="conjunction/comma/to",
+        before="preposition/adverb/direction/demonstrative",
+        unless_after=["verb/preposition any_noun conjunction/comma/to", "stop verb to"],
+    ),
+    # a deep well
+    Rule(
+        "direction/adverb_or_noun",
+        Tag.NOUN,
+        after="article attribute? attribute?",
+        unless_before="adjective/participle/gerund",
+    ),
+    # examine well
+    Rule("adverb_or_noun", Tag.NOUN, after=["stop verb attribute?", "any_preposition attribute?"]),
 ]
 
-_IN_COMMAND = "stop v D? modifier? noun"
-_IN_OBJECT = "vxegHf article? modifier? modifier? noun | P modifier? noun"
+_IN_COMMAND = "stop verb determiner? modifier? any_noun"
+_IN_OBJECT = [
+    "verb/present/participle/gerund/have/of article? modifier? modifier? any_noun",
+    "preposition modifier? any_noun",
+]
 
 _NOUN_RULES = [
-    _rule("q", "h", before="f", unless_after="nNsU"),  # a pair of
-    _rule("MPY", "n", after="article", before="stop | B"),  # the inside is
-    _rule("AGp", "a", after="Bb' R? R? | Bb R? Ayaue &,", unless_before="noun"),  # is orange
-    _rule("A", "a", after="article | article Ayaue ,?", before=",& Ayaue noun | , yaue"),  # a red, big cat
-    _rule("yw", "n", after="$", before="$"),  # a line of one word
-    _rule("y", "a", before="noun | yaueg | ,& yaueA"),  # a remote, dark cave
-    _rule("y", "n", after="article adjective? | 1 modifier? noun | stop v modifier? | Pt"),  # take remote
-    _rule("y", "a"),  # leave it empty
-    _rule("G", "g", after="noun ,? R? | #", unless_after=_IN_COMMAND, unless_before="predicate | clause"),
-    _rule("GA", "g", after="clause | P", before="1DOY"),  # opening the box
-    _rule("GVpqZzU", "v", after="noun R? | T", before="1DO"),  # the box holds a key
-    _rule("p", "n", after="1 modifier? noun | stop v D? modifier? noun", before="clause | Ptf"),  # a hand saw
-    _rule("p", "v", after="noun R? | H R? | H SY", unless_before="predicate"),  # the sun rose
-    _rule("Zz", "x", after="1 modifier? modifier? singular R?"),  # a door faces north
-    _rule("z", "x", after="singular R? | #T", unless_after=_IN_OBJECT, unless_before="BHMf$"),  # a bell rings
-    _rule("Z", "x", after="clause D? modifier? singular", before="RrEPt"),  # the door faces north
-    _rule("NV", "v", after="sZz", before="1DO"),  # the sofas face each other
-    _rule("NV", "v", after="clause DT? modifier? sZz", unless_before="predicate | f$#"),  # the stairs lead up
+    # a pair of
+    Rule("partitive", Tag.PREFIX, before="of", unless_after="noun/noun_or_verb/plural/unknown"),
+    # the inside is
+    Rule("modal/preposition/pronoun", Tag.NOUN, before="stop/copula", after="article"),
+    # is orange
+    Rule(
+        "noun_or_adjective/gerund_or_noun/past_or_noun",
+        Tag.ADJECTIVE,
+        after=["copula/be/apostrophe_s adverb? adverb?", "copula/be adverb? any_adjective conjunction/comma"],
+        unless_before="any_noun",
+    ),
+    # a red, big cat
+    Rule(
+        "noun_or_adjective",
+        Tag.ADJECTIVE,
+        after=["article", "article any_adjective comma?"],
+        before=[
+            "comma/conjunction any_adjective any_noun",
+            "comma adjective_or_noun/adjective/adjective_or_verb/participle",
+        ],
+    ),
+    # a line of one word
+    Rule("adjective_or_noun/adverb_or_noun", Tag.NOUN, after="line_break", before="line_break"),
+    # a remote, dark cave
+    Rule(
+        "adjective_or_noun",
+        Tag.ADJECTIVE,
+        before=["any_noun/any_adjective/gerund", "comma/conjunction any_adjective"],
+    ),
+    # take remote
+    Rule(
+        "adjective_or_noun",
+        Tag.NOUN,
+        after=[
+            "article attribute?",
+            "indefinite modifier? any_noun",
+            "stop verb modifier?",
+            "preposition/to",
+        ],
+    ),
+    # leave it empty
+    Rule("adjective_or_noun", Tag.ADJECTIVE),
+    # a box containing
+    Rule(
+        "gerund_or_noun",
+        Tag.GERUND,
+        after=["any_noun comma? adverb?", "number"],
+        unless_after=_IN_COMMAND,
+        unless_before="predicate/clause",
+    ),
+    # opening the box
+    Rule("gerund_or_noun/noun_or_adjective", Tag.GERUND, after="clause/preposition", before="object"),
+    # the box holds a key
+    Rule(
+        "gerund_or_noun/verb_or_noun/past_or_noun/partitive/plural_or_verb/verb_or_plural/unknown",
+        Tag.VERB,
+        after=["any_noun adverb?", "demonstrative"],
+        before="article/object_pronoun",
+    ),
+    # a hand saw
+    Rule(
+        "past_or_noun",
+        Tag.NOUN,
+        after=["indefinite modifier? any_noun", _IN_COMMAND],
+        before="clause/any_preposition",
+    ),
+    # the sun rose
+    Rule(
+        "past_or_noun",
+        Tag.VERB,
+        after=["any_noun/have adverb?", "have subject"],
+        unless_before="predicate",
+    ),
+    # a door faces north
+    Rule(
+        "plural_or_verb/verb_or_plural", Tag.PRESENT, after="indefinite modifier? modifier? singular adverb?"
+    ),
+    # the bell rings twice
+    Rule(
+        "verb_or_plural",
+        Tag.PRESENT,
+        after=["singular adverb?", "any_noun number", "demonstrative"],
+        unless_after=_IN_OBJECT,
+        unless_before="copula/have/modal/of/line_break",
+    ),
+    # the door faces north
+    Rule(
+        "plural_or_verb",
+        Tag.PRESENT,
+        after="clause determiner? modifier? singular",
+        before="adverb/direction/there/preposition/to",
+    ),
+    # The dog barks.
+    Rule(
+        "plural_or_verb",
+        Tag.PRESENT,
+        after="full_stop/line_break determiner modifier? modifier? singular",
+        before=["full_stop", "conjunction present/verb_or_plural/plural_or_verb"],
+    ),
+    # the sofas face each other
+    Rule("noun_or_verb/verb_or_noun", Tag.VERB, after="any_plural", before="article/object_pronoun"),
+    # the stairs lead up
+    Rule(
+        "noun_or_verb/verb_or_noun",
+        Tag.VERB,
+        after="clause determiner/demonstrative? modifier? any_plural",
+        unless_before="predicate/of/line_break/number",
+    ),
 ]
 
+_ADJECTIVE = "adjective/adjective_or_verb/participle/gerund"
 _HEAD = re.compile(
     rf"""
-    [{NOUNS}!]
-    (?: (?![{NOUNS}haueg])                        # no noun follows
-    |   (?<=!)
-    |   (?=[aueg])                                # or an adjective does, but not one between nouns:
-        (?! (?<![sZz]) a [{NOUNS}]                # a plastic reusable bag
-        |   (?<=A) [aueg]{{1,3}} [{NOUNS}] )      # an orange striped shirt
+    {slot("any_noun/head")}
+    (?: (?!{slot(f"any_noun/prefix/{_ADJECTIVE}")})     # no noun follows
+    |   (?<={Tag.HEAD})
+    |   (?={slot(_ADJECTIVE)})                          # or an adjective does, but not one between nouns:
+        (?! (?<!{slot("any_plural")}) {Tag.ADJECTIVE} {slot("any_noun")}               # a plastic reusable bag
+        |   (?<={Tag.NOUN_OR_ADJECTIVE}) {slot(_ADJECTIVE)}{{1,3}} {slot("any_noun")} )  # an orange striped shirt
     )""",
     re.VERBOSE,
 )
-_LINE_START = re.compile(r"\$(?=[^$])")
+_LINE_START = re.compile(pattern("line_break", unless_before="line_break") + "(?=.)")
 
 
 def as_noun_phrases(tags: str) -> str:
     """Read each line as if "the" came before it."""
-    return _LINE_START.sub("D", tags)
+    return _LINE_START.sub(Tag.DETERMINER, tags)
 
 
 def find_verbs(tags: str) -> str:
     """Settle the words that their left context makes verbs, before compounds are sought."""
-    return _apply(_VERB_RULES, tags)
+    return apply(_VERB_RULES, tags)
 
 
 def find_nouns(tags: str) -> str:
     """Settle the other ambiguous words, once compounds are nouns."""
-    return _apply(_NOUN_RULES, tags)
-
-
-def is_noun_modifier(tags: str, unsettled: str, at: int) -> bool:
-    """Is the word before a noun another? A name's own "of" and "dirty" were only tagged as nouns to join it."""
-    return tags[at] in NOUNS and unsettled[at] in NOUNS
+    return apply(_NOUN_RULES, tags)
 
 
 def find_heads(tags: str) -> list[int]:
     """The positions of the nouns that head a phrase.
 
-    >>> find_heads("$1NnxDn.")  # A shoe cabinet contains the hat.
+    >>> find_heads(tags_named("line_break indefinite noun_or_verb noun present") + tags_named("determiner noun"))
     [3, 6]
     """
     return [match.start() for match in _HEAD.finditer(tags)]
-
-
-def _apply(rules: list[_Rule], tags: str) -> str:
-    for pattern, tag in rules:
-        tags = pattern.sub(tag, tags)
-    return tags

@@ -6,7 +6,7 @@ from typing import TypeVar
 K = TypeVar("K")
 V = TypeVar("V")
 
-_LONGEST_KEY = 40
+LONGEST_KEY = 40
 
 
 class Memo(dict[K, V]):
@@ -25,7 +25,7 @@ class Memo(dict[K, V]):
 
     def __missing__(self, key: K) -> V:
         value = self._function(key)
-        if not isinstance(key, str) or len(key) <= _LONGEST_KEY:
+        if not isinstance(key, str) or len(key) <= LONGEST_KEY:
             if len(self) >= self._size:
                 self.clear()
             self[key] = value

@@ -2,24 +2,33 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
+from operator import itemgetter
 from typing import Literal, TypeVar
 
 from msgspec import Struct
 
 from kgcache.lexicon import ENGLISH, Lexicon
+from kgcache.lexicon.tags import Tag, tags_named
 from kgcache.text import grammar
-from kgcache.text.compounds import describe, find_compounds
+from kgcache.text.compounds import Heads, describe, find_compounds
 from kgcache.text.glossary import Glossary
+from kgcache.text.layout import ESCAPE, Uncoloured, unwrapped
 from kgcache.text.memo import Memo
-from kgcache.text.tagger import Tagger
+from kgcache.text.readings import Meaning, Readings
+from kgcache.text.tagger import Tagged, Tagger
 from kgcache.trees.tree import Entry
 
 T = TypeVar("T")
+Meanings = Mapping[Meaning, T | None]
+"""What to report for a normalized name, or for one in another sense. None makes it no mention."""
 
 # Short texts are read together, as lines of one text, which spreads the fixed cost of the grammar's rules.
 _GROUP_CHARS = 10_000
 _JOINT = " \n \n "  # one line break ends a text, and another begins the next
 _OPENING = _JOINT.lstrip(" ")
+_NO_WORDS = tags_named("stop comma")
+_SAY_NOTHING = tags_named("article demonstrative verb preposition to clause")  # of the noun after them
+_OF, _UNKNOWN = Tag.OF.value, Tag.UNKNOWN.value
 
 
 class Totals(Struct):
@@ -39,49 +48,71 @@ class Finder:
     ) -> None:
         self._tagger = Tagger(Glossary(lexicon, listed, all_nouns=nouns == "all"))
         self._compounds = Memo(partial(describe, lexicon, listed), size=2048)
+        self._readings = Readings(lexicon, listed)
 
     def find(
         self,
         texts: Sequence[str],
-        meanings: Mapping[str, T | None],
-        modifiers: Mapping[str, T | None] | None = None,
+        meanings: Meanings[T],
+        modifiers: Meanings[T] | None = None,
         noun_phrases: bool = False,
     ) -> Iterator[list[tuple[int, int, T]]]:
-        """Each text's mentions: start, end, and what `meanings` has for the normalized name, unless that is None.
-
-        `modifiers` has the same for names that modify another noun.
-        """
+        """Each text's mentions, as start, end and meaning. `modifiers` is for names before another noun."""
         for group in _groups(texts):
-            yield from self._find(group, meanings, modifiers, noun_phrases)
+            if ESCAPE not in (joined := _JOINT.join(group)):
+                yield from self._find(joined, group, meanings, modifiers, noun_phrases)
+                continue
+            uncoloured = list(map(Uncoloured, group))
+            plain = [text.text for text in uncoloured]
+            found = self._find(_JOINT.join(plain), plain, meanings, modifiers, noun_phrases)
+            for text, mentions in zip(uncoloured, found, strict=True):
+                yield [(*text.span(start, end), meaning) for start, end, meaning in mentions]
+
+    def parse(self, text: str, noun_phrases: bool = False) -> tuple[Tagged, str, Heads]:
+        """The tokens of a text without colours, their settled tags, and its names of several tokens."""
+        tagged = self._tagger.tag(unwrapped(f"{_OPENING}{text} \n"))
+        tags = grammar.find_verbs(grammar.as_noun_phrases(tagged.tags) if noun_phrases else tagged.tags)
+        tags, compounds = find_compounds(tagged, tags, self._compounds)
+        return (
+            tagged,
+            grammar.find_nouns(self._readings.with_recipients(tagged.tokens, tags, compounds)),
+            compounds,
+        )
 
     def _find(
         self,
+        joined: str,
         texts: Sequence[str],
-        meanings: Mapping[str, T | None],
-        modifiers: Mapping[str, T | None] | None,
+        meanings: Meanings[T],
+        modifiers: Meanings[T] | None,
         noun_phrases: bool,
     ) -> list[list[tuple[int, int, T]]]:
-        tagged = self._tagger.tag(f"{_OPENING}{_JOINT.join(texts)} \n")
-        tokens, tags, offsets = tagged.tokens, tagged.tags, tagged.offsets
-        TOTALS.words += len(tags) - sum(map(tags.count, "$.,"))
-        TOTALS.unknown_words += tags.count("U")
+        tagged, tags, compounds = self.parse(joined, noun_phrases)
+        tokens, offsets = tagged.tokens, tagged.offsets
+        TOTALS.words += len(tags) - sum(map(tagged.tags.count, _NO_WORDS))
+        TOTALS.unknown_words += tagged.tags.count(_UNKNOWN)
 
-        tags = grammar.find_verbs(grammar.as_noun_phrases(tags) if noun_phrases else tags)
-        tags, compounds = find_compounds(tagged, tags, self._compounds)
+        mentions: list[tuple[int, int, T]] = []
+        name: Meaning | None
+        for head in grammar.find_heads(tags):
+            first = last = head
+            token = tokens[head]
+            name = token.name
+            if head in compounds:
+                first, last, name = compounds[head]
+            elif token.hints or (name and (tags[head - 1] not in _SAY_NOTHING or tags[head + 1] == _OF)):
+                first, name = self._readings.read(tokens, tags, compounds, head)
+            if name is not None and (meaning := meanings[name]) is not None:
+                mentions.append((first, last, meaning))
+            if modifiers is not None:
+                mentions += _modifiers(tagged, tags, compounds, first, modifiers)
+        if modifiers is not None:
+            mentions.sort(key=itemgetter(0))
 
         found: list[list[tuple[int, int, T]]] = [[] for _ in texts]
         number, base = 0, len(_OPENING)
         limit = base + len(texts[0])
-        tags, mentions = grammar.find_nouns(tags), []
-        for head in grammar.find_heads(tags):
-            first, last, name = compounds.get(head) or (head, head, tokens[head].name)
-            if name is not None and (meaning := meanings[name]) is not None:
-                mentions.append((first, last, meaning))
-            while modifiers is not None and grammar.is_noun_modifier(tags, tagged.tags, first - 1):
-                first, last, name = compounds.get(first - 1) or (first - 1, first - 1, tokens[first - 1].name)
-                if name is not None and (meaning := modifiers[name]) is not None:
-                    mentions.append((first, last, meaning))
-        for first, last, meaning in mentions if modifiers is None else sorted(mentions, key=lambda m: m[0]):
+        for first, last, meaning in mentions:
             while offsets[first] >= limit:
                 number, base = number + 1, limit + len(_JOINT)
                 limit = base + len(texts[number])
@@ -89,7 +120,20 @@ class Finder:
         return found
 
 
+def _modifiers(
+    tagged: Tagged, tags: str, compounds: Heads, first: int, meanings: Meanings[T]
+) -> Iterator[tuple[int, int, T]]:
+    """The names in the run of nouns before `first`. A name's own "of" is tagged as a noun, but ends the run."""
+    while tags[at := first - 1] in grammar.NOUNS and tagged.tags[at] in grammar.NOUNS:
+        first, last, name = compounds.get(at) or (at, at, tagged.tokens[at].name)
+        if name is not None and (meaning := meanings[name]) is not None:
+            yield first, last, meaning
+
+
 def _groups(texts: Sequence[str]) -> Iterator[Sequence[str]]:
+    if sum(map(len, texts)) + len(_JOINT) * len(texts) <= _GROUP_CHARS:
+        yield from [texts] if texts else []
+        return
     start = characters = 0
     for end, text in enumerate(texts, 1):
         characters += len(text) + len(_JOINT)
@@ -106,6 +150,6 @@ def object_names(
     >>> object_names(["Put the dirty socks in the washing machine.", "What a day!"])
     ['sock', 'washing machine']
     """
-    themselves = Memo[str, str](str, size=1024)
-    found = Finder(lexicon, {}, nouns).find(list(texts), themselves)
+    names = Memo[Meaning, str](lambda it: it if isinstance(it, str) else it.phrase, size=1024)
+    found = Finder(lexicon, {}, nouns).find(list(texts), names)
     return sorted({name for mentions in found for _, _, name in mentions})

@@ -6,13 +6,16 @@ from operator import iadd
 
 from msgspec import Struct
 
-from kgcache.text.glossary import Branch, Glossary
+from kgcache.lexicon.tags import Tag, tags_named
+from kgcache.text.glossary import Branch, Glossary, Hints
 from kgcache.text.memo import Memo
 from kgcache.text.tokens import key, split
 
 _LAST_SPACE = re.compile(" (?! )")
 # A word that ends a hyphenated one is a noun if it can be, else an adjective: "mail-box", "built-in".
-_AFTER_HYPHEN = dict.fromkeys("nNVpAGqcw", "n") | dict.fromkeys("sZz", "s") | {"U": "U", "#": "#", "!": "!"}
+_AFTER_HYPHEN = dict.fromkeys(tags_named("any_noun modal_or_noun adverb_or_noun"), Tag.NOUN.value)
+_AFTER_HYPHEN |= dict.fromkeys(tags_named("any_plural"), Tag.PLURAL.value)
+_AFTER_HYPHEN |= {tag: tag for tag in tags_named("unknown number head")}
 
 
 class Token(Struct, gc=False):
@@ -26,6 +29,7 @@ class Token(Struct, gc=False):
     """Its size with the gap after it."""
     name: str | None
     longer: dict[str, Branch]
+    hints: Hints | None
 
 
 class Tagged(Struct, gc=False):
@@ -63,9 +67,10 @@ def _tokenize(glossary: Glossary, chunk: str) -> tuple[Token, ...]:
         known = glossary.words[word]
         tag = known.tag
         if hyphenated:
-            tag = _AFTER_HYPHEN.get(tag, "a")
-            if tag != "#":  # "apple_1" is an apple with a label
-                tokens[-1].tag = "h"
+            tag = _AFTER_HYPHEN.get(tag, Tag.ADJECTIVE.value)
+            if tag != Tag.NUMBER:  # "apple_1" is an apple with a label
+                tokens[-1].tag = Tag.PREFIX.value
         hyphenated = bool(gap.strip())
-        tokens.append(Token(word, tag, len(written), len(written) + len(gap), known.name, known.longer))
+        size = len(written)
+        tokens.append(Token(word, tag, size, size + len(gap), known.name, known.longer, known.hints))
     return tuple(tokens)

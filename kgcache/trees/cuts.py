@@ -15,6 +15,7 @@ from math import log2
 from kgcache.names import normalize
 from kgcache.trees.bits import entropy
 from kgcache.trees.draft import Draft
+from kgcache.trees.edges import USER
 
 _DETAIL = 10.5  # bits to spread over the layers at most, or a long list's first layer would merge little
 _STEP = 0.8  # bits between layers at least, so a short list gets fewer of them
@@ -121,7 +122,9 @@ class _Growth:
             if index.is_category(id) if id in index else id in inner:
                 categories[rank].append(id)
                 below[id] += 1
-            elif id in inner or self._free[id] > 1:
+            elif (
+                id in inner or self._free[id] > 1 or (parent == draft.root and not id.startswith(f"{USER}:"))
+            ):
                 concepts[rank][id] = (1 if index.is_labelled(word) else _JARGON), depth
         return categories, concepts
 

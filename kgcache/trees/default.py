@@ -8,6 +8,9 @@ from kgcache.trees.document import loads
 from kgcache.trees.tree import Tree
 
 SHIPPED = Path(__file__).parent / "default.json.xz"
+_DEPTH = (
+    4  # everyday categories nest no deeper, so a further layer would repeat its neighbour on most objects
+)
 
 
 def default_tree() -> Tree:
@@ -31,7 +34,13 @@ def build_default_tree() -> Tree:
     from kgcache.trees.spec import TreeSpec
 
     index = ENGLISH.wordnet
-    senses = {name: sense for name in index.object_names() if (sense := index.everyday_sense(name))}
-    tree = build_tree(TreeSpec(senses=senses))
+    # To list a name would settle it, while these are better read by their words: "wood block", "glasses".
+    names = (
+        name
+        for name in index.object_names()
+        if not (ENGLISH.phrases.is_figurative(name) or index.is_plain_plural(name))
+    )
+    senses = {name: sense for name in names if (sense := index.everyday_sense(name))}
+    tree = build_tree(TreeSpec(senses=senses, depth=_DEPTH))
     objects = tuple(replace(entry, evidence=Evidence("its everyday sense")) for entry in tree.objects)
     return replace(tree, objects=objects, options=replace(tree.options, senses={}))

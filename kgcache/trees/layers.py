@@ -1,9 +1,11 @@
 """From a collapsed draft to the look-up tables of its layers."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from kgcache.names import normalize
 from kgcache.trees.draft import Draft
 from kgcache.trees.tree import Class, Entry
 
@@ -74,15 +76,32 @@ def _nearest(draft: Draft, downward: Sequence[str], layer: int) -> dict[str, str
 
 
 def _labels(draft: Draft, ids: Sequence[str]) -> dict[str, str]:
-    """A label of its own for each class. Of namesakes the first keeps the word; the others add their parent."""
+    """A label of its own for each class. Of namesakes, the usual one keeps the word, or one with no other name."""
     labels = {
         id: draft.labels[key] for id in ids if (key := draft.nodes[id].members or (id,)) in draft.labels
     }
+    new = [id for id in ids if id not in labels]
+    uses = Counter([*labels.values(), *(draft.nodes[id].label for id in new)])
+    others = {id: _synonyms(draft, id) for id in new if uses[draft.nodes[id].label] > 1}
     taken = set(labels.values())
-    for id in ids:
-        if id not in labels:
-            word, parent = draft.nodes[id].label, draft.nodes[draft.parent(id)].label
-            choices = [word, *([f"{word} ({parent})"] if parent != word else []), f"{word} ({id})"]
-            labels[id] = next((label for label in choices if label not in taken), id)
-            taken.add(labels[id])
+    for id in sorted(new, key=lambda id: (id in others, not _is_usual(draft, id), bool(others.get(id)))):
+        word, parent = draft.nodes[id].label, draft.nodes[draft.parent(id)].label
+        choices = [word, *others.get(id, ()), f"{parent} {word}" if parent != word else f"kind of {word}"]
+        labels[id] = next((label for label in choices if label not in taken), id)
+        taken.add(labels[id])
     return labels
+
+
+def _synonyms(draft: Draft, id: str) -> list[str]:
+    """WordNet's other names for a class, those that hold its word first: "natural covering" for "covering"."""
+    word = draft.nodes[id].label
+    synonyms = [name for name in draft.lexicon.wordnet.words(id) if name != word]
+    return sorted(synonyms, key=lambda name: word not in name.split())
+
+
+def _is_usual(draft: Draft, id: str) -> bool:
+    """Is it a class that people sort things into, and what its word means with no context?"""
+    index = draft.lexicon.wordnet
+    return (
+        id in index and index.is_category(id) and index.everyday_sense(normalize(draft.nodes[id].label)) == id
+    )

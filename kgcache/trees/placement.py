@@ -26,6 +26,24 @@ def place(index: WordNet, tree: Tree, name: str) -> Entry | None:
     return Entry(name, everyday, leaf)
 
 
+def place_sense(index: WordNet, tree: Tree, name: str, concept: str) -> Entry | None:
+    """`name` in the sense that a modifier gives it, or None if that is no object: a force bolt.
+
+    If the tree lists the name, that stands wherever someone chose its sense or its class, and wherever the tree
+    has no neighbours for the other sense.
+    """
+    leaf, listed = anchored(index, tree, concept), tree.listed.get(name)
+    is_object = index.is_tangible(concept)
+    if listed:
+        usual = index.everyday_sense(name)
+        is_chosen = (
+            listed.kept or not usual or (listed.concept, listed.leaf) != (usual, anchored(index, tree, usual))
+        )
+        if is_chosen or (is_object and leaf not in tree.occupied):
+            return listed
+    return Entry(name, concept, leaf) if is_object or tree.options.nouns == "all" else None
+
+
 def anchored(index: WordNet, tree: Tree, concept: str) -> int:
     """The first-layer class of the nearest anchor at or above a WordNet concept.
 

@@ -1,82 +1,146 @@
 """Each lemma's odds of meaning each sense with no context, and whether it names an object."""
 
+import re
+from functools import cache
 from math import log
 from pathlib import Path
 
 from kgcache.lexicon.wordnet import singulars
 from kgcache.names import normalize
-from scripts.wordnet.hierarchy import ANIMAL, ARTIFACT, BODY_PART, FOOD, PERSON, PLANT, Hierarchy
-from scripts.wordnet.lexicon import Lexicon
+from scripts.wordnet.hierarchy import (
+    ANIMAL,
+    ARTIFACT,
+    BODY_PART,
+    FOOD,
+    IMAGINARY,
+    PERSON,
+    PLANT,
+    Hierarchy,
+    concept_id,
+)
+from scripts.wordnet.nouns import Nouns
+from scripts.wordnet.supplement import new_senses
 
-ELEMENT = "wn:chemical_element.n.01"
+ELEMENT, SPIRIT = "wn:chemical_element.n.01", "wn:spiritual_being.n.01"
 MEAT, SEAFOOD, SAUSAGE = "wn:meat.n.01", "wn:seafood.n.01", "wn:sausage.n.01"
 
 # Log odds
-KINDS = {FOOD: 1.3, ARTIFACT: 1.0, ANIMAL: 1.0, BODY_PART: 0.5, PLANT: 0.3, PERSON: -0.7, None: -2.5}
+KINDS = {
+    FOOD: 1.3,
+    ARTIFACT: 1.0,
+    ANIMAL: 1.0,
+    IMAGINARY: 1.0,
+    BODY_PART: 0.5,
+    PLANT: 0.3,
+    PERSON: -0.7,
+    None: -2.5,
+}
 OTHER_KINDS = 0.3
-FLESH_RIVAL = -1.0
-"""Against the animal: little but the list tells a salmon or a chicken from its flesh."""
+CLOSE_RIVAL = -1.0
+"""Little but the list tells a salmon from its flesh, or a walking skeleton from a bony one."""
 ESTABLISHED_RIVAL = -2.0
 """Against a labelled sense, a tangible one that SemCor uses or that has kinds of its own: the bat for ball games."""
+NEW_RIVAL, WORDNETS_OWN = -1.5, -0.3
+"""A sense from the supplement against the everyday one, and WordNet's against it if it is the everyday one."""
 RARE_RIVAL = -3.0
 BY_NAME = -2.0
 """A rare rival that usually goes by another name: "dog" for a frankfurter."""
 
 OBJECT_SHARE = 0.5
+SINGULAR_USES = 3
+"""How many times as often as a plural its singular must be used, to be what the plural usually means."""
 ABSTRACT_SHARE, ABSTRACT_USES = 0.15, 50
 
 
 class Everyday:
-    def __init__(self, lexicon: Lexicon, hierarchy: Hierarchy) -> None:
-        self._lexicon, self._hierarchy = lexicon, hierarchy
+    def __init__(self, nouns: Nouns, hierarchy: Hierarchy) -> None:
+        self._nouns, self._hierarchy = nouns, hierarchy
         self._objects = {word: verdict == "object" for word, verdict in _rows("objects.tsv")}
+        self.odds, self.is_object = cache(self._odds), cache(self._is_object)
+        self._new_senses = new_senses(hierarchy)
         self.labelled = {
-            word: f"wn:{sense}" for word, sense in _rows("senses.tsv") if not self._is_abstract(word)
+            word: concept_id(sense) for word, sense in _rows("senses.tsv") if not self._is_abstract(word)
         }
 
-    def odds(self, lemma: str) -> dict[str, float]:
+    def _odds(self, lemma: str) -> dict[str, float]:
         """Log odds against the best sense: the lemma's own senses, then its singular's ("shoes")."""
-        scores = {sense: self._score(lemma, sense) for sense in self._lexicon.senses[lemma]}
+        scores = {sense: self._score(lemma, sense) for sense in self._nouns.senses[lemma]}
         for singular in self._singulars(lemma):
-            for sense in self._lexicon.senses[singular]:
+            for sense in self._nouns.senses[singular]:
                 scores.setdefault(sense, self._score(singular, sense) - 1)
         usual = self.labelled.get(lemma) or max(scores, key=scores.__getitem__)
+        usual = self._namesake_in_myth(lemma, usual) or usual
         best = max(scores.values())
         odds = {sense: score - best for sense, score in scores.items()}
-        if lemma in self.labelled:
+        if lemma in self.labelled and usual in odds:
             odds = {sense: self._rival(lemma, sense, score) for sense, score in odds.items()}
         if self._hierarchy.kind(usual) == ANIMAL:
             odds |= self._flesh_rival(list(odds))
+        if new := self._new_senses.get(lemma):
+            odds[new] = NEW_RIVAL
+        if usual == new:
+            odds = {sense: min(score, ESTABLISHED_RIVAL) for sense, score in odds.items()}
+            odds[next(filter(self._is_thing, self._nouns.senses[lemma]))] = WORDNETS_OWN
+        elif self._hierarchy.kind(usual) == IMAGINARY:
+            odds = {sense: min(score, CLOSE_RIVAL) for sense, score in odds.items()}
         return odds | {usual: 0.0}
 
-    def is_object(self, lemma: str) -> bool:
+    def _is_object(self, lemma: str) -> bool:
         """Is the noun mostly used for a kind of tangible thing?"""
         if lemma in self._objects:
             return self._objects[lemma]
-        sense = self._sense(lemma)
-        if sense not in self._lexicon.senses[lemma]:
+        sense = self.sense(lemma)
+        if sense == self._new_senses.get(lemma):
+            return True
+        if sense not in self._nouns.senses[lemma]:
             return any(
-                self.is_object(base) for base in self._singulars(lemma) if sense in self._lexicon.senses[base]
+                self.is_object(base) for base in self._singulars(lemma) if sense in self._nouns.senses[base]
             )
-        if lemma in self._lexicon.adjectives and self._hierarchy.kind(sense) == PERSON:  # "a great"
+        if lemma in self._nouns.adjectives and self._hierarchy.kind(sense) == PERSON:  # "a great"
             return False
         short = len(lemma) < 3 or all(word.isupper() for word in self._spellings(lemma, sense))
-        return not short and self._is_thing(sense) and self._tangible_share(lemma) >= OBJECT_SHARE
+        is_kind = self._is_thing(sense) and not (short or self._is_named(lemma, sense))
+        first = next((each for each in self._nouns.senses[lemma] if not self._is_named(lemma, each)), None)
+        is_creature = sense == first and self._hierarchy.kind(sense) == IMAGINARY
+        return is_kind and (is_creature or self._tangible_share(lemma) >= OBJECT_SHARE)
+
+    def is_plain_plural(self, lemma: str) -> bool:
+        """Is it a lemma of its own, and yet more often the plural of another object: "glasses", "chains"?"""
+        uses = sum(self._nouns.counts[lemma, sense] for sense in self._nouns.senses[lemma])
+        return any(
+            self.is_object(base)
+            and self.sense(base) != self.sense(lemma)
+            and self._nouns.counts[base, self.sense(base)] >= max(SINGULAR_USES * uses, 2)
+            for base in self._singulars(lemma)
+            if lemma.startswith(base)
+        )
 
     def familiar(self) -> set[str]:
         """The everyday senses of words in common use: what a list of objects is expected to hold."""
-        lemmas = {lemma for (lemma, _), count in self._lexicon.counts.items() if count} | set(self.labelled)
-        return {self._sense(lemma) for lemma in lemmas if self.is_object(lemma)}
+        lemmas = {lemma for (lemma, _), count in self._nouns.counts.items() if count} | set(self.labelled)
+        return {self.sense(lemma) for lemma in lemmas if self.is_object(lemma)}
 
-    def _sense(self, lemma: str) -> str:
+    def sense(self, lemma: str) -> str:
         odds = self.odds(lemma)
         return max(odds, key=odds.__getitem__)
 
+    def _namesake_in_myth(self, lemma: str, usual: str) -> str | None:
+        """The creature after which a person, an animal or a plant is called: an imp, a harpy, a hydra."""
+        kind, senses = self._hierarchy.kind(usual), self._nouns.senses[lemma]
+        myths = (sense for sense in senses if self._hierarchy.kind(sense) == IMAGINARY)
+        myth = next((sense for sense in myths if not self._is_named(lemma, sense)), None)
+        if myth is None or usual not in senses or kind not in (PERSON, ANIMAL, PLANT):
+            return None
+        is_figure = (
+            kind == PERSON and self._nouns.counts[lemma, usual] < 4 and self._lower_case(lemma, myth) == 1
+        )
+        return myth if is_figure or senses.index(myth) < senses.index(usual) else None
+
     def _score(self, lemma: str, sense: str) -> float:
-        synset, path = self._lexicon.synsets[sense], self._hierarchy.paths[sense]
+        synset, path = self._nouns.synsets[sense], self._hierarchy.paths[sense]
         score = 0.0 if self._is_abstract(lemma) else KINDS.get(self._hierarchy.kind(sense), OTHER_KINDS)
-        score += 0.3 * log(1 + self._lexicon.counts[lemma, sense])
-        score -= 0.6 * log(1 + self._lexicon.senses[lemma].index(sense))
+        score += 0.3 * log(1 + self._nouns.counts[lemma, sense])
+        score -= 0.6 * log(1 + self._nouns.senses[lemma].index(sense))
         score += log(self._lower_case(lemma, sense))
         score += 0.3 * (normalize(synset.words[0]) == lemma)  # the thing's usual name, not a by-name
         score -= 1.0 * self._is_flesh(sense)  # the animal before its meat
@@ -85,8 +149,8 @@ class Everyday:
 
     def _rival(self, lemma: str, sense: str, odds: float) -> float:
         """The odds of `sense` against the labelled one. Its unlabelled `odds` keep rivals in order."""
-        used = self._lexicon.counts[lemma, sense] > 0
-        by_name = normalize(self._lexicon.synsets[sense].words[0]) not in (lemma, *self._singulars(lemma))
+        used = self._nouns.counts[lemma, sense] > 0
+        by_name = normalize(self._nouns.synsets[sense].words[0]) not in (lemma, *self._singulars(lemma))
         established = used or (self._hierarchy.breadth[sense] > 2 and not by_name)
         if established and self._is_thing(sense) and self._hierarchy.kind(sense) != PERSON:
             return ESTABLISHED_RIVAL + odds / 5
@@ -94,10 +158,10 @@ class Everyday:
 
     def _is_abstract(self, lemma: str) -> bool:
         """Is it so plainly abstract ("number", "way") that even in a list it should not be a thing?"""
-        regular = (form for form in singulars(lemma) if form in self._lexicon.senses and form in lemma)
+        regular = (form for form in singulars(lemma) if form in self._nouns.senses and form in lemma)
         if lemma not in self._objects and any(map(self._is_abstract, regular)):
             return True
-        uses = sum(self._lexicon.counts[lemma, sense] for sense in self._lexicon.senses[lemma])
+        uses = sum(self._nouns.counts[lemma, sense] for sense in self._nouns.senses[lemma])
         return (
             uses >= ABSTRACT_USES
             and self._tangible_share(lemma) < ABSTRACT_SHARE
@@ -106,17 +170,27 @@ class Everyday:
 
     def _tangible_share(self, lemma: str) -> float:
         uses = {
-            sense: self._lexicon.counts[lemma, sense] + self._lower_case(lemma, sense) / rank
-            for rank, sense in enumerate(self._lexicon.senses[lemma], 1)
+            sense: self._nouns.counts[lemma, sense] + self._lower_case(lemma, sense) / rank
+            for rank, sense in enumerate(self._nouns.senses[lemma], 1)
         }
-        return sum(use for sense, use in uses.items() if self._is_thing(sense)) / sum(uses.values())
+        tangible = (use for sense, use in uses.items() if self._is_thing(sense) or self._is_symbolized(sense))
+        return sum(tangible) / sum(uses.values())
+
+    def _is_symbolized(self, sense: str) -> bool:
+        """Is it what a thing stands for, as a sceptre does for power? The word is then first of all the thing."""
+        return bool(re.search("symbolized by|as (?:a|the) symbol of", self._nouns.synsets[sense].gloss))
 
     def _singulars(self, lemma: str) -> list[str]:
-        forms = [*self._lexicon.irregular.get(lemma, ()), *singulars(lemma)]
-        return [form for form in forms if form != lemma and form in self._lexicon.senses]
+        forms = [*self._nouns.irregular.get(lemma, ()), *singulars(lemma)]
+        return [form for form in forms if form != lemma and form in self._nouns.senses]
 
     def _is_thing(self, sense: str) -> bool:
-        return bool(self._hierarchy.kind(sense)) and not self._lexicon.synsets[sense].named
+        return bool(self._hierarchy.kind(sense)) and not self._nouns.synsets[sense].named
+
+    def _is_named(self, lemma: str, sense: str) -> bool:
+        """WordNet marks most individuals as such, but many gods and angels only by a capital."""
+        is_god = SPIRIT in self._hierarchy.paths[sense] and self._lower_case(lemma, sense) < 1
+        return is_god or self._nouns.synsets[sense].named
 
     def _is_flesh(self, sense: str) -> bool:
         path = self._hierarchy.paths[sense]
@@ -126,14 +200,14 @@ class Everyday:
         if not (flesh := next(filter(self._is_flesh, senses), None)):
             return {}
         eaten = flesh == senses[0] or SEAFOOD in self._hierarchy.paths[flesh]
-        return {flesh: FLESH_RIVAL if eaten else ESTABLISHED_RIVAL}
+        return {flesh: CLOSE_RIVAL if eaten else ESTABLISHED_RIVAL}
 
     def _lower_case(self, lemma: str, sense: str) -> float:
         """A weight: a capitalised word is seldom what a name in lower case means."""
         return 1.0 if any(word.islower() for word in self._spellings(lemma, sense)) else 0.3
 
     def _spellings(self, lemma: str, sense: str) -> list[str]:
-        return [word for word in self._lexicon.synsets[sense].words if normalize(word) == lemma]
+        return [word for word in self._nouns.synsets[sense].words if normalize(word) == lemma]
 
 
 def _rows(name: str) -> list[list[str]]:

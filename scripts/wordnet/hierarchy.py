@@ -6,20 +6,26 @@ from pathlib import Path
 
 import networkx as nx
 
-from scripts.wordnet.lexicon import Lexicon
+from scripts.wordnet.nouns import Nouns
 
 ARTIFACT, ANIMAL, FOOD = "wn:artifact.n.01", "wn:animal.n.01", "wn:food.n.01"
 PERSON, PLANT, BODY_PART = "wn:person.n.01", "wn:plant.n.02", "wn:body_part.n.01"
+IMAGINARY = "wn:imaginary_being.n.01"
 TANGIBLE = [FOOD, ANIMAL, ARTIFACT, BODY_PART, PLANT, "wn:natural_object.n.01", "wn:matter.n.03", PERSON]
-TANGIBLE += ["wn:organism.n.01", "wn:whole.n.02", "wn:part.n.02", "wn:part.n.03", "wn:unit.n.05"]
+TANGIBLE += [IMAGINARY, "wn:organism.n.01", "wn:whole.n.02", "wn:part.n.02", "wn:part.n.03", "wn:unit.n.05"]
 """The kinds of tangible thing. A concept of two kinds is of the earlier: a lager is a drink, not a drug."""
 
 
+def concept_id(key: str) -> str:
+    """The tables leave out WordNet's prefix."""
+    return key if key.startswith("kg:") else f"wn:{key}"
+
+
 class Hierarchy:
-    def __init__(self, lexicon: Lexicon) -> None:
-        self.parents = {concept: list(synset.hypernyms) for concept, synset in lexicon.synsets.items()}
-        self.labels = {concept: synset.words[0] for concept, synset in lexicon.synsets.items()}
-        self.glosses = {concept: synset.gloss for concept, synset in lexicon.synsets.items()}
+    def __init__(self, nouns: Nouns) -> None:
+        self.parents = {concept: list(synset.hypernyms) for concept, synset in nouns.synsets.items()}
+        self.labels = {concept: synset.words[0] for concept, synset in nouns.synsets.items()}
+        self.glosses = {concept: synset.gloss for concept, synset in nouns.synsets.items()}
         self.categories = self._mend()
         """The classes that a person would sort things into."""
         graph = nx.DiGraph((up, concept) for concept, parents in self.parents.items() for up in parents)
@@ -29,7 +35,7 @@ class Hierarchy:
             parents = self.parents[concept]
             parents.sort(key=self._preference)
             self.paths[concept] = [concept, *(self.paths[parents[0]] if parents else [])]
-        named = {concept for concept, synset in lexicon.synsets.items() if synset.named}
+        named = {concept for concept, synset in nouns.synsets.items() if synset.named}
         self.breadth = Counter(
             up for concept, path in self.paths.items() if concept not in named for up in path
         )
@@ -43,7 +49,7 @@ class Hierarchy:
     def _mend(self) -> set[str]:
         mends = tomllib.loads(Path(__file__).with_name("mends.toml").read_text(encoding="utf-8"))
         also = mends.pop("categories").split()
-        ids = {name: name if name.startswith("kg:") else f"wn:{name}" for name in mends}
+        ids = {name: concept_id(name) for name in mends}
         for name, mend in mends.items():
             if "label" in mend:
                 self.labels[ids[name]] = mend["label"]

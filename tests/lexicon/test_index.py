@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from kgcache.lexicon import ENGLISH
-from kgcache.lexicon.wordnet import AFFINITIES, INDEX, ROOT, Table, WordNet
+from kgcache.lexicon.wordnet import INDEX, ROOT, WordNet
 
 DEBIAN = Path("/usr/share/wordnet")
 
@@ -35,7 +35,7 @@ def test_the_script_says_what_a_folder_lacks(tmp_path):
 
 
 def test_it_is_small_and_carries_its_licence():
-    assert INDEX.stat().st_size + AFFINITIES.stat().st_size < 6.5e6
+    assert INDEX.stat().st_size < 7e6
     assert "Princeton" in INDEX.with_name("LICENSE").read_text()
 
 
@@ -84,16 +84,6 @@ def test_the_supplement_tells_synonyms_from_nearest_classes():
     flags = [(index.is_supplied(name), index.is_approximate(name)) for name in ("sofa", "bbq", "nightstands")]
     assert flags == [(False, False), (True, False), (True, True)]
     assert "duvet cover" in index.compounds("duvet")
-
-
-def test_the_affinities_name_only_rivals_of_todays_everyday_senses():
-    index = ENGLISH.wordnet
-    rows = list(Table("affinities", AFFINITIES))
-    stale = [
-        row[:2] for row in rows if row[1] not in set(index.odds(row[0])) - {index.everyday_sense(row[0])}
-    ]
-    assert rows
-    assert stale == [], "run python -m scripts.build_affinities"
 
 
 def test_compounds():

@@ -62,9 +62,9 @@ def link(name, *company):
         ("canned crab", "crab.n.05", False),
         ("chicken pieces", "chicken.n.01", True),
         ("frozen plate", "plate.n.04", False),
-        # The encoder's affinities
+        # Modifiers
         ("table legs", "leg.n.03", True),
-        ("hunting bow", "bow.n.04", True),
+        ("crossbow bolt", "quarrel.n.02", True),
         ("car key", "key.n.01", True),
         ("golf shoes", "shoe.n.01", True),
         # The supplement

@@ -112,7 +112,7 @@ def test_namesakes_get_labels_of_their_own():
     tree = build(objects=THINGS, senses=senses | {"deep": "wn:blue_whale.n.01"}, collapse="none")
     check_rules(tree)
     assert places(tree)["bird one"][0][1] != places(tree)["lifter"][0][1]
-    assert labels(tree, "bird one")[0].startswith("crane") and labels(tree, "lifter")[0].startswith("crane")
+    assert {labels(tree, "bird one")[0], labels(tree, "lifter")[0]} == {"crane", "wading bird crane"}
 
 
 @pytest.mark.parametrize(

@@ -22,16 +22,18 @@ class Synset:
     words: list[str]
     gloss: str
     hypernyms: list[str]
+    wholes: list[str]
+    """What it is a part of."""
     named: bool
     """It is one particular thing, such as Paris."""
     slang: bool
 
 
 @dataclass(frozen=True)
-class Lexicon:
+class Nouns:
     synsets: dict[str, Synset]
     senses: dict[str, list[str]]
-    """By folded lemma, in WordNet's order."""
+    """By normalized lemma, in WordNet's order."""
     counts: Counter[tuple[str, str]]
     """How often SemCor uses a lemma in a sense."""
     irregular: dict[str, list[str]]
@@ -45,7 +47,7 @@ class _Reader(WordNetCorpusReader):  # type: ignore[misc]
         """NLTK would look for its own download of WordNet, to map this one onto."""
 
 
-def read(folder: Path) -> Lexicon:
+def read(folder: Path) -> Nouns:
     if not (folder / "data.noun").is_file():
         raise InvalidInput(f"{folder} has no data.noun. Install Debian's wordnet-base, or name its folder.")
     # NLTK reads only private folders on its path, and needs `lexnames`, which Debian leaves out.
@@ -56,38 +58,39 @@ def read(folder: Path) -> Lexicon:
         return _nouns(_Reader(copy, None), folder)
 
 
-def _nouns(reader: _Reader, folder: Path) -> Lexicon:
+def _nouns(reader: _Reader, folder: Path) -> Nouns:
     if reader.get_version() != "3.0":
         raise InvalidInput(f"{folder} holds WordNet {reader.get_version()}; the ids need 3.0.")
     tagged = {key: int(count) for key, _, count in _rows(folder / "cntlist.rev")}
-    lexicon = Lexicon({}, {}, Counter(), {}, set())
+    nouns = Nouns({}, {}, Counter(), {}, set())
     for synset in reader.all_synsets("n"):
         concept = f"wn:{synset.name()}"
-        lexicon.synsets[concept] = Synset(
+        nouns.synsets[concept] = Synset(
             offset=synset.offset(),
             words=[word.replace("_", " ") for word in synset.lemma_names()],
             gloss=synset.definition().strip(" ;"),
             # NLTK's order changes between processes.
             hypernyms=sorted(f"wn:{up.name()}" for up in synset.hypernyms() + synset.instance_hypernyms()),
+            wholes=sorted(f"wn:{whole.name()}" for whole in synset.part_holonyms()),
             named=bool(synset.instance_hypernyms()),
             slang=any(domain.name() in SLANG for domain in synset.usage_domains()),
         )
         for lemma in synset.lemmas():
-            lexicon.counts[normalize(lemma.name()), concept] += tagged.get(lemma.key(), 0)
+            nouns.counts[normalize(lemma.name()), concept] += tagged.get(lemma.key(), 0)
     for lemma in sorted(reader.all_lemma_names("n")):
-        senses = lexicon.senses.setdefault(normalize(lemma), [])
+        senses = nouns.senses.setdefault(normalize(lemma), [])
         found = dict.fromkeys(f"wn:{sense.synset().name()}" for sense in reader.lemmas(lemma, "n"))
         senses += [concept for concept in found if concept not in senses]
     for plural, *singulars in _rows(folder / "noun.exc"):
-        lexicon.irregular.setdefault(normalize(plural), []).extend(map(normalize, singulars))
+        nouns.irregular.setdefault(normalize(plural), []).extend(map(normalize, singulars))
     uses: Counter[str] = Counter()
     for key, count in tagged.items():
         word, _, sense = key.partition("%")
         uses[word] += count * {"1": -1, "3": 1, "5": 1}.get(sense[0], 0)  # noun, adjective, satellite
     for word in filter(str.isalpha, reader.all_lemma_names("a")):
-        if uses[word] > 0 or word not in lexicon.senses:
-            lexicon.adjectives.add(word)
-    return lexicon
+        if uses[word] > 0 or word not in nouns.senses:
+            nouns.adjectives.add(word)
+    return nouns
 
 
 def _rows(path: Path) -> list[list[str]]:

@@ -1,0 +1,96 @@
+"""Words that only say how much there is of something: a clove of garlic, a platinum bar, 2 lb."""
+
+from collections.abc import Set
+
+from kgcache.lexicon.wordnet import ARTIFACT, FOOD, WordNet
+
+_AMOUNTS = "bar block chunk coil cube hunk ingot length lump nugget piece roll slab slice sliver spool strip"
+AMOUNTS = frozenset(_AMOUNTS.split())
+"""Before "of" or after the stuff: a slab of marble, a marble slab."""
+_CUTS = "ball clove floret half head quarter segment sprig square stalk stick wedge"
+CUTS = frozenset(_CUTS.split())
+"""The same, but only after a food: a lemon wedge is lemon, while a rubber wedge is a wedge."""
+_SHAPES = "bale bolt bouquet bundle cake loaf pad pile pool puddle reel sheet stack tablespoon teaspoon wad"
+SHAPES = frozenset(_SHAPES.split())
+"""Only before "of": a cotton sheet is a sheet."""
+DISTANCES = {"feet", "foot", "meter", "meters", "step", "steps", "yard", "yards"}
+"""Objects that are also units of length."""
+GRID = {f"{unit}{s}" for unit in ("block", "cell", "room", "space", "square", "tile") for s in ("", "s")}
+"""Those that are units only on a game's map."""
+
+_STUFF = {FOOD, "wn:matter.n.03", "wn:fabric.n.01", "wn:building_material.n.01", "wn:line.n.18"}
+_STUFF |= {"wn:wire.n.01", "wn:tape.n.01", "wn:ice.n.01", "wn:snow.n.02", "wn:rock.n.01"}
+_CONTAINERS = {"wn:container.n.01", "kg:kitchenware"}
+_WHOLES = {*_CONTAINERS, FOOD, "wn:furnishing.n.02", "wn:appliance.n.02", "wn:vehicle.n.01"}
+_WHOLES |= {"wn:structure.n.01", "wn:organism.n.01", "wn:creation.n.02", "kg:printed_matter"}
+_PLANT, _PLANT_PART, _DRINK = "wn:plant.n.02", "wn:plant_part.n.01", "wn:beverage.n.01"
+_UNITS = {"wn:unit_of_measurement.n.01", "wn:indefinite_quantity.n.01"}
+_FAR_FETCHED = -3.0  # log odds
+
+
+class Portions:
+    def __init__(self, wordnet: WordNet) -> None:
+        self._wordnet = wordnet
+
+    def before_of(self, portion: str, thing: str) -> bool:
+        """Is "`portion` of `thing`" just some of the thing? A jar of honey is still a jar.
+
+        >>> portions = Portions(WordNet())
+        >>> [portions.before_of(word, "corn") for word in ("ear", "slices", "jar", "picture")]
+        [True, True, False, False]
+        """
+        index = self._wordnet
+        if not index.is_thing(thing):
+            return False
+        if self._is_among(portion, AMOUNTS | SHAPES):
+            return True
+        if self._is_among(portion, CUTS):
+            return self._is_stuff(thing) or self._may_be(thing, {_PLANT})
+        if index.may_be(portion, {_PLANT_PART}) and self._may_be(thing, {_PLANT, "wn:flavorer.n.01"}):
+            return not index.means(portion, _CONTAINERS)  # a blade of grass
+        # Nothing is made of food, so what does not hold it or show it is a piece of it: a wheel of cheese.
+        is_whole = index.means(portion, _WHOLES) or index.may_be(portion, {"wn:containerful.n.01"})
+        return index.means(thing, {FOOD}) and not index.means(thing, {_DRINK}) and not is_whole
+
+    def after(self, thing: str, portion: str) -> bool:
+        """Is "`thing` `portion`" just some of the thing?
+
+        >>> portions = Portions(WordNet())
+        >>> portions.after("platinum", "bar"), portions.after("window", "bar"), portions.after("bread", "roll")
+        (True, False, False)
+        """
+        index = self._wordnet
+        is_amount = self._is_among(portion, AMOUNTS)
+        if not (is_amount or self._is_among(portion, CUTS)) or not index.is_object(thing):
+            return False
+        if self._is_among(portion, {"head"}) and not index.means(thing, {_PLANT, "wn:produce.n.01"}):
+            return False
+        if self._is_among(portion, {"roll"}):  # a food makes a bun of it
+            return index.is_thing(thing) and not self._may_be(thing, {FOOD})
+        if self._may_be(thing, {FOOD}) and not index.means(thing, {ARTIFACT, "wn:body_part.n.01"}):
+            return not index.means(thing, {_DRINK})  # a juice bar is a shop
+        return is_amount and self._is_stuff(thing)
+
+    def form(self, word: str) -> str | None:
+        """Its singular, if it may be a portion of the word before it."""
+        return next((lemma for lemma in self._wordnet.lemmas(word) if lemma in AMOUNTS | CUTS), None)
+
+    def is_unit(self, word: str) -> bool:
+        """After a number, may it be what the number measures in: oz, ct, pack?"""
+        return not self._wordnet.is_object(word) or len(word) < 3 or self._wordnet.may_be(word, _UNITS)
+
+    def _is_among(self, noun: str, lemmas: Set[str]) -> bool:
+        return not lemmas.isdisjoint(self._wordnet.lemmas(noun))
+
+    def _is_stuff(self, noun: str) -> bool:
+        """By WordNet's own hierarchy too, which files soap and paper by what they are, not by their use."""
+        index = self._wordnet
+        if self._may_be(noun, {"wn:metallic_element.n.01", "wn:rock.n.02", "wn:glass.n.01"}):  # iron, marble
+            return True
+        above = [sense] if (sense := index.everyday_sense(noun)) else []
+        for concept in above:
+            above += [up for up in (*index.parents(concept), *index.hypernyms(concept)) if up not in above]
+        return not _STUFF.isdisjoint(above)
+
+    def _may_be(self, noun: str, classes: set[str]) -> bool:
+        return self._wordnet.may_be(noun, classes, _FAR_FETCHED)
