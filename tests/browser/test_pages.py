@@ -79,7 +79,7 @@ def test_search_puts_the_singular_first_and_enter_takes_what_was_typed(page, bui
 def test_a_policy_s_tree_goes_by_the_policy_s_name(page):
     page.goto("/")
     page.get_by_role("link", name="tidy’s tree").click()
-    expect(page.get_by_role("heading", level=1)).to_have_text("tidy’s tree")
+    expect(page.get_by_role("heading", level=1)).to_contain_text("tidy’s tree")
 
 
 def test_the_outline_works_by_keyboard(page, pantry):

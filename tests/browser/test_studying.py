@@ -40,7 +40,7 @@ def test_collapse_is_read_out_in_words_and_figures(page, pantry):
     after = page.get_by_role("region", name="After collapse").get_by_role("row")
     expect(after.nth(1).get_by_role("cell")).to_have_text(["3", "1.56", "1.25", "fruit 3top 2vegetable 2"])
     expect(page.get_by_text("Telling 7 objects apart takes 2.8 bits")).to_be_visible()
-    expect(page.get_by_text("φ₁ sorts them into 3 classes, and keeps 55% of that")).to_be_visible()
+    expect(page.get_by_text("φ₁ sorts them into 3 classes, and keeps 55% of those bits")).to_be_visible()
 
 
 def test_an_edited_file_is_read_again_and_the_analysis_outlives_back(page, pantry, tmp_path):

@@ -25,9 +25,9 @@ export const lines = (text) =>
     .map((line) => line.trim())
     .filter(Boolean);
 
-/** A tree with no name goes by the policy that brought it. */
+/** A tree with no name goes by the policies that brought it. */
 export const treeName = ({ name, id, policies }) =>
-  name ?? (policies?.length ? `${policies[0]}’s tree` : `Unnamed ${id.slice(0, 8)}`);
+  name ?? (policies?.length ? `${policies.join(", ")}’s tree` : `Unnamed ${id.slice(0, 8)}`);
 
 /** What the names of a tree's files start with. */
 export const fileStem = ({ name, id, policies }) => name ?? policies?.[0] ?? id.slice(0, 8);
