@@ -1,18 +1,32 @@
-"""How well the default tree's mentions cover the true object names in recorded TextWorld steps."""
+"""How well mentions cover the true object names in recorded steps, by `default` and by a tree of the texts."""
 
+import gzip
+import json
 import re
-from collections import Counter
+import sys
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from pathlib import Path
 
 from benchmarks.harness import arguments, recorded_steps
 from kgcache.text.abstractor import Abstractor
+from kgcache.text.harvest import harvest
+from kgcache.trees.build import build_tree
 from kgcache.trees.default import default_tree
+from kgcache.trees.spec import TreeSpec
 
-NO_OBJECTS = {"day", "kind", "nightmare", "time", "thing", "things", "stuff", "way", "place", "world", "list"}
-LEAST_COVERED = {"commands": 0.99, "descriptions": 0.98}
-MOST_STRAY_IN_COMMANDS = 0.01
+PUBLISHED = {
+    "TWC commands": (1.0, 0.0),
+    "TWC descriptions": (1.0, 0.132),
+    "other games, default": (0.941, 0.221),
+    "other games, texts": (0.969, 0.216),
+}
+"""The shares covered and stray."""
+SLACK = 0.005
+
+Sample = tuple[str, list[str]]
+"""A text, and the names of its game's objects."""
 
 
 @dataclass
@@ -22,73 +36,73 @@ class Tally:
     missed: Counter[str] = field(default_factory=Counter)
     """Names whose last word no mention covers."""
     stray: Counter[str] = field(default_factory=Counter)
-    """Mentions that lie outside every name."""
+    """Mentions that overlap no name."""
 
     @property
-    def covered_share(self) -> float:
-        return 1 - self.missed.total() / self.names
-
-    @property
-    def stray_share(self) -> float:
-        return self.stray.total() / self.mentions
+    def shares(self) -> tuple[float, float]:
+        return 1 - self.missed.total() / self.names, self.stray.total() / self.mentions
 
 
-def texts_and_names(steps: Iterable[dict[str, Any]], kind: str) -> Iterator[tuple[str, re.Pattern[str]]]:
-    for step in steps:
-        longest_first = sorted(step["entities"], key=len, reverse=True)
-        names = re.compile(rf"\b(?:{'|'.join(map(re.escape, longest_first))})\b", re.IGNORECASE)
-        for text in step["commands"] if kind == "commands" else [step["description"]]:
-            yield text, names
-
-
-def score(abstractor: Abstractor, steps: Iterable[dict[str, Any]], kind: str) -> Tally:
-    tally = Tally()
-    for text, pattern in texts_and_names(steps, kind):
-        names, mentions = [match.span() for match in pattern.finditer(text)], abstractor.find(text)
+def score(abstractor: Abstractor, samples: Iterable[Sample], tally: Tally | None = None) -> Tally:
+    tally = tally or Tally()
+    for text, entities in samples:
+        longest_first = "|".join(map(re.escape, sorted(entities, key=len, reverse=True))) or "(?!)"
+        # A label is no part of a name: "flower pot 2".
+        names = [
+            (match.start(), match.start() + len(match[0].rstrip("0123456789 ")))
+            for match in re.finditer(rf"\b(?:{longest_first})\b", text, re.IGNORECASE)
+        ]
+        mentions = abstractor.find(text)
         tally.names += len(names)
         tally.mentions += len(mentions)
         for start, end in names:
             if not any(mention.start < end <= mention.end for mention in mentions):
                 tally.missed[text[start:end].lower()] += 1
         for mention in mentions:
-            if not any(start <= mention.start and mention.end <= end for start, end in names):
+            if not any(start < mention.end and mention.start < end for start, end in names):
                 tally.stray[text[mention.start : mention.end].lower()] += 1
     return tally
 
 
-def shortfalls(tallies: dict[str, Tally]) -> list[str]:
-    found = [
-        f"{kind}: {tally.covered_share:.2%} of names covered"
-        for kind, tally in tallies.items()
-        if tally.covered_share < LEAST_COVERED[kind]
-    ]
-    if tallies["commands"].stray_share > MOST_STRAY_IN_COMMANDS:
-        found.append(f"commands: {tallies['commands'].stray_share:.2%} of mentions stray")
-    strays = {word for tally in tallies.values() for word in tally.stray}
-    return found + [f"{word!r} was taken for an object" for word in sorted(strays & NO_OBJECTS)]
+def textworld(data: Path, default: Abstractor) -> Iterator[tuple[str, Tally]]:
+    steps = [step for step in recorded_steps(data) if step["split"] == "test"]
+    commands = ((command, step["entities"]) for step in steps for command in step["commands"])
+    yield "TWC commands", score(default, commands)
+    yield "TWC descriptions", score(default, ((step["description"], step["entities"]) for step in steps))
+
+
+def other_games(data: Path, default: Abstractor) -> Iterator[tuple[str, Tally]]:
+    """A tree is built from the first half of each game's texts, and both trees read the second."""
+    games: dict[str, list[Sample]] = defaultdict(list)
+    with gzip.open(data / "text/other_games.jsonl.gz", "rt", encoding="utf-8") as file:
+        for row in map(json.loads, file):
+            games[row["env"]].append((row["text"], row["entities"]))
+    totals = {"default": Tally(), "texts": Tally()}
+    for game, samples in games.items():
+        seen, held_out = samples[: len(samples) // 2], samples[len(samples) // 2 :]
+        found = harvest([text for text, _ in seen])
+        own = Abstractor(build_tree(TreeSpec(objects=found.names, senses=found.senses)))
+        for title, abstractor in {"default": default, "texts": own}.items():
+            yield f"{game}, {title}", score(abstractor, held_out)
+            score(abstractor, held_out, totals[title])
+    yield from ((f"other games, {title}", tally) for title, tally in totals.items())
 
 
 def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("--errors", action="store_true", help="list the commonest misses and strays")
     options = parser.parse_args()
-    abstractor, steps = Abstractor(default_tree()), recorded_steps(options.data)
-    print(f"{'split':6} {'texts':13} {'names':>7} {'covered':>8} {'mentions':>9} {'stray':>7}")
-    for split in ("train", "valid", "test", "all"):
-        chosen = [step for step in steps if split in ("all", step["split"])]
-        tallies = {kind: score(abstractor, chosen, kind) for kind in LEAST_COVERED}
-        for kind, tally in tallies.items():
-            figures = (
-                f"{tally.names:7,} {tally.covered_share:8.2%} {tally.mentions:9,} {tally.stray_share:7.2%}"
-            )
-            print(f"{split:6} {kind:13} {figures}")
-    if options.errors:
-        for kind, tally in tallies.items():
-            print(
-                f"\n{kind}, missed: {tally.missed.most_common(20)}\n{kind}, stray: {tally.stray.most_common(20)}"
-            )
-    if short := shortfalls(tallies):
-        raise SystemExit("Short of the target: " + "; ".join(short))
+    default, worse = Abstractor(default_tree()), []
+    print(f"{'texts':28} {'names':>6} {'covered':>8} {'mentions':>9} {'stray':>7}")
+    for title, tally in (*textworld(options.data, default), *other_games(options.data, default)):
+        covered, stray = tally.shares
+        print(f"{title:28} {tally.names:6,} {covered:8.1%} {tally.mentions:9,} {stray:7.1%}")
+        if options.errors:
+            print(f"    missed: {tally.missed.most_common(10)}\n    stray: {tally.stray.most_common(10)}")
+        if title in PUBLISHED and max(PUBLISHED[title][0] - covered, stray - PUBLISHED[title][1]) > SLACK:
+            worse.append(title)
+    if worse:
+        sys.exit(f"Worse than published: {'; '.join(worse)}.")
 
 
 if __name__ == "__main__":

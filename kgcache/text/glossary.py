@@ -69,6 +69,13 @@ class Glossary:
                     self._by_first_word.setdefault(key(written), []).append(name)
         self.words = Memo(self._word, size=4096)
 
+    def capitalized(self, written: str) -> str | None:
+        """The listed name that stands for this very spelling: "Cardigan (corgi)", beside "cardigan"."""
+        word = key(written)
+        twins = self._between(word + " (", word + " )") if word in self._listed else []
+        concepts = {name: self._listed[name].concept or "" for name in twins}
+        return next((name for name in twins if written in self._wordnet.words(concepts[name])), None)
+
     def _word(self, word: str) -> Word:
         tag, root = self._word_classes.tag(word, is_name=False), Branch()
         for words, name in chain(

@@ -65,12 +65,12 @@ def _tokenize(glossary: Glossary, chunk: str) -> tuple[Token, ...]:
     for written, gap in split(chunk + " "):
         word = key(written)
         known = glossary.words[word]
-        tag = known.tag
+        tag, name = known.tag, known.name if written == word else glossary.capitalized(written) or known.name
         if hyphenated:
             tag = _AFTER_HYPHEN.get(tag, Tag.ADJECTIVE.value)
             if tag != Tag.NUMBER:  # "apple_1" is an apple with a label
                 tokens[-1].tag = Tag.PREFIX.value
         hyphenated = bool(gap.strip())
         size = len(written)
-        tokens.append(Token(word, tag, size, size + len(gap), known.name, known.longer, known.hints))
+        tokens.append(Token(word, tag, size, size + len(gap), name, known.longer, known.hints))
     return tuple(tokens)

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from msgspec.structs import replace
 
 from kgcache import limits
+from kgcache.lexicon.capitals import told_apart
 from kgcache.lexicon.links import Evidence
 from kgcache.names import normalize
 from kgcache.progress import Progress
@@ -33,7 +34,7 @@ def link(
     given = {key: f"wn:{sense}" if f"wn:{sense}" in index else sense for key, sense in given.items()}
     written = {
         key: before[key].name if key in before else name
-        for key, name in spellings([*names, *senses]).items()
+        for key, name in spellings([*told_apart(index, names), *senses]).items()
         if key in given or key not in before
     }
     limits.check(len(before.keys() | written.keys()), limits.OBJECTS, "objects")

@@ -1,0 +1,125 @@
+"""What a game's texts tell about its objects: which words name one, and in which sense."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from kgcache.lexicon import ENGLISH, Lexicon
+from kgcache.lexicon.tags import Tag, tags_named
+from kgcache.lexicon.wordnet import FOOD
+from kgcache.limits import NAME_CHARS
+from kgcache.text import grammar
+from kgcache.text.layout import Uncoloured
+from kgcache.text.memo import Memo
+from kgcache.text.mentions import Finder
+from kgcache.text.readings import Meaning, Sense
+
+_ACTS_ON = {
+    "eat drink cook fry grill roast": {FOOD},
+    "wear don": {"wn:clothing.n.01", "wn:armor.n.01"},
+    "wield": {"wn:weapon.n.01"},
+    "attack kill feed pet": {"wn:animal.n.01", "wn:imaginary_being.n.01"},
+    "take get drop put examine open close throw give use read": set(),
+}
+_VERBS = {verb: classes for verbs, classes in _ACTS_ON.items() for verb in verbs.split()}
+"""Those that act on objects in any game, each with what its object must be."""
+
+_COMMAND = re.compile(r"[^\n.!?:]{1,80}")
+_BEFORE_HEAD = tags_named("any_noun any_adjective gerund prefix article number")
+_PRESENTING = tags_named("verb present participle boundary")
+_LIST_ITEM = Tag.LINE_BREAK, Tag.INDEFINITE
+_FEWEST_OBJECTS, _OBJECT_SHARE = 3, 0.7
+_BROADEST = 300  # concepts under a word such as "substance" or "thing", which names no one object
+
+
+class Harvest(NamedTuple):
+    names: list[str]
+    senses: dict[str, str]
+    """For the names that the texts show in another sense than their everyday one."""
+
+
+class _Use(NamedTuple):
+    name: str
+    slot: str
+    """The verb or mark before its phrase: "see" in "You see a lamp", "-" in a list."""
+    commanded: bool
+
+
+def harvest(
+    texts: Sequence[str], nouns: Literal["objects", "all"] = "objects", lexicon: Lexicon = ENGLISH
+) -> Harvest:
+    """Besides WordNet's objects, it finds the words that commands act on, and those that stand where objects do.
+
+    >>> harvest(["take zorkmid", "wield mace", "You see a dove egg. What a day!"])
+    Harvest(names=['dove egg', 'egg', 'mace', 'zorkmid'], senses={'egg': 'wn:egg.n.01', 'mace': 'wn:mace.n.04'})
+    """
+    index, distinct = lexicon.wordnet, list(dict.fromkeys(texts))
+    found = Finder(lexicon, {}, nouns).find(distinct, Memo[Meaning, Meaning](lambda it: it, size=1024))
+    mentions = Counter(meaning for spans in found for _, _, meaning in spans)
+    phrases = {it for it in mentions if isinstance(it, Sense) and index.is_tangible(it.concept)}
+    names = {it for it in mentions if isinstance(it, str)} | {
+        word for it in phrases for word in (it.name, it.phrase)
+    }
+
+    uses = set(_uses(lexicon, distinct))
+    names |= _own_objects(lexicon, uses, names) - {text.strip().lower() for text in distinct}  # "inventory"
+    senses = {
+        it.name: it.concept
+        for it in sorted(phrases, key=lambda it: (mentions[it], it))
+        if mentions[it] > mentions[it.name]
+    }
+    senses |= {name: sense for name, sense in _senses_by_verb(lexicon, uses) if name in names}
+    return Harvest(sorted(names), dict(sorted(senses.items())))
+
+
+def _uses(lexicon: Lexicon, texts: Sequence[str]) -> Iterator[_Use]:
+    """Each noun, or unknown word, that heads a phrase."""
+    finder = Finder(lexicon, {}, "all")
+    for text in (Uncoloured(text).text for text in texts):
+        tagged, tags, compounds = finder.parse(text)
+        tokens, start = tagged.tokens, len(tags) - len(tags.lstrip(Tag.LINE_BREAK))
+        is_command = start < len(tags) and tokens[start].word in _VERBS and _COMMAND.fullmatch(text.strip())
+        for head in grammar.find_heads(tags):
+            name = compounds[head][2] if head in compounds else tokens[head].name or tokens[head].word
+            before = len(tags[max(0, head - 8) : head].rstrip(_BEFORE_HEAD)) + max(0, head - 8) - 1
+            if (
+                head == start
+                or not (name[:1].isalpha() and 2 < len(name) <= NAME_CHARS)
+                or tags[head + 1] == Tag.OF
+            ):
+                continue
+            if is_command and before <= start:
+                yield _Use(name, tokens[start].word, commanded=True)
+            elif tags[before] in _PRESENTING or (tags[before], tags[before + 1]) == _LIST_ITEM:
+                yield _Use(name, tokens[before].word, commanded=False)
+
+
+def _own_objects(lexicon: Lexicon, uses: set[_Use], objects: set[str]) -> set[str]:
+    """The other words that a command acts on, or that could be things and fill a slot where most are."""
+    index = lexicon.wordnet
+    fillers: dict[str, set[str]] = defaultdict(set)
+    for use in uses:
+        fillers[use.slot].add(use.name)
+
+    slots = set()
+    for slot, names in fillers.items():
+        if len(known := names & objects) >= _FEWEST_OBJECTS and len(known) >= _OBJECT_SHARE * len(names):
+            slots.add(slot)
+
+    def may_be_thing(name: str) -> bool:
+        sense = index.everyday_sense(name)
+        return sense is None or (index.is_tangible(sense) and not index.is_adjective(name))
+
+    found = {use.name for use in uses if use.commanded or (use.slot in slots and may_be_thing(use.name))}
+    return {name for name in found if all(index.breadth(sense) < _BROADEST for sense in index.odds(name))}
+
+
+def _senses_by_verb(lexicon: Lexicon, uses: set[_Use]) -> Iterator[tuple[str, str]]:
+    """What is eaten is food and what is wielded a weapon, if the word can be."""
+    index = lexicon.wordnet
+    for name, verb, _ in sorted(uses):
+        if (classes := _VERBS.get(verb)) and not index.means(name, classes):
+            odds = index.odds(name)
+            if suited := [sense for sense in odds if not classes.isdisjoint(index.ancestors(sense))]:
+                yield name, max(suited, key=odds.__getitem__)
