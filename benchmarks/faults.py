@@ -24,6 +24,7 @@ from time import perf_counter, sleep
 
 import uvicorn
 from fastapi import FastAPI
+from tqdm import trange
 
 from benchmarks.ledger import Ledger
 from benchmarks.server import KGCACHE, Server
@@ -104,7 +105,7 @@ def kills(scratch: Path, rounds: int) -> Counter[str]:
     for _ in range(2):  # the first loads the modules
         importing = seconds(partial(quietly, ledger.import_command(home)))
         ledger.audit(home, imported=True)
-    for number in range(1, rounds + 1):
+    for number in trange(1, rounds + 1, disable=None, leave=False):
         importer = multiprocessing.get_context("fork").Process(
             target=quietly, args=[ledger.import_command(home)]
         )
