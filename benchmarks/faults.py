@@ -17,10 +17,10 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, redirect_stdout, suppress
-from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from time import perf_counter, sleep
+from threading import Timer
+from time import sleep
 
 import uvicorn
 from fastapi import FastAPI
@@ -35,7 +35,7 @@ from kgservice import cli, jobs
 from kgservice.app import create_app
 from kgservice.protocol import Protocol
 
-_COLD_EVERY = 50  # one server in so many is a whole `kgcache serve`
+_COLD_EVERY = 100  # one server in so many is a whole `kgcache serve`
 
 
 def until_refused(write: Callable[[Client], None], client: Client) -> ServiceError:
@@ -52,7 +52,7 @@ def forked(app: FastAPI) -> Iterator[Client]:
     """A server that is killed, with its builds, when the block ends."""
 
     def serve() -> None:
-        os.setsid()
+        os.setpgid(0, 0)
         jobs.START_METHOD = "fork"
         uvicorn.Server(uvicorn.Config(app, http=Protocol, ws="none", log_level="error")).run([listener])
 
@@ -86,48 +86,56 @@ def quietly(arguments: list[str]) -> None:
         cli.app(arguments, standalone_mode=False)
 
 
-def seconds(work: Callable[[], object]) -> float:
-    began = perf_counter()
-    work()
-    return perf_counter() - began
+class Fuse:
+    """A random delay that adapts until two writes in three are cut off, however fast or busy the machine is."""
+
+    def __init__(self) -> None:
+        self._longest, self._chance = 0.3, random.Random(0)
+
+    def draw(self) -> float:
+        return self._chance.uniform(0, self._longest)
+
+    def adapt(self, finished: bool) -> None:
+        self._longest *= 1.1**-2 if finished else 1.1
 
 
 def kills(scratch: Path, rounds: int) -> Counter[str]:
-    home, ledger, chance = scratch / "home", Ledger(scratch), random.Random(0)
+    home, ledger, building, importing = scratch / "home", Ledger(scratch), Fuse(), Fuse()
     library = KGCache(home)
     library.build("warm", texts=["What a server loads, such as a red apple, is loaded here once."])
     library.abstract("put apple in fridge")
-    app = create_app(library)
+    quietly(ledger.import_command(home))
+    ledger.audit(home, imported=True)
+    app, records = create_app(library), JobStore(library.database)
     gc.freeze()  # or each child would copy the pages that its collections walk
-    with forked(app) as client:  # kills are spread over the time that the writes take on this machine
-        ledger.change_policy(client)
-        building = seconds(partial(ledger.build, client))
-    for _ in range(2):  # the first loads the modules
-        importing = seconds(partial(quietly, ledger.import_command(home)))
-        ledger.audit(home, imported=True)
     for number in trange(1, rounds + 1, disable=None, leave=False):
-        importer = multiprocessing.get_context("fork").Process(
-            target=quietly, args=[ledger.import_command(home)]
-        )
-        with ThreadPoolExecutor(2) as pool:
-            with forked(app) if number % _COLD_EVERY else started(home, ledger) as client:
-                ledger.ask(client)
-                writers = [
-                    pool.submit(until_refused, w, client) for w in (ledger.build, ledger.change_policy)
-                ]
-                sleep(chance.uniform(0, 1.5 * building))
-                importer.start()
-                sleep(chance.uniform(0, 4 * importing))
-            importer.kill()
-            importer.join()
+        with (
+            ThreadPoolExecutor(2) as pool,
+            forked(app) if number % _COLD_EVERY else started(home, ledger) as client,
+        ):
+            if number == 1:  # so that even a short run has something to lose
+                ledger.build(client)
+                ledger.change_policy(client)
+            ledger.ask(client)
+            built = ledger.tally["trees built"]
+            importer = multiprocessing.get_context("fork").Process(
+                target=quietly, args=[ledger.import_command(home)]
+            )
+            importer.start()
+            (timer := Timer(importing.draw(), importer.kill)).start()
+            writers = [pool.submit(until_refused, w, client) for w in (ledger.build, ledger.change_policy)]
+            sleep(building.draw())
+        timer.join()
+        importer.join()
         if refusals := [error for writer in writers if (error := writer.result()).status]:
             raise refusals[0]
         if importer.exitcode not in (0, -signal.SIGKILL):
             raise RuntimeError("An import failed.")
+        building.adapt(finished=ledger.tally["trees built"] > built)
+        importing.adapt(finished=not importer.exitcode)
         ledger.audit(home, imported=not importer.exitcode)
-        counts = JobStore(library.database).counts()
-        ledger.tally["builds cut off"] += any(state in counts for state in ACTIVE)
-        JobStore(library.database).fail_orphans(lambda owner: False)
+        ledger.tally["builds cut off"] += any(state in records.counts() for state in ACTIVE)
+        records.fail_orphans(lambda owner: False)
         ledger.tally.update(["kills", "imports cut off" if importer.exitcode else "imports"])
     if faults := [
         detail for mended, detail in recovery.check(home) if not mended or "only a file" not in detail

@@ -15,7 +15,7 @@ from kgcache.store.jobs import ACTIVE, JobStore
 from kgcache.trees import document
 from kgclient import Client
 
-EDGES = 3_000
+EDGES = 1_000
 _BUNDLES, _POLICY_NAMES = 6, 4
 
 
