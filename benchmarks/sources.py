@@ -29,8 +29,15 @@ SAMPLES = {
     "dbpedia": ["dbo-snapshots.ttl", "joie_instance_types.tsv.gz", "banana_describe.ttl"],
 }
 ALL = ["conceptnet", "dbpedia", "wordnet"]
-PUBLISHED = {}
-"""Leave-one-out accuracy and pair F1."""
+PUBLISHED = {
+    ("THINGS, held out", "ConceptNet"): (0.738, 0.659),
+    ("THINGS, tuning", "ConceptNet"): (0.729, 0.68),
+    ("THINGS", "ConceptNet"): (0.699, 0.644),
+    ("paper", "ConceptNet"): (0.901, 0.818),
+    ("instances", "DBpedia"): (0.981, 0.999),
+    ("Wordcraft", "ConceptNet"): (0.697, 0.819),
+}
+"""Leave-one-out accuracy and pair F1. All three sources together are held to WordNet's."""
 SLACK = 0.02
 
 

@@ -14,7 +14,6 @@ _CHILD = (*CHILD, "start", "subject", "instance", "from", "source")
 _PARENT = (*PARENT, "end", "type", "to", "target")
 _IS_A = re.compile(r"(/r/|rdfs?:)?(is.?a|instance.?of|sub.?class.?of|type)", re.IGNORECASE)
 _RELATION = re.compile(r"/r/\w+|[A-Za-z][a-z]+([A-Z][a-z]*)+")  # AtLocation, birthPlace
-_NUMBER = re.compile(r"-?\d{1,6}([.,]\d+)?")
 _TITLE_LINES = 10
 
 # These have commas and tabs too, and would import as nonsense.
@@ -23,7 +22,7 @@ _OTHER_FORMATS = {
     rb'\A\s*(\{\s*"|\[\s*["\[{])': "is JSON. Save the edges as CSV, a child and its parent on each line",
     rb"(?m)^\[Term\]": "is an OBO ontology. Import it under a name of its own",
     rb"(?m)^/a/\[/r/": "is ConceptNet's: run `kgcache sources import conceptnet` on it as published, with tabs",
-    rb"(?m)^(@prefix|<\?xml|<https?:\S*> <)": "is RDF or XML: import dbpedia from it, or an ontology of your naming",
+    rb"(?m)^(@prefix|<\?xml|<https?:\S*> <)": "is RDF or XML: `sources import dbpedia`, or `sources import NAME`",
 }
 
 
@@ -71,16 +70,22 @@ def read_pairs(dump: DumpFile, head: bytes) -> Iterator[Pair]:
                 dump.reject(number, f"a name is over {limits.NAME_CHARS} characters long")
             elif layout.relation is not None and not _IS_A.fullmatch(cells[layout.relation]):
                 dump.skipped += 1
+            elif (weight := _weight("" if layout.weight is None else cells[layout.weight])) is None:
+                dump.reject(number, "its weight is not a number")
             else:
-                yield Pair(child, parent, 1.0 if layout.weight is None else _weight(cells[layout.weight]))
+                yield Pair(child, parent, weight)
 
 
 def _is_comment(line: bytes) -> bool:
     return line.startswith((b"#", b"sep="))
 
 
-def _weight(cell: str) -> float:
-    return float(cell.replace(",", ".")) if _NUMBER.fullmatch(cell) else 1.0
+def _weight(cell: str) -> float | None:
+    try:
+        weight = float(cell.replace(",", ".") or 1)
+    except ValueError:
+        return None
+    return weight if abs(weight) <= 1e6 else None
 
 
 def _layout(lines: list[str]) -> _Layout:
@@ -94,7 +99,11 @@ def _layout(lines: list[str]) -> _Layout:
     for relation, child in [(margin + 1, margin), (margin, margin + 1)]:
         cells = [row[relation] for row in filled if any(row[margin + 2 : margin + 3])]
         if 2 * sum(bool(_IS_A.fullmatch(cell) or _RELATION.fullmatch(cell)) for cell in cells) > len(filled):
-            return _Layout(separator, 0, child, margin + 2, relation, weight=margin + 3)
+            weights = sum(
+                _weight(cell) is not None for row in filled for cell in row[margin + 3 : margin + 4]
+            )
+            weight = margin + 3 if 2 * weights > len(filled) else None
+            return _Layout(separator, 0, child, margin + 2, relation, weight)
     for number, row in enumerate(rows[:_TITLE_LINES], 1):
         start, end, weight = (find(row, known, partly=False) for known in (_CHILD, _PARENT, ["weight"]))
         if start is not None and end is not None:

@@ -22,8 +22,8 @@ Read = Callable[[int], bytes]
 _SYNTAXES = {
     rb"\A\s*<(\?xml|!--|!DOCTYPE\s+(?i:(?!html))|(\w+:)?RDF[\s>]|Ontology\s)": RdfFormat.RDF_XML,
     rb'(?s)\A\s*[\[{].*"@(context|id|graph)"': RdfFormat.JSON_LD,
-    rb"(?m)^[ \t]*(@prefix\s|@base\s|(?i:PREFIX\s+[\w.-]*:\s*<|BASE\s+<))": RdfFormat.TURTLE,
-    rb"(?m)^[ \t]*(<\w+:[^\s>]*>|_:\w+)\s*(<\w+:[^\s>]*>|a\s)\s*[<\"_]": RdfFormat.N_TRIPLES,
+    rb"(?:\A|[\r\n])[ \t]*(@prefix\s|@base\s|(?i:PREFIX\s+[\w.-]*:\s*<|BASE\s+<))": RdfFormat.TURTLE,
+    rb"(?:\A|[\r\n])[ \t]*(<\w+:[^\s>]*>|_:\w+)\s*(<\w+:[^\s>]*>|a\s)\s*[<\"_]": RdfFormat.N_TRIPLES,
 }
 _BASE = "file:///"
 _PLACE = re.compile(r"^Parser error .*?\d: ")

@@ -50,7 +50,7 @@ def build_tree(
     """
     sources = {WORDNET: WordNetSource(lexicon=lexicon)} if sources is None else sources
     options = options_of(spec, base)
-    if spec.sets or (spec.sets is None and base and any(node.members for node in base.nodes.values())):
+    if _wants_sets(spec, base):
         sources = {name: _with_sets(source) for name, source in sources.items()}
     draft = _start(lexicon, spec, options, base)
     names = [*spec.objects, *release(draft, spec.release)]
@@ -107,6 +107,14 @@ def options_of(spec: TreeSpec, base: Tree | None) -> Options:
         senses=_latest(before.senses, spec.senses),
         parents=before.parents,
     )
+
+
+def _wants_sets(spec: TreeSpec, base: Tree | None) -> bool:
+    """A tree that has ConceptNet's classes goes on with their kind."""
+    kinds = {bool(node.members) for node in base.nodes.values() if node.members or node.level} if base else ()
+    if kinds and spec.sets is not None and spec.sets not in kinds:
+        raise InvalidInput("A tree cannot change between sets and clusters. Build it again from its objects.")
+    return bool(spec.sets) or True in kinds
 
 
 def _with_sets(source: Source) -> Source:

@@ -10,6 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from kgcache.errors import InvalidInput
 from kgcache.sources import upkeep
 from kgcache.sources.conceptnet import linkage
 from kgcache.trees import document
@@ -92,6 +93,8 @@ def test_a_new_object_joins_the_class_of_its_like_or_makes_one(world, depth):
 def test_a_tree_of_sets_is_extended_by_sets(world):
     tree = world.build(world.build(objects=LISTED, source="conceptnet", sets=True), objects=["coat"])
     assert tree.nodes["cn:coat"].members == ("cn:coat",) and "garment" in labels(tree, "coat")[0]
+    with pytest.raises(InvalidInput, match="between sets and clusters"):
+        world.build(tree, sets=False)
 
 
 def test_a_chain_keeps_to_its_sense(cache):

@@ -131,6 +131,11 @@ def test_an_edge_list_may_have_weights(cache, text):
     assert cache.parents("conceptnet", "pear") == {"fruit": 2.5}
 
 
+def test_a_weight_that_is_no_number_makes_its_line_invalid(cache):
+    about = cache.add("conceptnet", "child,parent,weight\npear,fruit,25e-1\nfig,fruit,\nnut,fruit,nan")
+    assert (about.edges, about.faults) == (2, ("line 4: its weight is not a number",))
+
+
 def test_a_cell_that_spans_lines_is_reported_and_not_half_imported(cache):
     about = cache.add("conceptnet", 'apple,fruit\n"frying\npan",cookware\npear,fruit')
     assert (about.edges, about.invalid) == (2, 2)

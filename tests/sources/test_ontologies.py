@@ -52,6 +52,13 @@ def test_owl_as_protege_saves_it_and_in_any_syntax(syntax):
     }
 
 
+def test_owl_1_states_an_intersection_on_the_class_itself():
+    turtle = (
+        "# old\r@prefix owl: <http://www.w3.org/2002/07/owl#> .\r<#RedWine> owl:intersectionOf (<#Wine> []) ."
+    )
+    assert outline(turtle.encode()) == {"red wine": ["wine"], "wine": []}
+
+
 def test_xml_is_read_in_the_encoding_that_it_declares():
     latin = PIES.decode().replace('"1.0"?', '"1.0" encoding="ISO-8859-1"?').encode("latin-1")
     assert outline(latin) == outline(b"\xef\xbb\xbf\r\n" + PIES) == outline(PIES)

@@ -3,6 +3,8 @@
 import pytest
 
 from kgcache import KGCache
+from kgcache.lexicon import ENGLISH
+from kgcache.trees import mining
 from tests.sources.services import PREFIXES
 from tests.sources.test_ontologies import CELLS
 from tests.trees.lists import THINGS, check_rules, ids, labels, places
@@ -58,6 +60,16 @@ def test_capitals_mark_proper_names_unless_every_object_has_one(build):
         "dbr:Red_Hot_Chili_Peppers",
     ]
     assert build(objects=names, source=ALL).listed["turkey"].concept.startswith("wn:turkey")
+
+
+def test_another_source_settles_a_close_call_between_senses(build, cache, monkeypatch):
+    cache.add("conceptnet", "crane,bird\nmouse,artifact")
+    alone = build(objects=["crane", "mouse"]).objects
+    monkeypatch.setattr(mining, "_RIVAL", 0)  # so that every call is close
+    crane, mouse = build(objects=["crane", "mouse"], source=ALL).objects
+    assert "wn:bird.n.01" in ENGLISH.wordnet.ancestors(crane.concept)
+    assert "wn:artifact.n.01" in ENGLISH.wordnet.ancestors(mouse.concept)
+    assert [crane.concept, mouse.concept] != [entry.concept for entry in alone]
 
 
 def test_a_joint_tree_is_extended_in_place(build):

@@ -18,7 +18,7 @@ _POWER = 0.6  # of a weight, so that far ancestors count too
 _RARITY = 0.3  # the power of a term's inverse frequency: among foods alone, "food" tells little
 _UNSHARED = 0.3  # what a term that no other object has counts towards a vector's length
 _FULL = 0.4  # the weight from which an object is wholly of a kind
-_MOST = 0.7
+_MOST = 0.7  # of a class, for a broader name to be true of it
 _APT = 0.25  # the least fit of a name for a class that the tree can do without
 
 

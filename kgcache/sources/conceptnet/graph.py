@@ -43,15 +43,11 @@ class Graph:
         new = {term for term in terms if term not in self._edges}
         self._lookup.load(new)
         # A plural seldom adds much, so no service is asked for one.
-        forms = {
-            plural: term
-            for term in new
-            for plural in (form.replace(" ", "_") for form in plurals(self._lexicon, label(term)))
-        }
+        forms = {form.replace(" ", "_") for term in new for form in plurals(self._lexicon, label(term))}
         found = {term: list(self._lookup[term]) for term in new}
         for plural, edges in self._lookup.imported(forms).items():
-            if self.singular(plural) == forms[plural]:
-                found[forms[plural]] += edges
+            if (singular := self.singular(plural)) != plural and singular in found:
+                found[singular] += edges
         for term, edges in found.items():
             plain = (edge._replace(target=self.singular(_KIND_OF.sub("", edge.target))) for edge in edges)
             self._edges[term] = distinct([edge for edge in plain if edge.target not in ("", term)])

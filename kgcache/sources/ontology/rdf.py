@@ -91,6 +91,9 @@ class _Graph:
         for relation in (_SUBCLASS, _EQUIVALENT):
             for child, expressions in self.links[relation].items():
                 parents[child] += self._conjuncts([id for id in expressions if id.startswith("_:")])
+        for child in self.links[_INTERSECTION]:  # OWL 1 states it on the class itself
+            if not child.startswith("_:"):
+                parents[child] += self._conjuncts([child])
         return {child: above for child, above in parents.items() if above and not child.startswith("_:")}
 
     def deprecated(self) -> set[str]:
