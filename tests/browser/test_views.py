@@ -46,7 +46,7 @@ TREE = Tree(
         ),
         Entry("Äpple", "user:apple", FRUIT, evidence=Evidence("spelt like apple", guessed=True)),
         Entry("key", kept=True),
-        Entry("pear", "user:pear", FRUIT, evidence=Evidence(confidence=0.8, runners_up=(("user:saw", 0.2),))),
+        Entry("pear", "user:pear", FRUIT, evidence=Evidence(confidence=0.9, runners_up=(("user:saw", 0.1),))),
         Entry("saw", "user:saw", SAWS, evidence=Evidence(confidence=0.5, runners_up=(("user:nut", 0.5),))),
         Entry("spear", "user:saw", SAWS),
         Entry("spiced pear", "user:pear", FRUIT),

@@ -18,16 +18,13 @@ Doubt = Literal["unknown", "guessed", "contested"]
 Reviewed = Literal["unknown", "guessed", "contested", "kept"]
 Status = Literal["linked", "unknown", "guessed", "contested", "kept"]
 
-CONTESTED = 0.5
-"""A choice is contested when the runner-up has at least this share of the winner's confidence."""
-
 
 class ListedObject(BaseModel):
     name: str
     concept: str | None
     status: Status = Field(
         description="unknown: no source has it. guessed: placed by its parts or spelling. "
-        "contested: a runner-up had at least half the winner's confidence. kept: never abstracted."
+        "contested: it has a runner-up, and a confidence under 0.9. kept: never abstracted."
     )
 
 
@@ -56,7 +53,7 @@ def status(entry: Entry) -> Status:
         return "unknown"
     if evidence.guessed:
         return "guessed"
-    return "contested" if evidence.runners_up and _closeness(entry) >= CONTESTED else "linked"
+    return "contested" if evidence.is_close_call else "linked"
 
 
 def _closeness(entry: Entry) -> float:

@@ -8,7 +8,7 @@ const { span } = html;
 
 export const STATUSES = {
   linked: "The source has this name, and one sense clearly won.",
-  contested: "Another sense was a close second.",
+  contested: "Another sense is plausible too.",
   guessed: "The source lacks this name, so it was placed by its parts or its nearest spelling.",
   unknown: "No source knows this name, so it is the root at every layer.",
   kept: "This name stays as it is at every layer.",
