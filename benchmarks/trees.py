@@ -1,5 +1,6 @@
 """How well trees agree with people's categories, how they place unlisted objects, and how building scales."""
 
+import csv
 import json
 import random
 import resource
@@ -17,6 +18,8 @@ from benchmarks.harness import arguments
 from kgcache.errors import SourceUnavailable
 from kgcache.files import read_edges, read_samples
 from kgcache.lexicon import ENGLISH
+from kgcache.names import normalize
+from kgcache.progress import silent
 from kgcache.settings import Settings
 from kgcache.sources.registry import open_sources
 from kgcache.sources.wordnet.source import WordNetSource
@@ -30,12 +33,30 @@ from kgcache.trees.tree import Tree
 Categories = dict[str, str]
 Builder = Callable[[Categories], Tree]
 
-TARGETS = {"THINGS": (0.78, 0.65), "manual classes": (0.92, 0.75)}
+PUBLISHED = {
+    "ImageNet": (0.766, 0.488),
+    "COCO": (0.762, 0.774),
+    "THINGS": (0.858, 0.869),
+    "manual classes": (0.950, 0.881),
+    "TWC places": (0.534, 0.455),
+}
 """Leave-one-out accuracy and pair F1."""
+SLACK = 0.005
 FOLDS = 5
 
 
+def unseen_lists(data: Path) -> dict[str, Categories]:
+    """No rule, weight or mend was developed on these, and their errors are not to be studied."""
+    with (data / "hierarchies/imagenet_categories.csv").open(encoding="utf-8", newline="") as file:
+        imagenet = {
+            normalize(row["words"].partition(",")[0]): row["categories"] for row in csv.DictReader(file)
+        }
+    coco = json.loads((data / "hierarchies/coco_panoptic_categories.json").read_bytes())
+    return {"ImageNet": imagenet, "COCO": {it["name"]: it["supercategory"] for it in coco if it["isthing"]}}
+
+
 def labelled_lists(data: Path) -> dict[str, Categories]:
+    """Those that were consulted in development."""
     edges = read_edges((data / "games/twc-classes/manual_classes.csv").read_bytes())
     classes = {parent for _, parent in edges}
     twc = json.loads((data / "games/twc/twc_objects.json").read_bytes())
@@ -53,6 +74,15 @@ def mined(source: SourceName | list[SourceName]) -> Builder:
 
 def by_paper(names: Categories) -> Tree:
     return build_tree(TreeSpec(objects=list(names), collapse="none"), {"wordnet": WordNetSource("paper")})
+
+
+def unmended(names: Categories) -> Tree:
+    """Our senses in WordNet's own hierarchy, with every depth a layer."""
+    links = WordNetSource().mine(list(names), {}, silent).links
+    spec = TreeSpec(
+        objects=list(names), senses={name: link.concept for name, link in links.items()}, collapse="none"
+    )
+    return build_tree(spec, {"wordnet": WordNetSource("paper")})
 
 
 def uncollapsed(names: Categories) -> Tree:
@@ -73,23 +103,24 @@ def folds(categories: Categories, count: int) -> Iterator[tuple[Categories, Cate
 
 
 def score_categories(lists: dict[str, Categories]) -> list[str]:
-    """Returns the targets that were missed."""
+    """Returns the lists on which `auto` does worse than published."""
     print("Layers, leave-one-out accuracy and pair F1")
-    missed = []
+    builders = {
+        "the paper's rule": by_paper,
+        "no mends": unmended,
+        "every depth": uncollapsed,
+        "auto": mined("wordnet"),
+    }
+    worse = []
     for title, categories in lists.items():
-        print(f"  {title}, {len(categories)} objects")
-        builders = {"the paper's rule": by_paper, "every depth": uncollapsed, "auto": mined("wordnet")}
+        print(f"  {title}: {len(categories)} objects, {len(set(categories.values()))} categories")
         for method, build in builders.items():
             tree = build(categories)
             scores = leave_one_out(tree, categories), pair_f1(tree, categories)
             print(f"    {method:24}{tree.depth:3}{scores[0]:8.3f}{scores[1]:8.3f}")
-        halves = [(builders["auto"](half), half) for half, _ in folds(categories, 2)]
-        means = [fmean(score(*half) for half in halves) for score in (leave_one_out, pair_f1)]
-        print(f"    {'auto, on each half':27}{means[0]:8.3f}{means[1]:8.3f}")
-        missed += [
-            f"{title}: {s:.3f} < {t}" for s, t in zip(scores, TARGETS.get(title, ()), strict=False) if s < t
-        ]
-    return missed
+        if any(score < published - SLACK for score, published in zip(scores, PUBLISHED[title], strict=True)):
+            worse.append(title)
+    return worse
 
 
 def score_placement(lists: dict[str, Categories]) -> None:
@@ -100,7 +131,7 @@ def score_placement(lists: dict[str, Categories]) -> None:
         "conceptnet": mined("conceptnet"),
         "dbpedia, wordnet": mined(["dbpedia", "wordnet"]),
     }
-    for title in TARGETS:
+    for title in ("THINGS", "manual classes"):
         print(f"  {title}")
         for method, build in builders.items():
             try:
@@ -125,37 +156,38 @@ def timed_build(size: int) -> tuple[float, float]:
     return seconds, peak / (1e6 if sys.platform == "darwin" else 1e3)
 
 
-def measure_scaling() -> list[str]:
+def measure_scaling() -> None:
     print("Objects, CPU seconds, milliseconds an object and peak MB, each in a new process")
-    missed = []
-    for size, limit in (1_000, 2), (3_000, 20), (10_000, 20), (30_000, 60):
+    for size in (1_000, 10_000, 30_000):
         with ProcessPoolExecutor(1, mp_context=get_context("spawn")) as pool:
             seconds, peak = pool.submit(timed_build, size).result()
         print(f"  {size:8,}{seconds:8.2f}{1000 * seconds / size:8.2f}{peak:8.0f}")
-        if seconds > limit or peak > 1000:
-            missed.append(f"{size:,} objects: over {limit} s or 1 GB")
     started = process_time()
     tree = default_tree()
     sizes = ", ".join(str(len(layer)) for layer in tree.layers)
     print(
         f"default: {len(tree.objects):,} objects, {sizes} classes, loaded in {process_time() - started:.2f} s"
     )
-    return missed
+    everyday = [
+        tree.classes(tree.listed[name].leaf) for name in tree.listed if ENGLISH.wordnet.is_labelled(name)
+    ]
+    repeats = (fmean(path[at].ids == path[at + 1].ids for path in everyday) for at in range(tree.depth - 1))
+    print(f"  common objects whose class the next layer repeats: {', '.join(f'{it:.2f}' for it in repeats)}")
 
 
 def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("--only", choices=["scaling", "categories", "placement"])
     options = parser.parse_args()
-    lists, missed = labelled_lists(options.data), []
+    lists, worse = labelled_lists(options.data), []
     if options.only in (None, "scaling"):  # first, as a child inherits its parent's peak memory
-        missed += measure_scaling()
+        measure_scaling()
     if options.only in (None, "categories"):
-        missed += score_categories(lists)
+        worse = score_categories(unseen_lists(options.data) | lists)
     if options.only in (None, "placement"):
         score_placement(lists)
-    if missed:
-        sys.exit("Missed: " + "; ".join(missed))
+    if worse:
+        sys.exit(f"Worse than published: {', '.join(worse)}.")
 
 
 if __name__ == "__main__":

@@ -6,9 +6,9 @@ from string import ascii_lowercase
 from kgcache.lexicon.wordnet import WordNet
 
 _Rule = tuple[tuple[str, ...], str, str]
-"""How a stem may end, and the ending to swap for another."""
+"""How a word may end, and the part of that to swap for another."""
 
-_TO_PLURAL: list[_Rule] = [
+_STEMS = [
     (tuple(ascii_lowercase.replace("s", "")), "", "s"),
     (("s", "x", "z", "ch", "sh", "o"), "", "es"),
     (tuple("bcdfghjklmnprstvwxz"), "y", "ies"),
@@ -16,7 +16,8 @@ _TO_PLURAL: list[_Rule] = [
     (("i",), "fe", "ves"),
     (("",), "man", "men"),
 ]
-_TO_SINGULAR = [(stems, many, one) for stems, one, many in _TO_PLURAL]
+_TO_PLURAL = [(tuple(stem + one for stem in stems), one, many) for stems, one, many in _STEMS]
+_TO_SINGULAR = [(tuple(stem + many for stem in stems), many, one) for stems, one, many in _STEMS]
 
 
 class Inflection:
@@ -32,10 +33,14 @@ class Inflection:
         self._wordnet = wordnet
 
     def singulars(self, word: str) -> list[str]:
-        return [*self._singulars.get(word, ()), *(_regular(word, _TO_SINGULAR) if len(word) > 2 else ())]
+        may_be_regular = len(word) > 2 and word.endswith(("s", "men"))
+        return [*self._singulars.get(word, ()), *(_regular(word, _TO_SINGULAR) if may_be_regular else ())]
 
     def plurals(self, word: str) -> list[str]:
-        return [*self._plurals.get(word, ()), *(_regular(word, _TO_PLURAL) if len(word) > 1 else ())]
+        regular = _regular(word, _TO_PLURAL) if len(word) > 1 else []
+        if word not in self._plurals:
+            return regular
+        return [form for form in self._plurals[word] if not self._is_own_word(form, word)] + regular
 
     @cached_property
     def _singulars(self) -> dict[str, list[str]]:
@@ -49,10 +54,17 @@ class Inflection:
                 plurals.setdefault(base, []).append(written)
         return plurals
 
+    def _is_own_word(self, form: str, singular: str) -> bool:
+        """A foreign plural may be an English word of another meaning: a dive is no divas."""
+        index = self._wordnet
+        return (
+            not form.endswith("s")
+            and bool(index.senses(form))
+            and not any(
+                set(index.ancestors(sense)) & index.odds(singular).keys() for sense in index.senses(form)
+            )
+        )
+
 
 def _regular(word: str, rules: list[_Rule]) -> list[str]:
-    return [
-        word.removesuffix(old) + new
-        for stems, old, new in rules
-        if word.endswith(old) and word.removesuffix(old).endswith(stems)
-    ]
+    return [word.removesuffix(old) + new for endings, old, new in rules if word.endswith(endings)]

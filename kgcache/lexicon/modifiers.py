@@ -28,12 +28,13 @@ MADE = 1.2
 MARGIN = 0.5
 """How far a sense must lead the everyday one in running text, where no one reviews the choice."""
 
+_ROOM = "wn:room.n.01"
 _PHENOMENON = {"wn:natural_phenomenon.n.01"}
 _FLESH = {"wn:meat.n.01", "wn:seafood.n.01"}
 _MATERIALS = {"wn:material.n.01", "wn:metallic_element.n.01", "wn:alloy.n.01", "wn:plastic.n.01"}
 _MATERIALS |= {"wn:glass.n.01"}
 _GOODS = "solid goods"  # the artifacts outside these classes:
-_NO_GOODS = {"kg:printed_matter", "wn:drug.n.01", "wn:building.n.01", "wn:facility.n.01", "wn:room.n.01"}
+_NO_GOODS = {"kg:printed_matter", "wn:drug.n.01", "wn:building.n.01", "wn:facility.n.01", _ROOM}
 _RELATIONS = [
     ({"wn:paper.n.01"}, {ARTIFACT}),
     ({*_MATERIALS, "wn:fabric.n.01"}, {_GOODS}),
@@ -68,6 +69,12 @@ class Modifiers:
         best, everyday = max(scores, key=scores.__getitem__), max(odds, key=odds.__getitem__)
         return best if scores[best] > scores[everyday] + MARGIN else None
 
+    def is_telling(self, word: str) -> bool:
+        """Might it decide the sense of a noun after it? Most adjectives never do."""
+        index = self._wordnet
+        is_noun = index.is_object(word) or (bool(index.lemmas(word)) and not index.is_adjective(word))
+        return is_noun or word in _PREPARED or self._is_made_with(word) or index.cue(word) is not None
+
     def evidence(self, modifier: str, head: str) -> Scores:
         """The log odds that `modifier` adds to those senses of `head` that it suits."""
         index = self._wordnet
@@ -81,6 +88,7 @@ class Modifiers:
         if not (meanings := self._meanings(modifier)):
             return self._by_adjective(modifier, [sense for sense, _, _ in rows])
         usual, plausible = self._above(meanings[:1]), self._above(meanings)
+        plausible.discard(_ROOM)  # a buffet stands in one, but a kitchen counter is no buffet
         related, is_solid = self._related(modifier, meanings), _GOODS in self._classes(meanings[0])
         scores = {}
         if related & self._classes(everyday):
@@ -105,10 +113,13 @@ class Modifiers:
     def _by_adjective(self, word: str, senses: list[str]) -> Scores:
         """One that glosses mostly say of one category, or one made from a thing, as in "banded mail"."""
         index = self._wordnet
-        if word.endswith("ed") and index.means(word.removesuffix("ed"), {ARTIFACT}):
+        if self._is_made_with(word):
             return {sense: MADE for sense in senses if _GOODS in self._classes(sense)}
         cue = index.cue(word)
         return {sense: RELATED / 2 for sense in senses if cue in index.ancestors(sense)}
+
+    def _is_made_with(self, word: str) -> bool:
+        return word.endswith("ed") and self._wordnet.means(word.removesuffix("ed"), {ARTIFACT})
 
     def _as_food(self, head: str) -> Scores:
         """A living thing that has been cut, cooked or preserved is food: "half chicken", "canned crab"."""

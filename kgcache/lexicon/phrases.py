@@ -187,7 +187,8 @@ class PhraseParser:
                 filter(index.is_thing, (f"{form} {words[1]}" for form in _other_forms(words[0]))), None
             )
         if head == phrase:
-            is_literal = self.is_figurative(phrase)
+            is_plain = index.is_adjective(words[0]) and self._is_artifact(words[1])  # a round table
+            is_literal = self.is_figurative(phrase) or (is_plain and not index.is_thing(phrase))
         else:  # a blue bottle is no bluebottle, nor a paper hanger a paperhanger
             is_literal = self._is_artifact(words[1]) and (
                 index.means(head, {PERSON}) or (index.is_adjective(words[0]) and not self._is_artifact(head))

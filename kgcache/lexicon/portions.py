@@ -13,6 +13,7 @@ CUTS = frozenset(_CUTS.split())
 _SHAPES = "bale bolt bouquet bundle cake loaf pad pile pool puddle reel sheet stack tablespoon teaspoon wad"
 SHAPES = frozenset(_SHAPES.split())
 """Only before "of": a cotton sheet is a sheet."""
+SOME = {"few", "many", "several"}
 DISTANCES = {"feet", "foot", "meter", "meters", "step", "steps", "yard", "yards"}
 """Objects that are also units of length."""
 GRID = {f"{unit}{s}" for unit in ("block", "cell", "room", "space", "square", "tile") for s in ("", "s")}

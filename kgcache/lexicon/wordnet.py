@@ -17,16 +17,19 @@ The index is a zip of sorted tables:
 """
 
 from bisect import bisect_left
-from collections.abc import Iterator, Set
+from collections.abc import Iterator, Mapping, Set
 from functools import cached_property, lru_cache
 from math import inf
 from pathlib import Path
+from types import MappingProxyType
+from typing import NamedTuple
 from zipfile import ZipFile
 
 INDEX = Path(__file__).parent / "data" / "nouns.zip"
 ROOT = "wn:entity.n.01"
 ARTIFACT, FOOD, PERSON = "wn:artifact.n.01", "wn:food.n.01", "wn:person.n.01"
 
+_LONGEST_LEMMA = 80  # characters
 _ENDINGS = [("s", ""), ("ies", "y"), ("ses", "s"), ("xes", "x"), ("zes", "z"), ("ches", "ch")]
 _ENDINGS += [("shes", "sh"), ("oes", "o"), ("ves", "f"), ("ves", "fe"), ("men", "man")]
 
@@ -76,6 +79,14 @@ def _table(name: str) -> cached_property[Table]:
     return cached_property(lambda _: Table(name))
 
 
+class _Entry(NamedTuple):
+    """What a written form is."""
+
+    lemmas: tuple[str, ...] = ()
+    flags: str = ""
+    odds: Mapping[str, float] = MappingProxyType({})
+
+
 class WordNet:
     """Methods that take a concept raise `KeyError` for one that is not `in` the index."""
 
@@ -92,7 +103,7 @@ class WordNet:
 
     def __init__(self) -> None:
         self._lineage = lru_cache(maxsize=4096)(self._climb)
-        self._row = lru_cache(maxsize=4096)(self._find_row)
+        self._remembered = lru_cache(maxsize=4096)(self._look_up)
 
     # Names
 
@@ -103,15 +114,14 @@ class WordNet:
         """The lemmas whose everyday use is a tangible thing."""
         return [row[0] for row in self._lemmas.between(prefix, prefix + "~") if "o" in row[1]]
 
-    def compounds(self, word: str) -> list[str]:
+    def compounds(self, word: str, objects_only: bool = False) -> list[str]:
         """The lemmas that go on from `word` with something other than a letter: "can opener", "chef's knife"."""
-        return [row[0] for row in self._lemmas.between(word + " ", word + "a")]
+        rows = self._lemmas.between(word + " ", word + "a")
+        return [row[0] for row in rows if not objects_only or "o" in row[1]]
 
     def lemmas(self, written: str) -> list[str]:
         """The lemmas that `written` may be a form of: itself, then its singulars, objects first."""
-        bases = dict.fromkeys([*(self._plurals.get(written) or ()), *singulars(written)])
-        rows = {form: row for form in (written, *bases) if (row := self._lemmas.get(form))}
-        return sorted(rows, key=lambda form: (form != written, "o" not in rows[form][0]))
+        return list(self._entry(written).lemmas)
 
     def irregular_plurals(self) -> dict[str, list[str]]:
         """Each with its singulars."""
@@ -124,20 +134,16 @@ class WordNet:
 
     def odds(self, name: str) -> dict[str, float]:
         """What `name` may mean, with each sense's log odds against the everyday one."""
-        if not (row := self._row(name)):
-            return {}
-        return {
-            sense: -int(tenths) / 10 for sense, tenths in zip(row[2].split(), row[3].split(), strict=True)
-        }
+        return dict(self._entry(name).odds)
 
     def everyday_sense(self, name: str) -> str | None:
         """The sense that `name` takes with no context."""
-        odds = self.odds(name)
+        odds = self._entry(name).odds
         return max(odds, key=odds.__getitem__, default=None)
 
     def is_object(self, name: str) -> bool:
         """Is its everyday use a tangible thing? That of "day", "kind" and "thing" is not."""
-        return "o" in self._flags(name)
+        return "o" in self._entry(name).flags
 
     def is_thing(self, name: str) -> bool:
         """Is it an object, and no person?"""
@@ -149,24 +155,24 @@ class WordNet:
 
     def may_be(self, name: str, classes: Set[str], least_odds: float = -inf) -> bool:
         """Is any of its senses in one of `classes`?"""
-        senses = (sense for sense, odds in self.odds(name).items() if odds >= least_odds)
+        senses = (sense for sense, odds in self._entry(name).odds.items() if odds >= least_odds)
         return any(not classes.isdisjoint(self._lineage(sense)) for sense in senses)
 
     def is_labelled(self, name: str) -> bool:
         """Does its everyday sense come from the model-labelled table?"""
-        return "l" in self._flags(name)
+        return "l" in self._entry(name).flags
 
     def is_supplied(self, name: str) -> bool:
         """Does it come from the model-labelled supplement of names that WordNet lacks?"""
-        return "s" in self._flags(name)
+        return "s" in self._entry(name).flags
 
     def is_approximate(self, name: str) -> bool:
         """Is its sense only the nearest class that WordNet has, as a table is for a nightstand?"""
-        return "a" in self._flags(name)
+        return "a" in self._entry(name).flags
 
     def is_plain_plural(self, lemma: str) -> bool:
         """Is it more often another object's plural than a word of its own, as "glasses" is?"""
-        return "p" in self._flags(lemma)
+        return "p" in self._entry(lemma).flags
 
     def is_adjective(self, word: str) -> bool:
         """Is it more often an adjective than a noun?"""
@@ -184,15 +190,17 @@ class WordNet:
         senses = self.odds(name)
         return [(sense, named.split(), known.split()) for _, sense, named, known in rows if sense in senses]
 
-    def _flags(self, name: str) -> str:
-        row = self._row(name)
-        return row[0] if row else ""
+    def _entry(self, written: str) -> _Entry:
+        return self._remembered(written) if len(written) <= _LONGEST_LEMMA else _Entry()
 
-    def _find_row(self, name: str) -> list[str] | None:
-        if row := self._lemmas.get(name):
-            return row
-        lemmas = self.lemmas(name)
-        return self._lemmas[lemmas[0]] if lemmas else None
+    def _look_up(self, written: str) -> _Entry:
+        bases = dict.fromkeys([*(self._plurals.get(written) or ()), *singulars(written)])
+        rows = {form: row for form in (written, *bases) if (row := self._lemmas.get(form))}
+        if not (lemmas := sorted(rows, key=lambda form: (form != written, "o" not in rows[form][0]))):
+            return _Entry()
+        flags, _, senses, tenths = rows[lemmas[0]]
+        odds = zip(senses.split(), tenths.split(), strict=True)
+        return _Entry(tuple(lemmas), flags, {sense: -int(tenth) / 10 for sense, tenth in odds})
 
     # Concepts
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from itertools import chain
+from itertools import chain, repeat
 from typing import Any, NamedTuple
 
 from msgspec import Raw, Struct, json
@@ -11,6 +11,7 @@ from msgspec import Raw, Struct, json
 from kgcache import limits
 from kgcache.errors import InvalidInput, TooLarge
 from kgcache.lexicon import ENGLISH, Lexicon
+from kgcache.lexicon.ids import is_synset_id, synset
 from kgcache.names import normalize
 from kgcache.text.layout import ESCAPE, codes
 from kgcache.text.memo import Memo
@@ -103,6 +104,10 @@ def _check_strings(texts: Sequence[str], what: str) -> None:
         raise InvalidInput(f"A text holds the lone surrogate U+{surrogate:X}. Send valid Unicode.") from None
 
 
+def _codes_within(text: str, spans: _Found) -> list[str]:
+    return [codes(text[start:end]) for start, end, it in spans if it.labels]
+
+
 def _entity(name: str, spans: _Found) -> Entity:
     if not spans:
         return Entity(name=name, concept=None, classes=[])
@@ -123,7 +128,7 @@ class Abstractor:
     """
 
     def __init__(self, tree: Tree, lexicon: Lexicon = ENGLISH) -> None:
-        self.tree = tree
+        self.tree, self._depth, self._wordnet = tree, tree.depth, lexicon.wordnet
         self._finder = Finder(lexicon, tree.listed, tree.options.nouns)
         self._objects = Memo(partial(_describe, lexicon, tree, only_listed=False), size=2048)
         self._listed = Memo(partial(_describe, lexicon, tree, only_listed=True), size=2048)
@@ -178,10 +183,12 @@ class Abstractor:
         relations = [relation for _, relation, _ in triples]
         limits.check(max(map(len, [*uses, *relations]), default=0), limits.NAME_CHARS, "characters in a name")
         phrases = pace(self._finder.find(list(uses), self._objects, noun_phrases=True))
-        heads = found = {name: spans or self._whole(name) for name, spans in zip(uses, phrases, strict=True)}
+        heads = found = {
+            name: self._of_entity(name, spans) for name, spans in zip(uses, phrases, strict=True)
+        }
         if modifiers:
             phrases = pace(self._finder.find(list(uses), self._objects, self._listed, noun_phrases=True))
-            found = {name: spans or heads[name] for name, spans in zip(uses, phrases, strict=True)}
+            found = {name: self._of_entity(name, spans) for name, spans in zip(uses, phrases, strict=True)}
 
         size = sum(times * self._phi_size(name, found[name]) for name, times in uses.items())
         size += self.tree.depth * (_size("".join(relations)) + len('[,""],') * len(triples) + _LAYER_BYTES)
@@ -215,29 +222,35 @@ class Abstractor:
                 raise TooLarge(f"This is past the limit of {limits.MENTIONS:,} mentions. Send less at once.")
         return found
 
-    def _whole(self, name: str) -> _Found:
-        """An entity that is a listed name is that object, even if the name is "it"."""
-        it = self._listed[normalize(name)]
+    def _of_entity(self, name: str, spans: _Found) -> _Found:
+        """An entity that is a listed name or a WordNet id is that object, even if the name is "it"."""
+        if spans and not is_synset_id(name):
+            return spans
+        it = self._listed[key := normalize(name)]
+        if it is None and (concept := synset(self._wordnet, name)):
+            it = self._objects[Sense(key, concept, key)]
         return [(len(name) - len(name.lstrip()), len(name.rstrip()), it)] if it else []
 
     def _phi(self, text: str, spans: _Found) -> list[str]:
         pieces: list[str] = []
-        labels: list[str] = []  # each mention's in turn, so a layer's are a stride apart
-        at, depth = 0, self.tree.depth
+        labels = []
+        at = 0
         for start, end, it in spans:
             if it.labels:
                 pieces += text[at:start], ""
-                labels += it.labels
+                labels.append(it.labels)
                 at = end
         if not labels:
-            return [text] * depth
+            return [text] * self._depth
         pieces.append(text[at:])
         if ESCAPE in text:  # the codes within a mention follow its class
-            within = (codes(text[start:end]) for start, end, it in spans if it.labels)
+            within = _codes_within(text, spans)
             pieces[2::2] = map(str.__add__, within, pieces[2::2])
+        if len(labels) == 1:  # as in most commands
+            return [*map(str.join, labels[0], repeat(pieces[::2]))]
         phi = []
-        for layer in range(depth):
-            pieces[1::2] = labels[layer::depth]
+        for layer in zip(*labels):  # noqa: B905 (`strict` would double its cost)
+            pieces[1::2] = layer
             phi.append("".join(pieces))
         return phi
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from kgcache.lexicon import Lexicon
+from kgcache.lexicon.ids import is_synset_id
 from kgcache.lexicon.tags import Tag, tags_named
 from kgcache.names import normalize
 from kgcache.text import grammar
@@ -85,10 +86,10 @@ def describe(lexicon: Lexicon, listed: Mapping[str, Entry], name: str) -> Compou
 
 
 def _is_title(lexicon: Lexicon, entry: Entry) -> bool:
-    """A name in DBpedia or an ontology is all head ("Boeing 747"), unless an adjective was put before it."""
+    """An id is all head. So is a name in DBpedia or an ontology ("Boeing 747"), unless an adjective leads it."""
     prefix, _, title = (entry.concept or "user:").partition(":")
     if prefix in ("wn", "kg", "cn", "user"):
-        return False
+        return is_synset_id(entry.name)
     first = entry.name.split()[0]
     own = normalize(title).replace(" ", "").startswith(normalize(first))
     return own or not (first.islower() and lexicon.wordnet.is_adjective(first))

@@ -3,11 +3,11 @@
 import re
 
 from kgcache.lexicon.tags import Tag, tags_named
-from kgcache.text.rules import Rule, apply, pattern, slot
+from kgcache.text.rules import Rule, Rules, pattern, slot
 
 NOUNS = tags_named("any_noun")
 
-_VERB_RULES = [
+find_verbs = Rules(
     # there is light
     Rule("copula/apostrophe_s", Tag.HAVE, after="there"),
     # it's
@@ -82,7 +82,8 @@ _VERB_RULES = [
     ),
     # examine well
     Rule("adverb_or_noun", Tag.NOUN, after=["stop verb attribute?", "any_preposition attribute?"]),
-]
+)
+"""Settles the words that their left context makes verbs, before compounds are sought."""
 
 _IN_COMMAND = "stop verb determiner? modifier? any_noun"
 _IN_OBJECT = [
@@ -90,7 +91,7 @@ _IN_OBJECT = [
     "preposition modifier? any_noun",
 ]
 
-_NOUN_RULES = [
+find_nouns = Rules(
     # a pair of
     Rule("partitive", Tag.PREFIX, before="of", unless_after="noun/noun_or_verb/plural/unknown"),
     # the inside is
@@ -199,7 +200,8 @@ _NOUN_RULES = [
         after="clause determiner/demonstrative? modifier? any_plural",
         unless_before="predicate/of/line_break/number",
     ),
-]
+)
+"""Settles the other ambiguous words, once compounds are nouns."""
 
 _ADJECTIVE = "adjective/adjective_or_verb/participle/gerund"
 _HEAD = re.compile(
@@ -219,16 +221,6 @@ _LINE_START = re.compile(pattern("line_break", unless_before="line_break") + "(?
 def as_noun_phrases(tags: str) -> str:
     """Read each line as if "the" came before it."""
     return _LINE_START.sub(Tag.DETERMINER, tags)
-
-
-def find_verbs(tags: str) -> str:
-    """Settle the words that their left context makes verbs, before compounds are sought."""
-    return apply(_VERB_RULES, tags)
-
-
-def find_nouns(tags: str) -> str:
-    """Settle the other ambiguous words, once compounds are nouns."""
-    return apply(_NOUN_RULES, tags)
 
 
 def find_heads(tags: str) -> list[int]:

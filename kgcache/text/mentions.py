@@ -27,8 +27,7 @@ _GROUP_CHARS = 10_000
 _JOINT = " \n \n "  # one line break ends a text, and another begins the next
 _OPENING = _JOINT.lstrip(" ")
 _NO_WORDS = tags_named("stop comma")
-_SAY_NOTHING = tags_named("article demonstrative verb preposition to clause")  # of the noun after them
-_OF, _UNKNOWN = Tag.OF.value, Tag.UNKNOWN.value
+_OF, _VERB, _UNKNOWN = Tag.OF.value, Tag.VERB.value, Tag.UNKNOWN.value
 
 
 class Totals(Struct):
@@ -92,42 +91,50 @@ class Finder:
         TOTALS.words += len(tags) - sum(map(tagged.tags.count, _NO_WORDS))
         TOTALS.unknown_words += tagged.tags.count(_UNKNOWN)
 
-        mentions: list[tuple[int, int, T]] = []
+        found: list[list[tuple[int, int, T]]] = [[] for _ in texts]
+        number, base = 0, len(_OPENING)
+        limit = base + len(texts[0])
         name: Meaning | None
         for head in grammar.find_heads(tags):
+            while offsets[head] >= limit:
+                number, base = number + 1, limit + len(_JOINT)
+                limit = base + len(texts[number])
             first = last = head
             token = tokens[head]
             name = token.name
             if head in compounds:
                 first, last, name = compounds[head]
-            elif token.hints or (name and (tags[head - 1] not in _SAY_NOTHING or tags[head + 1] == _OF)):
+            elif token.hints or (
+                name
+                and (
+                    _OF in tags[head - 2 : head + 2]
+                    or (tokens[head - 1].is_telling and tags[head - 1] != _VERB)
+                )
+            ):
                 first, name = self._readings.read(tokens, tags, compounds, head)
-            if name is not None and (meaning := meanings[name]) is not None:
-                mentions.append((first, last, meaning))
             if modifiers is not None:
-                mentions += _modifiers(tagged, tags, compounds, first, modifiers)
-        if modifiers is not None:
-            mentions.sort(key=itemgetter(0))
-
-        found: list[list[tuple[int, int, T]]] = [[] for _ in texts]
-        number, base = 0, len(_OPENING)
-        limit = base + len(texts[0])
-        for first, last, meaning in mentions:
-            while offsets[first] >= limit:
-                number, base = number + 1, limit + len(_JOINT)
-                limit = base + len(texts[number])
-            found[number].append((offsets[first] - base, offsets[last] + tokens[last].size - base, meaning))
+                found[number] += sorted(
+                    _modifiers(tagged, tags, compounds, first, modifiers, base), key=itemgetter(0)
+                )
+            if name is not None and (meaning := meanings[name]) is not None:
+                found[number].append(
+                    (offsets[first] - base, offsets[last] + tokens[last].size - base, meaning)
+                )
         return found
 
 
 def _modifiers(
-    tagged: Tagged, tags: str, compounds: Heads, first: int, meanings: Meanings[T]
+    tagged: Tagged, tags: str, compounds: Heads, first: int, meanings: Meanings[T], base: int
 ) -> Iterator[tuple[int, int, T]]:
     """The names in the run of nouns before `first`. A name's own "of" is tagged as a noun, but ends the run."""
     while tags[at := first - 1] in grammar.NOUNS and tagged.tags[at] in grammar.NOUNS:
         first, last, name = compounds.get(at) or (at, at, tagged.tokens[at].name)
         if name is not None and (meaning := meanings[name]) is not None:
-            yield first, last, meaning
+            yield (
+                tagged.offsets[first] - base,
+                tagged.offsets[last] + tagged.tokens[last].size - base,
+                meaning,
+            )
 
 
 def _groups(texts: Sequence[str]) -> Iterator[Sequence[str]]:

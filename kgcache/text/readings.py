@@ -5,7 +5,7 @@ from collections.abc import Container
 from typing import NamedTuple
 
 from kgcache.lexicon import Lexicon
-from kgcache.lexicon.portions import DISTANCES, GRID
+from kgcache.lexicon.portions import DISTANCES, GRID, SOME
 from kgcache.lexicon.tags import Tag, tags_named
 from kgcache.lexicon.wordnet import PERSON
 from kgcache.text.compounds import Heads
@@ -25,7 +25,6 @@ _NO_HINTS = Hints()
 _LENGTHS = DISTANCES | GRID
 _ANIMATE = {PERSON, "wn:animal.n.01", "wn:imaginary_being.n.01"}
 _GIVING = _words("bring feed give hand lend offer pass pay send serve show throw toss")
-_SOME = _words("few many several")
 _EXTENTS = _words("across ahead apart away behind deep high long tall thick wide")
 _WORN = _words("don her his my pair pairs wear wearing wears wore worn your")
 
@@ -76,7 +75,7 @@ class Readings:
         """The first token and the meaning of the mention that ends with a head of one token."""
         token = tokens[at]
         name, hints = token.name, token.hints or _NO_HINTS
-        if name and (phrase := _BARE_PHRASE.match(tags, at + 1)):
+        if name and tags[at + 1] == _OF and (phrase := _BARE_PHRASE.match(tags, at + 1)):
             thing = heads[last][2] if (last := phrase.end() - 1) in heads else tokens[last].name
             if thing and self._portions[name, thing]:
                 return at, None
@@ -85,7 +84,9 @@ class Readings:
         if hints.worn and _is_worn(tokens, tags, at):
             return at, token.word
 
-        first, modifier = at, hints.modifier or _portion_before(tokens, tags, at)
+        first, modifier = at, hints.modifier
+        if modifier is None and _OF in tags[at - 2 : at]:
+            modifier = _portion_before(tokens, tags, at)
         if modifier is None and tags[at - 1] in _MODIFIERS:
             before = tokens[at - 1]
             first, _, modifier = heads.get(at - 1) or (at - 1, at - 1, before.name or before.word)
@@ -116,7 +117,7 @@ def _portion_before(tokens: list[Token], tags: str, at: int) -> str | None:
 
 def _is_distance(tokens: list[Token], tags: str, at: int) -> bool:
     """As in "a wall 3 steps ahead" and "2 tiles to the north", but not "three steps lead up"."""
-    if tags[at - 1] != Tag.NUMBER and tokens[at - 1].word not in _SOME:
+    if tags[at - 1] != Tag.NUMBER and tokens[at - 1].word not in SOME:
         return False
     if tokens[at + 1].word in _EXTENTS or tags[at + 1] == Tag.DIRECTION:
         return True

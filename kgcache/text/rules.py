@@ -5,13 +5,18 @@ A context is a row of slots, such as "article attribute? noun/plural". A slot na
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from functools import partial
 from itertools import product
 
 from kgcache.lexicon.tags import Tag, tags_named
 
 Contexts = str | Sequence[str]
 """A context, or several of which any will do."""
+
+_STOP, _BREAK, _CUT = Tag.FULL_STOP.value, Tag.LINE_BREAK.value, "|"
+_STOP_CUT, _BREAK_CUT = _STOP + _CUT + _STOP, _BREAK + _CUT + _BREAK
+_SENTENCES, _LONGEST = 4096, 60
 
 
 def slot(names: str) -> str:
@@ -42,14 +47,39 @@ class Rule:
     """A token of the slot `word` takes the tag `becomes`, in the contexts that `pattern` takes."""
 
     def __init__(self, word: str, becomes: Tag, **contexts: Contexts) -> None:
-        self.sub = re.compile(pattern(word, **contexts)).sub
-        self.becomes = becomes.value
+        self.apply = partial(re.compile(pattern(word, **contexts)).sub, becomes.value)
 
 
-def apply(rules: Iterable[Rule], tags: str) -> str:
-    for rule in rules:
-        tags = rule.sub(rule.becomes, tags)
-    return tags
+class Rules:
+    """Applies rules in order, and remembers the outcome for each sentence's tags.
+
+    Games have few shapes of sentence, even where the words are new. No context may look past a sentence's edge.
+    """
+
+    def __init__(self, *rules: Rule) -> None:
+        self._rules = rules
+        self._settled: dict[str, str] = {}
+
+    def __call__(self, tags: str) -> str:
+        sentences = tags.replace(_STOP, _STOP_CUT).replace(_BREAK, _BREAK_CUT).split(_CUT)
+        known = self._settled  # another thread may start afresh
+        if new := [sentence for sentence in sentences if sentence not in known]:
+            return tags[:1] + self._with_new(sentences, list(dict.fromkeys(new)), known)
+        return tags[:1] + "".join(map(known.__getitem__, sentences))
+
+    def _with_new(self, sentences: list[str], new: list[str], known: dict[str, str]) -> str:
+        tags = _CUT.join(new)
+        for rule in self._rules:
+            tags = rule.apply(tags)
+        # Each begins with the tag that ends the one before.
+        settled = {sentence: outcome[1:] for sentence, outcome in zip(new, tags.split(_CUT), strict=True)}
+        if len(known) < _SENTENCES:
+            known.update((sentence, settled[sentence]) for sentence in new if len(sentence) <= _LONGEST)
+        else:
+            self._settled = {}
+        return "".join(
+            [settled[sentence] if sentence in settled else known[sentence] for sentence in sentences]
+        )
 
 
 def _rows(contexts: Contexts) -> list[tuple[str, ...]]:

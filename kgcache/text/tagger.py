@@ -30,6 +30,7 @@ class Token(Struct, gc=False):
     name: str | None
     longer: dict[str, Branch]
     hints: Hints | None
+    is_telling: bool
 
 
 class Tagged(Struct, gc=False):
@@ -72,5 +73,7 @@ def _tokenize(glossary: Glossary, chunk: str) -> tuple[Token, ...]:
                 tokens[-1].tag = Tag.PREFIX.value
         hyphenated = bool(gap.strip())
         size = len(written)
-        tokens.append(Token(word, tag, size, size + len(gap), name, known.longer, known.hints))
+        tokens.append(
+            Token(word, tag, size, size + len(gap), name, known.longer, known.hints, known.is_telling)
+        )
     return tuple(tokens)

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from benchmarks.senses import hits, read_gold
+from benchmarks.senses import PUBLISHED, SLACK, accuracy, linked, read_gold
 from kgcache.errors import InvalidInput
 from kgcache.lexicon import ENGLISH
 from kgcache.lexicon.wordnet import ROOT
@@ -195,7 +195,6 @@ def test_any_names_give_a_rooted_graph(rule, names):
     assert all(nx.has_path(mined.graph, found.concept, ROOT) for found in mined.links.values())
 
 
-@pytest.mark.parametrize(("title", "floor"), [("THINGS", 0.93), ("LVIS", 0.92), ("B1K", 0.85)])
-def test_accuracy_does_not_fall(data, title, floor):
-    right = hits(read_gold(data)[title], WordNetSource())
-    assert sum(right) / len(right) >= floor
+@pytest.mark.parametrize("title", PUBLISHED)
+def test_accuracy_does_not_fall(data, title):
+    assert accuracy(linked(read_gold(data)[title], WordNetSource())) >= PUBLISHED[title] - SLACK

@@ -3,7 +3,7 @@ from itertools import pairwise
 
 import pytest
 
-from benchmarks.trees import TARGETS, by_paper, labelled_lists
+from benchmarks.trees import PUBLISHED, SLACK, by_paper, labelled_lists
 from kgcache.errors import InvalidInput
 from kgcache.trees.bits import entropy
 from kgcache.trees.scores import leave_one_out, pair_f1
@@ -85,8 +85,8 @@ def test_scores_on_public_categories(data, title, papers):
     categories = labelled_lists(data)[title]
     tree, baseline = build(objects=list(categories)), by_paper(categories)
     assert tree.depth <= 6
-    assert leave_one_out(tree, categories) >= TARGETS[title][0]
-    assert pair_f1(tree, categories) >= TARGETS[title][1]
+    assert leave_one_out(tree, categories) >= PUBLISHED[title][0] - SLACK
+    assert pair_f1(tree, categories) >= PUBLISHED[title][1] - SLACK
     assert (leave_one_out(baseline, categories), pair_f1(baseline, categories)) == pytest.approx(
         papers, abs=0.01
     )
