@@ -26,17 +26,6 @@ from kgcache.trees.tree import Tree
 Row = Literal["base", "residual", "refined"]
 Games = tuple[Playable, ...]
 
-SHORT = {
-    "batch": 10,
-    "hidden": 48,
-    "learning_rate": 0.004,
-    "anneal": 0.9,
-    "imitation": 1.0,
-    "dropout": 0.1,
-    "text_dropout": 0.0,
-}
-"""The hyperparameters of a short run, which learns from walkthroughs alone."""
-
 _TASK = re.compile(rf"(?P<suite>{'|'.join(SUITES)})(?P<unseen>-unseen)?(?:-(?P<games>[1-9]\d{{0,3}}))?")
 
 
@@ -75,7 +64,7 @@ class Abstraction(Experiment):
     """By default, the suite's."""
     depth: PositiveInt = 4
     training: Training = Hyperparameters()
-    """Those that are set replace `SHORT`, and the suite's episodes and steps."""
+    """Those that are set replace the suite's."""
 
     def runs(self) -> list[Run]:
         """Only in the clean-up games does an object's class, and no goal or recipe, decide what is rewarded."""
@@ -121,10 +110,9 @@ class Abstraction(Experiment):
         return tuple(games), tests
 
     def _hyper(self, run: Run) -> Hyperparameters:
-        suite = _suite(run.task)
-        defaults = SHORT | {"episodes": suite.episodes, "max_steps": suite.max_steps}
         own = {"method": "base" if run.method == "base" else "residual", "seed": run.seed}
-        return Hyperparameters.model_validate(defaults | self.training.model_dump(exclude_unset=True) | own)
+        given = self.training.model_dump(exclude_unset=True)
+        return Hyperparameters.model_validate({**_suite(run.task).training, **given, **own})
 
 
 def _suite(task: str) -> Suite:

@@ -2,7 +2,7 @@
 
 import random
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from hashlib import sha256
 from itertools import islice
@@ -13,7 +13,11 @@ from kgcache.games.catalog import open_games
 from kgcache.policy.game import Playable, walkthrough_of
 
 _OPEN = "includeDoors=0,limitInventorySize=0"
-_COOKING = frozenset({"cookbook", "knife"})
+_SHORT = {"batch": 10, "hidden": 48, "learning_rate": 0.004, "anneal": 0.9, "imitation": 1, "text_dropout": 0}
+_TIDY = _SHORT | {"dropout": 0.6}
+_COOK = _SHORT | {"dropout": 0.1, "doubt": 0, "detours": 0.1}
+_ERRANDS = _SHORT | {"dropout": 0.5, "detours": 0.5}
+_COOKS_TOOLS = frozenset({"cookbook", "knife"})
 _TAKEN = re.compile(r"take .*?([a-z]+?)s?(?: \d+)?(?: from .*)?", re.IGNORECASE)
 
 
@@ -21,10 +25,9 @@ class Suite(NamedTuple):
     train: str
     test: str
     """Each as `open_games` takes it. A folder is relative to the data's."""
-    episodes: int
-    """Of a short training run."""
     test_games: int
-    max_steps: int = 50
+    training: Mapping[str, float]
+    """Hyperparameters: those of the shipped policy for such games, for a short run."""
     tools: frozenset[str] = frozenset()
     """What nearly every game needs, and so cannot be held out."""
 
@@ -39,16 +42,20 @@ def _folds(game: str) -> tuple[str, str]:
 
 
 SUITES = {
-    "twc1": Suite(*_folds(f"twc,numLocations=1,numItemsToPutAway=1,{_OPEN}"), 300, 100),
-    "twc4": Suite(*_folds(f"twc,numLocations=3,numItemsToPutAway=4,{_OPEN}"), 120, 40),
+    "twc1": Suite(*_folds(f"twc,numLocations=1,numItemsToPutAway=1,{_OPEN}"), 100, _TIDY | {"episodes": 300}),
+    "twc4": Suite(*_folds(f"twc,numLocations=3,numItemsToPutAway=4,{_OPEN}"), 50, _TIDY | {"episodes": 150}),
     "kitchen": Suite(
         *_folds(f"cookingworld,numLocations=1,numIngredients=2,numDistractorItems=5,{_OPEN}"),
-        120,
         50,
-        tools=_COOKING,
+        _COOK | {"episodes": 120},
+        _COOKS_TOOLS,
     ),
-    "cookingworld": Suite(*_folds("cookingworld"), 80, 30, max_steps=100, tools=_COOKING),
-    "alfworld": Suite("games/alfworld/valid_train", "games/alfworld/valid_unseen", 200, 134),
+    "cookingworld": Suite(
+        *_folds("cookingworld"), 30, _COOK | {"episodes": 80, "max_steps": 100}, _COOKS_TOOLS
+    ),
+    "alfworld": Suite(
+        "games/alfworld/valid_train", "games/alfworld/valid_unseen", 134, _ERRANDS | {"episodes": 200}
+    ),
 }
 
 
