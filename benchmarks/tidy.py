@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 import sys
 import tempfile
 from collections.abc import Sequence
@@ -10,23 +11,23 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from benchmarks.harness import arguments
+from benchmarks.policies import served
 from benchmarks.server import Server
-from benchmarks.twc import REWARD, STEPS
 from kgcache.games.cleanup import Cleanup, generate
 from kgcache.games.household import Thing, household
 from kgcache.games.textworld import game_files, load_games
 from kgcache.names import normalize
 from kgcache.policy import bundle
 from kgcache.policy.evaluation import evaluate, means
-from kgcache.policy.step import Decision, Step
 from kgclient import Client
 
 KINDS = ("food", "clothing")
+REWARD, STEPS = 0.98, 10
 
 
 def never_seen() -> list[Thing]:
     """The foods and clothes of which `tidy` met no word, whether as an object or as a class."""
-    met = {word for name in bundle.load(bundle.TIDY).words.met for word in name.split()}
+    met = {word for name in bundle.load(bundle.TIDY).words.met for word in re.findall("[a-z]+", name)}
     known = met | {word + "s" for word in met} | {word.removesuffix("s") for word in met}
     return [t for t in household().things if t.kind in KINDS and known.isdisjoint(normalize(t.name).split())]
 
@@ -62,15 +63,10 @@ def main() -> None:
     things = never_seen()
     print(f"{len(things)} foods and clothes that tidy never saw")
     with tempfile.TemporaryDirectory() as scratch, Server(Path(scratch, "home")) as server:
-        client = Client(server.url)
-
-        def act(step: Step) -> Decision:
-            return Decision(**client.act("tidy", **step.model_dump(exclude_none=True)))
-
+        act = served(Client(server.url), "tidy")
         short = False
         for title, folder in {
-            "the paper's test games, some of whose objects it saw": test,
-            "the same, with never-seen objects misplaced instead": renamed(
+            "the paper's test games, with never-seen objects misplaced instead": renamed(
                 test, things, Path(scratch, "renamed")
             ),
             "30 generated games of never-seen objects": generated(things, Path(scratch, "generated")),

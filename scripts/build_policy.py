@@ -24,7 +24,17 @@ DEPTH = 4
 
 _recipe = partial(Hyperparameters, learning_rate=0.004, anneal=0.9, imitation=0.9)
 HYPERPARAMETERS = {
-    "tidy": _recipe(episodes=3_000, batch=60, dropout=0.6, max_steps=40, text_dropout=0.08),
+    "tidy": _recipe(
+        episodes=2_400,
+        batch=60,
+        dropout=0.6,
+        max_steps=40,
+        text_dropout=0.06,
+        detours=0.08,
+        doubt=0.15,
+        temperature=0.35,
+        features=7_000,
+    ),
     "cook": _recipe(
         episodes=1_000,
         batch=30,
@@ -35,7 +45,7 @@ HYPERPARAMETERS = {
         doubt=0,
         detours=0.1,
     ),
-    "errands": _recipe(episodes=2_000, batch=50, dropout=0.5, text_dropout=0, detours=0.5, hidden=48),
+    "errands": _recipe(episodes=1_200, batch=50, dropout=0.5, text_dropout=0, detours=0.5, hidden=48),
 }
 
 
@@ -71,12 +81,16 @@ def tidy_games(folder: Path) -> list[Playable]:
     ]
     paths = [path for style in styles for path in generate(folder / str(style.seed), style, house)["train"]]
     generated = [game for path in paths for game in open_games(path)]
-    return 3 * generated + express(
-        "twc",
-        (500, f"numLocations=1,numItemsToPutAway=1,{OPEN}"),
-        (200, f"numLocations=2,numItemsToPutAway=2,{OPEN}"),
-        (600, f"numLocations=3,numItemsToPutAway=4,{OPEN}"),
-        (100, "numLocations=3,numItemsToPutAway=3,includeDoors=1"),
+    return (
+        2 * generated
+        + 3 * generated[:120]
+        + express(
+            "twc",
+            (500, f"numLocations=1,numItemsToPutAway=1,{OPEN}"),
+            (200, f"numLocations=2,numItemsToPutAway=2,{OPEN}"),
+            (600, f"numLocations=3,numItemsToPutAway=4,{OPEN}"),
+            (100, "numLocations=3,numItemsToPutAway=3,includeDoors=1"),
+        )
     )
 
 

@@ -1,6 +1,6 @@
 """From a name on the command line to games of any engine."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from kgcache.errors import InvalidInput
@@ -8,7 +8,10 @@ from kgcache.games import express, scienceworld, textworld
 from kgcache.games.alfworld import game as alfworld
 from kgcache.policy.game import Playable
 
-_ENGINES = {"textworld-express": express.load_games, "scienceworld": scienceworld.load_games}
+_ENGINES: dict[str, Callable[[str, dict[str, str], str, int, int], Sequence[Playable]]] = {
+    "textworld-express": express.load_games,
+    "scienceworld": scienceworld.load_games,
+}
 _MOST_GAMES = 10_000  # the seeds in a fold of TextWorldExpress
 
 

@@ -61,7 +61,7 @@ def restore(trainer: Trainer, path: Path) -> None:
     learner.arrays = {name: tensor.numpy() for name, tensor in parts.pop("kept", {}).items()}
     state = {int(index): tensors for index, tensors in parts.items()}
     learner.optimizer.load_state_dict(learner.optimizer.state_dict() | {"state": state})
-    learner.notes = msgspec.json.decode(run.notes, type=type(learner.notes))  # type: ignore[assignment]
+    learner.notes = msgspec.json.decode(run.notes, type=type(learner.notes))
     trainer.curve, trainer.log = run.curve, run.log
 
 

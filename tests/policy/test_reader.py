@@ -139,6 +139,16 @@ def test_memory_stays_within_its_limit_in_an_endless_world(cook):
     assert unseal(memory, Memory).steps == 150
 
 
+def test_the_most_commands_with_the_most_names_take_bounded_work(cook):
+    commands = [
+        "mix " + " in ".join(f"{n}{letter}" for letter in "abcdefghij") for n in range(limits.COMMANDS)
+    ]
+    policy = ReaderPolicy.of(cook.bundle())
+    memory, view = policy.observe("", Step(observation="", commands=commands))
+    assert len(view.parts) < 4 * limits.COMMANDS
+    assert len(policy.remember(memory, commands[0])) <= limits.MEMORY_BYTES
+
+
 def test_a_forged_memory_is_refused_or_played(cook):
     agent, turn = cook.train(), Kitchen(0).reset()
     with pytest.raises(InvalidInput, match="damaged"):

@@ -47,7 +47,7 @@ def write(expression: Expression) -> str:
 
 
 def section(document: Expression, name: str) -> list[Expression]:
-    return next(part[1:] for part in document[1:] if part[0] == name)
+    return list(next(part for part in document[1:] if part[0] == name)[1:])
 
 
 def typed(words: Sequence[str]) -> dict[str, str]:

@@ -14,7 +14,7 @@ from kgcache.policy.reader.scorer import names_of
 Ints = NDArray[np.integer]
 
 ADVISED, ALIKE = 2, 1
-"""A command's mark: the teacher's choice, or an untried one that differs only in its target."""
+"""A command's mark: the teacher's choice, or an untried one like it, or like a milestone, but for its target."""
 
 
 class Bags(NamedTuple):
@@ -29,7 +29,8 @@ class Bags(NamedTuple):
 
     @property
     def starts(self) -> Ints:
-        return self.sizes.cumsum() - self.sizes
+        starts: Ints = self.sizes.cumsum() - self.sizes
+        return starts
 
     def take(self, which: Ints) -> "Bags":
         sizes = self.sizes[which]

@@ -45,7 +45,7 @@ def parse(text: str) -> Command:
 def _parse(text: str) -> Command:
     verb: list[str] = []
     names: list[list[str]] = [[]]
-    for word in words(text):
+    for word in _WORD.findall(normalize(text)[:READ_CHARS]):
         if not verb or word in LINKS:
             verb.append(word)
             names.append([])

@@ -8,10 +8,10 @@ place that it leads to.
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 from kgcache.policy.reader import atlas
+from kgcache.policy.reader.briefing import Briefing, crossed, status_of
 from kgcache.policy.reader.commands import Command, kind_of, parse
 from kgcache.policy.reader.memory import Memory, Thing
 from kgcache.policy.reader.prose import Facts, Prose
@@ -22,7 +22,7 @@ Part = tuple[str, Facts]
 
 _HELD, _PLACES, _ROWS = 6, 16, 4_096
 """The most things in hand and places that get rows, and the rows after which a command gets only one."""
-_CROSSED = 3
+_LYING = 48
 _UNSEEN = Thing("", "")
 
 
@@ -34,26 +34,7 @@ class View(NamedTuple):
     """Into `parts`."""
     starts: list[int]
     """Each command's first row."""
-    repeats: list[int]
-    """How often each command has been played in just this situation."""
-
-
-class Briefing:
-    """The goal and the notes, and how they speak of each name."""
-
-    def __init__(self, prose: Prose, goal: str, notes: tuple[tuple[str, str], ...]) -> None:
-        self.goal: Part = "goal", tuple(dict.fromkeys(f for c in prose.read(goal).clauses for f in c.facts))
-        self.texts = [("goal", prose.read(goal)), *((parse(c).verb, prose.read(text)) for c, text in notes)]
-        self.about = lru_cache(512)(self._about)
-
-    def _about(self, name: str) -> tuple[Facts, frozenset[tuple[int, int]]]:
-        """The words on either side of it, such as "goal <clean" and "goal >in", and the clauses that name it."""
-        roles, clauses = set[str](), set[tuple[int, int]]()
-        for number, (source, text) in enumerate(self.texts):
-            for clause, before, after in text.find(name) or text.find(kind_of(name)):
-                roles.update((f"{source} <{before}", f"{source} >{after[0]}"))
-                clauses.add((number, clause))
-        return tuple(sorted(roles)[:12]), frozenset(clauses)
+    staleness: list[float]
 
 
 class Scene:
@@ -113,8 +94,8 @@ class Scene:
                 rows += (
                     row + thing + self._link("with", name, command.last, "goal") for name, thing in hands
                 )
-        repeats = [tried and memory.tried(c.text, str(memory.sight)) for c, tried in self._commands]
-        return View(self._state(memory), list(self._parts), rows, starts, repeats)
+        staleness = [memory.staleness(command, bool(tried)) for command, tried in self._commands]
+        return View(self._state(memory), list(self._parts), rows, starts, staleness)
 
     def _note(self, name: str, thing: Thing) -> None:
         self._kinds[kind_of(name)] += 1
@@ -123,7 +104,7 @@ class Scene:
         roles, clauses = self._briefing.about(name)
         if roles:
             self._met |= clauses
-            self._status[name] = status = _status(roles, thing.done, name in self._held)
+            self._status[name] = status = status_of(roles, thing.done, name in self._held)
             if name not in self._held:
                 self._lying[thing.place].update(status)
                 self._lying[thing.source].update(status)
@@ -148,7 +129,7 @@ class Scene:
         ]
         statuses = [("known", status) for status in dict.fromkeys(self._status.values())]
         return [
-            self._briefing.goal,
+            ("goal", self._briefing.goal),
             ("now", progress),
             ("here", self._prose.title(memory.place)),
             *statuses,
@@ -159,7 +140,13 @@ class Scene:
         memory, (text, verb, names) = self._memory, command
         facts: Facts = (verb,)
         if tried:
-            facts += f"tried {_some(tried)}", f"tried here {_some(memory.tried(text, str(memory.state)))}"
+            outcomes = [outcome for outcome in ("rewarded", "penalised") if memory.tried(outcome, text)]
+            here = memory.tried(text, str(memory.state))
+            facts += (
+                f"tried {_some(tried)}",
+                f"tried here {_some(here)}",
+                f"{verb} was {'+'.join(outcomes) or 'tried'}",
+            )
         if names and (roles := self._briefing.about(names[0])[0]):
             lead = f"<{verb.partition(' ')[0]}"
             facts += tuple(f"as {role.rpartition(' ')[0]} says" for role in roles if role.endswith(lead))
@@ -168,7 +155,7 @@ class Scene:
             row += self._name("target", names[-1])
         if len(names) > 1:
             row += self._name("thing", names[0]) + self._link("with", names[0], names[-1])
-            for name in names[1:-1]:
+            for name in names[1:-1] if len(self._parts) < _ROWS else ():
                 row += self._name("other", name)
         return row
 
@@ -197,14 +184,15 @@ class Scene:
         if name in self._last.names:
             facts.append("just named")
         if name in self._lying:
-            facts += (f"yields {fact}" for fact in sorted(self._lying[name]))
+            facts += (f"yields {fact}" for fact in sorted(self._lying[name])[:_LYING])
         for source, text in self._texts:
             facts += text.around(source, name)
         return tuple(facts)
 
     def _journeys(self) -> dict[str, list[tuple[str, tuple[int, ...]]]]:
         """By way out, each place that it leads to and that place's parts."""
-        memory, journeys = self._memory, defaultdict(list)
+        memory = self._memory
+        journeys: dict[str, list[tuple[str, tuple[int, ...]]]] = defaultdict(list)
         for way in atlas.unexplored(memory.map, memory.place):
             journeys[way].append(("", (self._part("journey", ("unexplored",)),)))
         for place, (way, distance) in list(atlas.routes(memory.map, memory.place).items())[:_PLACES]:
@@ -214,7 +202,7 @@ class Scene:
                 f"unexplored {bool(atlas.unexplored(memory.map, place))}",
                 f"left {_some(since)}",
                 f"entered since reward {since < memory.waited}",
-                *sorted(self._lying.get(place, ())),
+                *sorted(self._lying.get(place, ()))[:_LYING],
             )
             there = (name for name, t in memory.things.items() if t.place == place and not t.done)
             heads = tuple(sorted({f"{kind_of(name).rpartition(' ')[2]}@0" for name in there}))
@@ -233,29 +221,12 @@ class Scene:
             link = (self._part(how, (f"tried {_some(tried)}", "tried")),)
         if other and (roles := self._briefing.about(thing)[0]):
             facts = self._what(other) if how == "with" else self._prose.title(other)
-            if crossed := _crossed(roles, facts, source):
-                link += (self._part(how, crossed),)
+            if pairs := crossed(roles, facts, source):
+                link += (self._part(how, pairs),)
         return link
 
     def _part(self, role: str, facts: Facts) -> int:
         return self._parts.setdefault((role, facts), len(self._parts))
-
-
-@lru_cache(1_024)
-def _status(roles: Facts, done: tuple[str, ...], held: bool) -> Facts:
-    """How a thing is spoken of, joined with how it stands: "read <slice, held, did take"."""
-    stands = "held" if held else "not held"
-    ways = {f"last {done[-1]}", f"did {'+'.join(sorted(done))}"} if done else {"untouched"}
-    return tuple(f"{role}, {stands}, {way}" for role in roles for way in sorted(ways))
-
-
-@lru_cache(1_024)
-def _crossed(roles: Facts, facts: Facts, source: str) -> Facts:
-    """A network is slow to learn that "fry" goes with the stove and "roast" with the oven, unless given the pairs."""
-    finest = [fact for fact in facts if "@" in fact][:_CROSSED] or facts[-1:]
-    return tuple(
-        f"{role} & {fact}" for role in roles if "<" in role and role.startswith(source) for fact in finest
-    )
 
 
 def _some(count: int) -> int:

@@ -133,11 +133,8 @@ class ReaderLearner:
     def _update(self, samples: list[Sample], imitating: bool, rng: np.random.Generator) -> dict[str, float]:
         hyper, device = self._hyper, self.network.train().table.device
         packed = Packed.of([s.view for s in samples], [s.marks for s in samples], self._admit)
-        old = (
-            nn.utils.rnn.pad_sequence([torch.from_numpy(s.logits.T) for s in samples])
-            .permute(2, 1, 0)
-            .to(device)
-        )
+        played = [torch.from_numpy(sample.logits.T) for sample in samples]
+        old = nn.utils.rnn.pad_sequence(played).permute(2, 1, 0).to(device)
         actions = torch.tensor([s.action for s in samples], device=device)
         values, advantages = torch.tensor([[s.value, s.advantage] for s in samples], device=device).T
         returns, advantages = values + advantages, advantages / (advantages.square().mean().sqrt() + 0.01)
@@ -153,7 +150,8 @@ class ReaderLearner:
                     loss = loss + reinforce(logits, actions[steps], advantages[steps], admissible, before)
                 chosen = q[:, np.arange(len(steps)), actions[steps]]
                 self._descend(loss := loss + hyper.value * value_loss(chosen, hyper.method, returns[steps]))
-        self._past += [packed] * bool((packed.marks.items == ADVISED).any())
+        if (packed.marks.items == ADVISED).any():
+            self._past.append(packed)
         while sum(past.steps for past in self._past) > _KEPT_STEPS:
             del self._past[0]
         return {"loss": loss.item(), **diagnostics(logits, before, admissible)}

@@ -107,10 +107,11 @@ def _replay(game: Playable) -> Iterator[_Move]:
     for text in walkthrough:
         if over(turn):
             break
-        # An engine may word its walkthrough otherwise than its admissible commands.
-        listed = (
-            text if text in turn.commands else next(iter(get_close_matches(text, turn.commands, 1)), text)
-        )
         before, turn = turn, game.step(text)
-        yield _Move(before, parse(listed), turn)
+        if text in before.commands:
+            yield _Move(before, parse(text), turn)
+        elif turn.reward or changed(before, turn):
+            # An engine may word its walkthrough otherwise than its admissible commands.
+            alike = [other for other in before.commands if other.split()[:1] == text.split()[:1]]
+            yield _Move(before, parse([*get_close_matches(text, alike, 1), text][0]), turn)
     close(game)

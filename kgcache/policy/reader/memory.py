@@ -13,20 +13,25 @@ from kgcache.policy.reader.prose import title
 from kgcache.policy.step import Step
 
 _NOTE_CHARS, _NOTES, _NOTES_A_VERB, _VERBS, _THINGS = 1_000, 8, 2, 6, 256
+RETURN = 0.8
+"""The staleness of going back to a place: it draws the advice of all its commands, which outweighs any one here."""
 
-Name = Annotated[str, Meta(pattern=r"^\S", max_length=20 * READ_CHARS)]
+Name = Annotated[str, Meta(pattern=r"^\S", max_length=READ_CHARS)]
+Verbs = Annotated[tuple[Annotated[str, Meta(max_length=2 * READ_CHARS)], ...], Meta(max_length=_VERBS)]
+Place = Annotated[str, Meta(max_length=READ_CHARS)]
+Note = Annotated[str, Meta(max_length=_NOTE_CHARS)]
 Count = Annotated[int, Meta(ge=0, le=1 << 40)]
 
 
 class Thing(Struct, array_like=True, gc=False):
-    place: str
+    place: Place
     source: str
     """What the command that brought it to light was aimed at, or what it was last used with."""
-    done: tuple[str, ...] = ()
+    done: Verbs = ()
     """The verbs applied to it, the latest last."""
     earned: int = 0
     """The sign of the last reward or penalty for a command that began with it."""
-    offered: tuple[str, ...] = ()
+    offered: Verbs = ()
     """The verbs that it admitted alone, just after it was last the aim of a command."""
 
 
@@ -46,13 +51,15 @@ class Memory(Struct, array_like=True):
     """A hash of the place and the commands."""
     sight: int = 0
     """A hash of the state, description and inventory."""
-    goal: str = ""
-    notes: Annotated[dict[str, str], Meta(max_length=_NOTES)] = {}
+    load: int = 0
+    """A hash of the inventory."""
+    goal: Note = ""
+    notes: Annotated[dict[str, Note], Meta(max_length=_NOTES)] = {}
     """The replies to commands that changed nothing, such as reading a recipe."""
-    place: str = ""
+    place: Place = ""
     travel: str = ""
     """The verb that last led to another place."""
-    map: atlas.Atlas = {}
+    map: dict[Place, dict[str, Place]] = {}
     entered: dict[str, Count] = {}
     """The step at which each place was last entered."""
     things: Annotated[dict[Name, Thing], Meta(max_length=_THINGS)] = {}
@@ -63,7 +70,8 @@ class Memory(Struct, array_like=True):
         """Take in a step, which follows `last` if that was `played`."""
         place = title(step.description or "")
         state = key(place, *sorted(command.text for command in commands))
-        sight = key(str(state), step.description or "", step.inventory or "")
+        load = key(*sorted((step.inventory or "")[:_NOTE_CHARS].split()))
+        sight = key(str(state), step.description or "", str(load))
         last = parse(self.last)
         self.told |= "reward" in step.model_fields_set
         if played:
@@ -75,7 +83,7 @@ class Memory(Struct, array_like=True):
                 atlas.note_move(self.map, self.place, last, place)
         if place:
             atlas.note_ways(self.map, place, commands, self.travel)
-        self.place, self.state, self.sight = place, state, sight
+        self.place, self.state, self.sight, self.load = place, state, sight, load
         self.goal = (step.goal or self.goal)[:_NOTE_CHARS]
         for command in commands:
             for name in command.names:
@@ -87,6 +95,12 @@ class Memory(Struct, array_like=True):
 
     def tried(self, *parts: str) -> int:
         return self.tries.get(key(*parts), 0)
+
+    def staleness(self, command: Command, tried: bool) -> float:
+        """How much playing it would be going over old ground: about 1 for each time that it led nowhere."""
+        if self.map.get(self.place, {}).get(command.last):
+            return RETURN + (tried and self.tried(command.text, self.place, str(self.load)))
+        return tried and self.tried(command.text, str(self.sight)) + self.tried("penalised", command.text)
 
     def encode(self) -> str:
         """A memory that has grown too long forgets the older half of everything."""
@@ -103,6 +117,10 @@ class Memory(Struct, array_like=True):
         self.steps, self.waited = self.steps + 1, 0 if sign > 0 else self.waited + 1
         self.outcome = ("changed" if changed else "nothing", "rewarded", "penalised")[sign]
         keys = [key(command.text), *(key(command.text, str(then)) for then in (self.state, self.sight))]
+        if sign:
+            keys.append(key(self.outcome, command.text))
+        if command.last in self.map.get(self.place, ()):
+            keys.append(key(command.text, self.place, str(self.load)))
         if len(command.names) > 1:
             self.handled = command.first
             keys += key("with", command.first, command.last), key("at", command.first, self.place)

@@ -8,8 +8,9 @@ import numpy as np
 
 from kgcache.policy.architectures import READER, network_of
 from kgcache.policy.memory import unseal
+from kgcache.policy.reader.briefing import Briefing
 from kgcache.policy.reader.commands import READ_CHARS, parse
-from kgcache.policy.reader.features import Briefing, Scene, View
+from kgcache.policy.reader.features import Scene, View
 from kgcache.policy.reader.memory import Memory
 from kgcache.policy.reader.prose import Facts, Prose
 from kgcache.policy.reader.scorer import Floats, Scorer
@@ -23,13 +24,13 @@ if TYPE_CHECKING:
 
 OPTIONAL = ("goal", "description", "inventory")
 BOREDOM = 2.5
-"""What a command's logit loses each time that it is played in one situation, so that no loop lasts."""
+"""What a command's logit loses for each unit of staleness, so that no loop lasts."""
 
 
 def bored(outputs: Floats, view: View) -> Floats:
     """The loss falls on the top layer, since it needs no object. No gradient sees it, or would undo it."""
     outputs = outputs.copy()
-    outputs[-1, :, 0] -= BOREDOM * np.array(view.repeats, np.float32)
+    outputs[-1, :, 0] -= BOREDOM * np.array(view.staleness, np.float32)
     return outputs
 
 

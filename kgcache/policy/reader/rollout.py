@@ -87,6 +87,7 @@ class Rollouts:
                 last_value = float(pi @ values)
                 break
             advice, commands = teacher.advise() if teacher else set(), turn.commands
+            aims = [milestone.command for milestone in teacher.ready()] if teacher else []
             action = _choose(
                 pi, [i for i, text in enumerate(commands) if text in advice], style, len(samples), rng
             )
@@ -96,7 +97,7 @@ class Rollouts:
             elif advice and turn.reward > 0:
                 advice.add(commands[action])
             kept = _contested(pi, {action, *(i for i, text in enumerate(commands) if text in advice)}, rng)
-            marks = _marks([parse(commands[i]) for i in kept], advice, memory)
+            marks = _marks([parse(commands[i]) for i in kept], advice, aims, memory)
             reward = turn.reward / (turn.max_score or 1)
             seen = _narrowed(view, kept), outputs[:, kept, 0]
             samples.append(Sample(*seen, marks, kept.index(action), float(pi @ values), reward))
@@ -150,8 +151,8 @@ def _contested(pi: Floats, needed: set[int], rng: random.Random) -> list[int]:
     return sorted(needed.union(likeliest[pi[likeliest] > _UNLIKELY].tolist(), others))
 
 
-def _marks(commands: list[Command], advice: set[str], memory: Memory) -> list[int]:
-    forms = {(verb, names[:-1]) for _, verb, names in map(parse, advice)}
+def _marks(commands: list[Command], advice: set[str], aims: list[Command], memory: Memory) -> list[int]:
+    forms = {(verb, names[:-1]) for _, verb, names in (*map(parse, advice), *aims)}
     alike = {text for text, verb, names in commands if (verb, names[:-1]) in forms and not memory.tried(text)}
     return [ADVISED if command.text in advice else ALIKE * (command.text in alike) for command in commands]
 

@@ -12,7 +12,7 @@ from kgcache.policy.reader.features import Part, View
 
 Floats = NDArray[np.float32]
 
-_CACHE_BYTES, _PART_BYTES = 16 * MIB, 2_000
+_CACHE_BYTES, _PART_BYTES, _CACHED_FACTS = 16 * MIB, 2_000, 64
 _CHUNK_NUMBERS = 1 << 20
 """Bounds the memory that the largest step takes."""
 
@@ -40,7 +40,7 @@ class Scorer:
         _, self._layers, self._hidden = weights["table"].shape
         self._width = self._layers * self._hidden
         self._table = weights["table"].reshape(-1, self._width)
-        self._vector = lru_cache(_CACHE_BYTES // (_PART_BYTES + 4 * self._width))(self._embed)
+        self._cached = lru_cache(_CACHE_BYTES // (_PART_BYTES + 4 * self._width))(self._embed)
 
     def score(self, view: View) -> Floats:
         """[layers, commands, 2]: each layer's logit and Q-value."""
@@ -63,6 +63,9 @@ class Scorer:
             second = np.maximum(first @ weights["body.weight"] + weights["body.bias"], 0)
             outputs.append(second @ weights["head.weight"] + weights["head.bias"] if head else second)
         return np.maximum.reduceat(np.concatenate(outputs, 1), view.starts, 1)
+
+    def _vector(self, part: Part) -> Floats:
+        return self._cached(part) if len(part[1]) <= _CACHED_FACTS else self._embed(part)
 
     def _embed(self, part: Part) -> Floats:
         ids = [id for name in names_of(part) if (id := self._ids.get(name)) is not None]

@@ -23,15 +23,20 @@ class Teacher:
         self._progress = 0
         """The length of the trail at the last milestone."""
         self._futile: set[str] = set()
-        self._strays: set[str] = set()
+        self._strays: dict[str, str] = {}
+        """The things outside the lesson that were handled, and by which verb first."""
         self._map: atlas.Atlas = {}
         self._going = set(lesson.travel)
         self._see(turn)
 
+    def ready(self) -> list[Milestone]:
+        """Those that wait for no other."""
+        ready = [m for m in self._pending.values() if self._pending.keys().isdisjoint(m.after)]
+        return self._repairs[-1:] or ready
+
     def advise(self) -> set[str]:
         """Admissible commands, any of which will do. There are none if it is lost."""
-        ready = [m for m in self._pending.values() if self._pending.keys().isdisjoint(m.after)]
-        ready = self._repairs[-1:] or ready
+        ready = self.ready()
         for advice in (self._reach, self._search, self._prepare, self._unload, self._travel, self._repeat):
             if commands := (advice(ready) & self._admissible.keys()) - self._futile:
                 return commands
@@ -43,8 +48,8 @@ class Teacher:
         effective = bool(turn.reward) or changed(before, turn)
         number = next((n for n, m in self._pending.items() if self._fulfils(command, m, turn)), None)
         self._trail.append(command)
-        if any(repair.command == command for repair in self._repairs):
-            self._repairs = [repair for repair in self._repairs if repair.command != command]
+        if any(self._matches(command, repair.command) for repair in self._repairs):
+            self._repairs = [m for m in self._repairs if not self._matches(command, m.command)]
         elif number is not None and (effective or self._pending[number].silent):
             self._bind(self._pending.pop(number).command, command)
             self._progress, effective = len(self._trail), True
@@ -112,9 +117,8 @@ class Teacher:
         """Failing all else, the walkthrough's first step that has not been tried since the last milestone."""
         passed = {command.text for command in self._trail[self._progress :]}
         passed.update(milestone.command.text for milestone in self._lesson.milestones)
-        return set(
-            [text for text in self._lesson.walkthrough if text in self._admissible.keys() - passed][:1]
-        )
+        untried = self._admissible.keys() - passed
+        return set([text for text in self._lesson.walkthrough if text in untried][:1])
 
     def _repair(self, mistake: Command, before: Turn, turn: Turn) -> None:
         """Plan to undo a step that moved one of the lesson's things, or that took the place of a needed one."""
@@ -122,9 +126,10 @@ class Teacher:
         ours = {self._standing.get(m.command.first, m.command.first) for m in milestones}
         needed = any(m.command.verb == mistake.verb for m in self._pending.values())
         blocks = needed and len(mistake.names) > 1 and all(command.verb != mistake.verb for command in now)
-        if mistake.first not in ours and not blocks:
-            self._strays.add(mistake.first)
-            return
+        if mistake.first not in ours:
+            # Only picking a stray up can be in the way, never putting it down.
+            if self._strays.setdefault(mistake.first, mistake.verb) != mistake.verb or not blocks:
+                return
         fresh = [c for c in now if c.first == mistake.first and c.text not in before.commands]
         done = [m.command for n, m in enumerate(milestones) if n not in self._pending]
         undo = [c for c in fresh if c in done] or [
@@ -159,6 +164,8 @@ class Teacher:
     def _matches(self, command: Command, wanted: Command) -> bool:
         if command.verb != wanted.verb or len(command.names) != len(wanted.names):
             return False
+        if wanted.first in self._strays:  # which may be put down anywhere
+            return command.first == wanted.first
         if self._open(wanted):
             return (
                 kind_of(command.first) == kind_of(wanted.first)
