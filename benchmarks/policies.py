@@ -63,7 +63,9 @@ def main() -> None:
             act = served(Client(server.url), row.policy)
             episodes = evaluate(act, games, row.plays, max_steps=row.max_steps, greedy=row.plays == 1)
             (score, steps), won = means(episodes), sum(episode.reward >= 1 for episode in episodes)
-            print(f"{name:<10} score {score:.3f}  steps {steps:5.2f}  won {won} of {len(episodes)}", flush=True)
+            print(
+                f"{name:<10} score {score:.3f}  steps {steps:5.2f}  won {won} of {len(episodes)}", flush=True
+            )
             if score < row.score - 0.02 or steps > 1.1 * row.steps:
                 worse.append(name)
     if worse:

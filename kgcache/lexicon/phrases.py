@@ -111,10 +111,12 @@ class PhraseParser:
         return [*words[:-1], *self._parts(words[-1])] if words else []
 
     def _parts(self, word: str) -> list[str]:
-        is_known = self._wordnet.is_adjective(word) or self._known([word])
-        return (
-            [word] if is_known or self._spelling.nearest(word, 1) else self._spelling.parted(word) or [word]
-        )
+        index, spelling = self._wordnet, self._spelling
+        if index.is_adjective(word) or self._known([word]) or spelling.nearest(word, 1):
+            return [word]
+        return spelling.parted(word, lambda last: index.is_object(last) or self._portions.form(last)) or [
+            word
+        ]
 
     def _phrase(self, words: list[str]) -> NounPhrase | None:
         """The head comes before the first preposition, unless it only measures out what follows "of"."""

@@ -30,7 +30,7 @@ _BEFORE_HEAD = tags_named("any_noun any_adjective gerund prefix article number")
 _PRESENTING = tags_named("verb present participle boundary")
 _LIST_ITEM = Tag.LINE_BREAK, Tag.INDEFINITE
 _FEWEST_OBJECTS, _OBJECT_SHARE = 3, 0.7
-_BROADEST = 300  # concepts under a word such as "substance" or "thing", which names no one object
+_BROADEST = 100  # concepts under a word such as "substance" or "thing", which names no one object
 
 
 class Harvest(NamedTuple):

@@ -139,8 +139,8 @@ def test_an_unknown_id_is_reported():
 
 
 def test_a_close_call_is_flagged():
-    tree = tree_of("salmon", "fork", "cow")
-    assert [entry.name for entry in tree.objects if entry.evidence.is_close_call] == ["salmon"]
+    tree = tree_of("bat", "screwdriver", "sofa")
+    assert [entry.name for entry in tree.objects if entry.evidence.is_close_call] == ["bat"]
 
 
 PROSE = "You look around the kitchen and see the frying pan. A can opener lies by the chest of drawers, near a cat."
@@ -180,9 +180,9 @@ def test_glasses_are_for_drinking_unless_they_are_worn_or_listed_otherwise(defau
 
 
 def test_texts_show_a_games_own_objects():
-    sights = [f"You see a {name}." for name in ("cow", "tree", "rock", "zombie", "path", "day")]
+    sights = [f"You see a {name}." for name in ("cow", "tree", "rock", "zombie", "fence", "path", "day")]
     found = harvest([*sights, "take zorkmid", "examine inventory", "inventory", "take thing"])
-    assert found.names == ["cow", "path", "rock", "tree", "zombie", "zorkmid"]
+    assert found.names == ["cow", "fence", "path", "rock", "tree", "zombie", "zorkmid"]
 
 
 def test_texts_show_senses():

@@ -127,8 +127,8 @@ class Teacher:
         needed = any(m.command.verb == mistake.verb for m in self._pending.values())
         blocks = needed and len(mistake.names) > 1 and all(command.verb != mistake.verb for command in now)
         if mistake.first not in ours:
-            # Only picking a stray up can be in the way, never putting it down.
-            if self._strays.setdefault(mistake.first, mistake.verb) != mistake.verb or not blocks:
+            picked_up = self._strays.setdefault(mistake.first, mistake.verb) == mistake.verb
+            if not (picked_up and blocks):  # putting a stray down is never in the way
                 return
         fresh = [c for c in now if c.first == mistake.first and c.text not in before.commands]
         done = [m.command for n, m in enumerate(milestones) if n not in self._pending]
