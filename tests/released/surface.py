@@ -12,16 +12,23 @@ from kgservice.settings import ServerSettings
 
 SHOWN = {
     "kgcache": "KGCache KGCacheError",
-    "kgcache:KGCache": "abstract abstract_batch abstract_entities build tree agent",
+    "kgcache:KGCache": "abstract abstract_batch abstract_entities vocabulary build tree agent",
+    "kgcache.games.catalog": "open_games",
     "kgcache.games.cleanup": "Cleanup generate",
     "kgcache.games.household": "household Household.with_objects Household.without",
     "kgcache.games.textworld": "Game Game.reset Game.step load_games",
     "kgcache.games.turn": "Turn",
     "kgcache.policy.agent": "Agent.load Agent.act",
+    "kgcache.policy.architectures": "register",
+    "kgcache.policy.game": "Turn",
+    "kgcache.policy.network": "LayeredEmbedding LayeredMLP",
+    "kgcache.policy.reader.network": "Network Network.hidden",
+    "kgcache.policy.residual": "ResidualLoss ResidualLoss.forward",
     "kgcache.policy.step": "Step",
     "kgcache.policy.training": "Trainer Trainer.train",
     "kgcache.progress": "silent",
     "kgcache.sources.wordnet.source": "WordNetSource WordNetSource.mine",
+    "kgcache.text.analysis": "analyze",
     "kgcache.trees.analysis": "analyze",
     "kgcache.trees.browse.classes": "list_classes describe_class branch vocabulary",
     "kgcache.trees.browse.concepts": "list_nodes describe_node",
@@ -31,8 +38,10 @@ SHOWN = {
     "kgcache.trees.scores": "leave_one_out pair_f1",
     "kgclient": "AbstractionWrapper Client ServiceError",
     "kgclient:Client": "abstract abstract_batch abstract_entities build trees tree vocabulary diff analyze "
-    "export_tree import_tree delete_tree act act_batch policies policy put_policy delete_policy health close",
-    "kgclient.gymnasium": "AbstractionWrapper",
+    "export_tree import_tree delete_tree act act_batch policies policy put_policy delete_policy sources "
+    "health close",
+    "kgclient.gymnasium": "AbstractionWrapper ClassObservation VectorAbstractionWrapper",
+    "kgclient.indices": "ClassIndices",
 }
 """The importable names that the manual shows."""
 
