@@ -1,6 +1,7 @@
 """Rebuild a shipped policy. It needs the `policy` extra and the engines that the policy plays."""
 
 import argparse
+import tarfile
 import tempfile
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -25,7 +26,7 @@ DEPTH = 4
 _recipe = partial(Hyperparameters, learning_rate=0.004, anneal=0.9, imitation=0.9)
 HYPERPARAMETERS = {
     "tidy": _recipe(
-        episodes=2_400,
+        episodes=3_000,
         batch=60,
         dropout=0.6,
         max_steps=40,
@@ -57,7 +58,7 @@ def express(task: str, *mix: tuple[int, str]) -> list[Playable]:
     return games
 
 
-def tidy_games(folder: Path) -> list[Playable]:
+def tidy_games(data: Path, scratch: Path) -> list[Playable]:
     house = household()
     kinds = tuple(sorted({thing.kind for thing in house.things}))
     # Every fourth food and garment stays out, so that there are some to test it on.
@@ -79,11 +80,12 @@ def tidy_games(folder: Path) -> list[Playable]:
             seed=4,
         ),
     ]
-    paths = [path for style in styles for path in generate(folder / str(style.seed), style, house)["train"]]
+    paths = [path for style in styles for path in generate(scratch / str(style.seed), style, house)["train"]]
     generated = [game for path in paths for game in open_games(path)]
     return (
         2 * generated
-        + 3 * generated[:120]
+        + generated[:120]
+        + 4 * [*open_games(data / "games/twc-classes/train")]
         + express(
             "twc",
             (500, f"numLocations=1,numItemsToPutAway=1,{OPEN}"),
@@ -94,7 +96,7 @@ def tidy_games(folder: Path) -> list[Playable]:
     )
 
 
-def cook_games(_: Path) -> list[Playable]:
+def cook_games(*_: Path) -> list[Playable]:
     return express(
         "cookingworld",
         (250, f"numLocations=1,numIngredients=2,numDistractorItems=5,{OPEN}"),
@@ -104,25 +106,29 @@ def cook_games(_: Path) -> list[Playable]:
     )
 
 
-GAMES: dict[str, Callable[[Path], Sequence[Playable]]] = {
+def errands_games(data: Path, scratch: Path) -> Sequence[Playable]:
+    with tarfile.open(data / "games/alfworld/games.tar.xz") as archive:
+        archive.extractall(scratch, filter="data")
+    return open_games(scratch / "valid_train")
+
+
+GAMES: dict[str, Callable[[Path, Path], Sequence[Playable]]] = {
     "tidy": tidy_games,
     "cook": cook_games,
-    "errands": open_games,
+    "errands": errands_games,
 }
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("policy", choices=GAMES)
-    parser.add_argument("games", nargs="?", type=Path, help="for errands, ALFWorld's valid_train folder")
+    parser.add_argument("data", type=Path, help="the folder of public data")
     parser.add_argument("--out", type=Path)
     arguments = parser.parse_args()
-    if (arguments.policy == "errands") != bool(arguments.games):
-        parser.error("errands, and no other policy, needs a folder of games")
     out = arguments.out or SHIPPED / f"{arguments.policy}.safetensors"
     torch.set_num_threads(1)
     with tempfile.TemporaryDirectory() as folder, progress_bar() as progress:
-        games = GAMES[arguments.policy](arguments.games or Path(folder))
+        games = GAMES[arguments.policy](arguments.data, Path(folder))
         tree = tree_of(survey(games, progress), DEPTH)
         trainer = Trainer(games, tree, HYPERPARAMETERS[arguments.policy])
         trainer.train(progress)

@@ -1,5 +1,6 @@
 """Engines that run in Java. Each holds one episode, so a game under way has one to itself."""
 
+import atexit
 import shutil
 import threading
 from collections.abc import Callable
@@ -19,6 +20,7 @@ class Engines:
         self._idle: list[Any] = []
         self._lent: dict[object, Any] = {}
         self._lock = threading.Lock()
+        atexit.register(self._stop)
 
     def lend(self, game: object) -> Any:
         """For a new episode of `game`."""
@@ -42,6 +44,11 @@ class Engines:
         with self._lock:
             if game in self._lent:
                 self._idle.append(self._lent.pop(game))
+
+    def _stop(self) -> None:
+        """An engine stops when it is dropped, and prints a traceback if Python is by then half shut down."""
+        self._idle.clear()
+        self._lent.clear()
 
     def _started(self) -> Any:
         if not shutil.which("java"):

@@ -58,6 +58,15 @@ def words(text: str) -> list[str]:
     return _WORD.findall(normalize(text))
 
 
+def is_named_for(name: str, thing: str) -> bool:
+    """
+    >>> is_named_for("key holder", "brass keys"), is_named_for("red apple", "apple")
+    (True, False)
+    """
+    head = kind_of(thing).rpartition(" ")[2].removesuffix("s")
+    return any(word.removesuffix("s") == head for word in kind_of(name).split()[:-1])
+
+
 @lru_cache(4_096)
 def kind_of(name: str) -> str:
     """

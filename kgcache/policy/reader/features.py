@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from kgcache.policy.reader import atlas
 from kgcache.policy.reader.briefing import Briefing, crossed, status_of
-from kgcache.policy.reader.commands import Command, kind_of, parse
+from kgcache.policy.reader.commands import Command, is_named_for, kind_of, parse
 from kgcache.policy.reader.memory import Memory, Thing
 from kgcache.policy.reader.prose import Facts, Prose
 from kgcache.policy.step import Step
@@ -155,6 +155,8 @@ class Scene:
             row += self._name("target", names[-1])
         if len(names) > 1:
             row += self._name("thing", names[0]) + self._link("with", names[0], names[-1])
+            if is_named_for(names[-1], names[0]):
+                row += (self._part("with", ("its namesake@0",)),)
             for name in names[1:-1] if len(self._parts) < _ROWS else ():
                 row += self._name("other", name)
         return row
