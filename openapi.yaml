@@ -2387,8 +2387,8 @@ components:
           - contested
           - kept
           title: Status
-          description: 'unknown: no source has it. guessed: placed by its parts or spelling. contested: a runner-up
-            had at least half the winner''s confidence. kept: never abstracted.'
+          description: 'unknown: no source has it. guessed: placed by its parts or spelling. contested: it has a
+            runner-up, and a confidence under 0.9. kept: never abstracted.'
       type: object
       required:
       - name
@@ -2488,8 +2488,8 @@ components:
           - contested
           - kept
           title: Status
-          description: 'unknown: no source has it. guessed: placed by its parts or spelling. contested: a runner-up
-            had at least half the winner''s confidence. kept: never abstracted.'
+          description: 'unknown: no source has it. guessed: placed by its parts or spelling. contested: it has a
+            runner-up, and a confidence under 0.9. kept: never abstracted.'
         listed:
           type: boolean
           title: Listed
