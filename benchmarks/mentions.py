@@ -8,11 +8,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from benchmarks.harness import arguments, recorded_steps
+from kgcache import KGCache
 from kgcache.text.abstractor import Abstractor
-from kgcache.text.harvest import harvest
-from kgcache.trees.build import build_tree
 from kgcache.trees.default import default_tree
 from kgcache.trees.spec import TreeSpec
 
@@ -80,8 +80,8 @@ def other_games(data: Path, default: Abstractor) -> Iterator[tuple[str, Tally]]:
     totals = {"default": Tally(), "texts": Tally()}
     for game, samples in games.items():
         seen, held_out = samples[: len(samples) // 2], samples[len(samples) // 2 :]
-        found = harvest([text for text, _ in seen])
-        own = Abstractor(build_tree(TreeSpec(objects=found.names, senses=found.senses)))
+        with TemporaryDirectory() as home:
+            own = Abstractor(KGCache(home).mine(TreeSpec(texts=[text for text, _ in seen])))
         for title, abstractor in {"default": default, "texts": own}.items():
             yield f"{game}, {title}", score(abstractor, held_out)
             score(abstractor, held_out, totals[title])

@@ -16,7 +16,6 @@ from kgcache.store.schema import FILE, MIGRATIONS
 from kgcache.store.shelf import check_name
 from kgcache.store.trees import DEFAULT, TreeSummary
 from kgcache.text.abstractor import Abstractor
-from kgcache.text.mentions import object_names
 from kgcache.text.results import CachingAbstractor, Results
 from kgcache.text.wording import reword
 from kgcache.trees.spec import TreeSpec
@@ -123,16 +122,13 @@ class KGCache:
     def mine(self, spec: TreeSpec, progress: Progress = silent, name: str | None = None) -> Tree:
         """Build a tree without storing it. If `name` is another tree's, that is refused before the work."""
         from kgcache.sources.registry import open_sources
-        from kgcache.text.gazetteer import known_names
+        from kgcache.text.harvest import harvested
         from kgcache.trees.build import build_tree, options_of
 
         base = self.tree(spec.base) if spec.base else None
         options, sources = options_of(spec, base), open_sources(self.settings, lexicon=self.lexicon)
-        objects = [*spec.objects, *object_names(spec.texts, options.nouns, self.lexicon)]
         if spec.texts:
-            asked = [sources[source] for source in options.sources if source in sources]
-            objects += known_names(spec.texts, asked, self.lexicon, progress)
-        spec = spec.model_copy(update={"objects": objects})
+            spec = harvested(spec, options, base, sources, self.lexicon, progress)
         if name:
             self.trees.check_free(name, spec.model_copy(update={"texts": []}), replace=False)
         return build_tree(spec, sources, base, progress, self.lexicon)

@@ -4,7 +4,6 @@ import re
 import unicodedata
 
 _ACCENTS = re.compile("[\u0300-\u036f]")
-_GAPS = re.compile(r"[\s_\-\u2010\u2011]+")
 
 
 def normalize(name: str) -> str:
@@ -14,5 +13,5 @@ def normalize(name: str) -> str:
     ('creme brulee', 't shirt', "chef's knife")
     """
     if not name.isascii():
-        name = _ACCENTS.sub("", unicodedata.normalize("NFKD", name)).replace("’", "'")
-    return _GAPS.sub(" ", name.casefold()).strip()
+        name = _ACCENTS.sub("", unicodedata.normalize("NFKD", name)).replace("’", "'").replace("\u2010", " ")
+    return " ".join(name.casefold().replace("_", " ").replace("-", " ").split())

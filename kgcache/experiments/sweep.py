@@ -6,6 +6,7 @@ import time
 from contextlib import closing
 from functools import partial
 from importlib import metadata
+from itertools import chain
 from pathlib import Path
 
 import msgspec
@@ -39,7 +40,7 @@ class Sweep:
                 "These settings leave nothing to run: name a task and a method that go together."
             )
         inputs = {run: experiment.inputs(run) for run in runs}
-        digests = {path: digest(path) for path in set().union(*inputs.values())}
+        digests = {path: digest(path) for path in dict.fromkeys(chain(*inputs.values()))}
         # Which runs are asked for, and where their inputs lie, does not change any result.
         settings = [item for item in experiment if not isinstance(item[1], Path | None)]
         settings = [item for item in settings if item[0] not in Experiment.model_fields]
@@ -98,7 +99,7 @@ def digest(path: Path) -> str:
         members = [(file.name, digest(file)) for file in sorted(path.iterdir())]
         return hashlib.sha256(repr(members).encode()).hexdigest()
     if not path.is_file():
-        raise InvalidInput(f"There is no {path}. docs/experiments.md says where each input comes from.")
+        raise InvalidInput(f"There is no {path}. docs/development.md says where each input comes from.")
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 

@@ -37,6 +37,7 @@ def _document(value: Value, reading: Reading, pairs: bool) -> Table | Hierarchy:
         value = wrappers.unwrap(value, reading, pairs)
     if not value:
         raise InvalidInput("The file lists nothing.")
+    value = records.aligned(value) if isinstance(value, list) else value
     keys = nested.branches(value, reading)
     if keys:
         flat = None if isinstance(value, list) and not nested.are_subclasses(keys) else False

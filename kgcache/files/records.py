@@ -16,6 +16,17 @@ from kgcache.files.wrappers import is_record
 _FIELDS = headings.words("name, label, parent, parent id, id, location, category, supercategory, synset")
 
 
+def aligned(items: list[Value]) -> list[Value]:
+    """Rows among records take the first record's fields, in order."""
+    fields = next((item for item in items if isinstance(item, dict)), {})
+    return [
+        dict(zip(fields, item, strict=True))
+        if isinstance(item, list) and len(item) == len(fields) > 1
+        else item
+        for item in items
+    ]
+
+
 def is_flat(value: Value) -> bool | None:
     """Whether it is a table, if it has no `children`. None for mappings that could be records or classes."""
     items = list(value.values()) if isinstance(value, dict) else value

@@ -2,18 +2,24 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from kgcache.lexicon import ENGLISH, Lexicon
 from kgcache.lexicon.tags import Tag, tags_named
 from kgcache.lexicon.wordnet import FOOD
 from kgcache.limits import NAME_CHARS
+from kgcache.names import normalize
+from kgcache.progress import Progress
+from kgcache.sources.source import Source
 from kgcache.text import grammar
+from kgcache.text.gazetteer import known_names
 from kgcache.text.layout import Uncoloured
 from kgcache.text.memo import Memo
 from kgcache.text.mentions import Finder
 from kgcache.text.readings import Meaning, Sense
+from kgcache.trees.spec import TreeSpec
+from kgcache.trees.tree import Options, Tree
 
 _ACTS_ON = {
     "eat drink cook fry grill roast": {FOOD},
@@ -44,6 +50,29 @@ class _Use(NamedTuple):
     slot: str
     """The verb or mark before its phrase: "see" in "You see a lamp", "-" in a list."""
     commanded: bool
+
+
+def harvested(
+    spec: TreeSpec,
+    options: Options,
+    base: Tree | None,
+    sources: Mapping[str, Source],
+    lexicon: Lexicon,
+    progress: Progress,
+) -> TreeSpec:
+    """`spec` with the objects and senses that its texts show. What the user or the base has settled stays."""
+    found = harvest(spec.texts, options.nouns, lexicon)
+    asked = [sources[source] for source in options.sources if source in sources]
+    objects = [*spec.objects, *found.names, *known_names(spec.texts, asked, lexicon, progress)]
+    settled = {*map(normalize, (*spec.senses, *spec.keep, *(child for child, _ in spec.edges)))}
+    settled.update(base.listed if base else ())
+    senses = {name: sense for name, sense in found.senses.items() if name not in settled}
+    has_wordnet = (
+        options.sources[0] == "wordnet"
+    )  # the senses are its concepts, and would overrule another source
+    return spec.model_copy(
+        update={"objects": objects, "senses": (senses if has_wordnet else {}) | spec.senses}
+    )
 
 
 def harvest(

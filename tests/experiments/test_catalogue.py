@@ -15,8 +15,8 @@ def test_flags_win_over_the_file_and_the_file_over_quick(tmp_path):
     ("content", "message"),
     [
         (b"seed = 3", "Unknown field 'seed'.*seeds"),
-        (b"seeds = 0", "seeds: .* 1"),
-        (b"learning_rate = nan", "learning_rate: .*finite"),
+        (b"seeds = 0", "`seeds` .* 1"),
+        (b"learning_rate = nan", "`learning_rate` .*finite"),
         (b'methods = ["resid"]', "methods.*'residual'"),
         (b"seeds: 3", "line 1.*TOML"),
         ("seeds = 3".encode("utf-16"), "UTF-8"),

@@ -96,7 +96,7 @@ def test_text_that_is_not_asked_for_is_empty_and_nothing_else_changes(awkward):
     for seed in range(3):
         full = [turn for _, turn in walk(Game(awkward), seed)]
         bare = [turn for _, turn in walk(Game(awkward, observe=False, describe=False), seed)]
-        assert bare == [turn._replace(observation="", description="", inventory="") for turn in full]
+        assert bare == [turn._replace(observation="", description="", inventory="", goal="") for turn in full]
         assert sum(turn.reward for turn in bare) == bare[-1].score
 
 

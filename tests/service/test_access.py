@@ -65,6 +65,8 @@ def test_a_request_cannot_name_an_endpoint_or_a_file(server):
         "Unknown field",
     )
     refused(
-        requests.post(f"{server.url}/trees", json=TREE | {"source": "http://127.0.0.1:9"}), 422, "wordnet"
+        requests.post(f"{server.url}/trees", json=TREE | {"name": "far", "source": "http://127.0.0.1:9"}),
+        422,
+        "wordnet",
     )
     refused(requests.put(f"{server.url}/policies/%2E%2E", data=b"x"), 422, "cannot be a name")

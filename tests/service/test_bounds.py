@@ -159,7 +159,7 @@ FAULTY = {
     "unknown fields within": (
         "/policies/tidy/act/batch",
         lambda: b'{"steps":[{%b}]}' % repeated(b'"#":0', 150_000),
-        "the fields are observation",
+        "the fields are goal, observation",
     ),
     "blank names": (
         "/trees",

@@ -4,6 +4,7 @@ import textwrap
 
 import pytest
 
+from kgcache import KGCache
 from kgcache.lexicon import ENGLISH
 from kgcache.text.abstractor import Abstractor
 from kgcache.text.harvest import harvest
@@ -192,6 +193,19 @@ def test_texts_show_senses():
         "pike": "wn:pike.n.04",
         "terminal": "wn:terminal.n.02",
     }
+
+
+def test_a_tree_from_texts_takes_their_objects_and_senses_but_keeps_what_is_settled(tmp_path):
+    kg, texts = KGCache(tmp_path), ["wield pike", "eat chicken", "take zorkmid"]
+
+    def built(name, **spec):
+        kg.build(name, texts=texts, **spec)
+        return {entry.name: entry.concept for entry in kg.tree(name).objects}
+
+    assert built("game") == {"chicken": "wn:chicken.n.01", "pike": "wn:pike.n.04", "zorkmid": None}
+    assert kg.build("game", texts=texts)["id"] == kg.tree("game").id
+    assert built("fish", senses={"Pike": "wn:pike.n.05"})["pike"] == "wn:pike.n.05"
+    assert built("derived", base="fish")["pike"] == "wn:pike.n.05"
 
 
 def test_the_default_trees_labels_are_english_and_no_layer_is_wasted(default):
