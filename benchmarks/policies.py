@@ -30,15 +30,16 @@ class Row(NamedTuple):
 
 
 ROWS = {
-    "paper": Row("tidy", "{data}/games/twc-classes/test", 1.0, 6.0, plays=5),
-    "twc-1": Row("tidy", f"{TWC},numLocations=1,numItemsToPutAway=1,{OPEN}", 0.99, 4.5),
-    "twc-3": Row("tidy", f"{TWC},numLocations=3,numItemsToPutAway=4,{OPEN}", 0.95, 32),
-    "twc": Row("tidy", TWC, 0.9, 32),
+    "paper": Row("tidy", "{data}/games/twc-classes/test", 1.0, 6.4),
+    "paper-sampled": Row("tidy", "{data}/games/twc-classes/test", 1.0, 6.78, plays=5),
+    "twc-1": Row("tidy", f"{TWC},numLocations=1,numItemsToPutAway=1,{OPEN}", 1.0, 2.85),
+    "twc-3": Row("tidy", f"{TWC},numLocations=3,numItemsToPutAway=4,{OPEN}", 0.985, 24.5),
+    "twc-doors": Row("tidy", f"{TWC},includeDoors=1,limitInventorySize=1", 0.9, 32),
     "cooking-1": Row(
-        "cook", f"{COOKING},numLocations=1,numIngredients=2,numDistractorItems=5,{OPEN}", 0.99, 14
+        "cook", f"{COOKING},numLocations=1,numIngredients=2,numDistractorItems=5,{OPEN}", 1.0, 10.1
     ),
-    "cooking": Row("cook", COOKING, 0.85, 70, max_steps=100),
-    "alfworld": Row("errands", "{alfworld}/valid_unseen", 0.95, 20),
+    "cooking": Row("cook", COOKING, 0.987, 30.5, max_steps=100),
+    "alfworld": Row("errands", "{alfworld}/valid_unseen", 0.985, 10.4),
 }
 
 

@@ -22,7 +22,8 @@ from kgcache.policy.evaluation import evaluate, means
 from kgclient import Client
 
 KINDS = ("food", "clothing")
-REWARD, STEPS = 0.98, 10
+PUBLISHED = 5.72, 6.68
+"""The steps, with every game won."""
 
 
 def never_seen() -> list[Thing]:
@@ -65,17 +66,18 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch, Server(Path(scratch, "home")) as server:
         act = served(Client(server.url), "tidy")
         short = False
-        for title, folder in {
+        folders = {
             "the paper's test games, with never-seen objects misplaced instead": renamed(
                 test, things, Path(scratch, "renamed")
             ),
             "30 generated games of never-seen objects": generated(things, Path(scratch, "generated")),
-        }.items():
+        }
+        for (title, folder), published in zip(folders.items(), PUBLISHED, strict=True):
             reward, steps = means(evaluate(act, load_games(folder)))
             print(f"{title}: reward {reward:.3f} in {steps:.2f} steps")
-            short |= reward < REWARD or steps > STEPS
+            short |= reward < 0.98 or steps > 1.1 * published
     if short:
-        sys.exit(f"tidy falls short of a reward of {REWARD} in {STEPS} steps.")
+        sys.exit("tidy is worse than published.")
 
 
 if __name__ == "__main__":

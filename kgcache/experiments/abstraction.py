@@ -12,10 +12,9 @@ from pydantic import AfterValidator, PositiveInt
 from kgcache.errors import InvalidInput
 from kgcache.experiments.experiment import Experiment, Result, Run
 from kgcache.experiments.playing import Training, learning_curves, outcomes
-from kgcache.experiments.suites import SUITES, Suite, split
+from kgcache.experiments.suites import SUITES, Game, Suite, split
 from kgcache.policy.agent import Agent
 from kgcache.policy.evaluation import Episode, evaluate, means, play
-from kgcache.policy.game import Playable
 from kgcache.policy.hyperparameters import Hyperparameters
 from kgcache.policy.refining import refine_by_reward
 from kgcache.policy.survey import survey, tree_of
@@ -24,7 +23,7 @@ from kgcache.text.abstractor import Abstractor
 from kgcache.trees.tree import Tree
 
 Row = Literal["base", "residual", "refined"]
-Games = tuple[Playable, ...]
+Games = tuple[Game, ...]
 
 _TASK = re.compile(rf"(?P<suite>{'|'.join(SUITES)})(?P<unseen>-unseen)?(?:-(?P<games>[1-9]\d{{0,3}}))?")
 
@@ -99,7 +98,7 @@ class Abstraction(Experiment):
             policy=agent.id,
         )
 
-    def _games(self, run: Run) -> tuple[Games, list[Playable]]:
+    def _games(self, run: Run) -> tuple[Games, list[Game]]:
         task = _parse(run.task)
         counts = int(task["games"] or self.games), self.test_games or _suite(run.task).test_games
         games, tests = split(

@@ -2,12 +2,12 @@
 
 import random
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import cache
 from hashlib import sha256
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Protocol, cast
 
 from kgcache.games.catalog import open_games
 from kgcache.policy.game import Playable, walkthrough_of
@@ -19,6 +19,10 @@ _COOK = _SHORT | {"dropout": 0.1, "doubt": 0, "detours": 0.1}
 _ERRANDS = _SHORT | {"dropout": 0.5, "detours": 0.5}
 _COOKS_TOOLS = frozenset({"cookbook", "knife"})
 _TAKEN = re.compile(r"take .*?([a-z]+?)s?(?: \d+)?(?: from .*)?", re.IGNORECASE)
+
+
+class Game(Playable, Hashable, Protocol):
+    """Our own adapters' games, which can key a cache."""
 
 
 class Suite(NamedTuple):
@@ -61,14 +65,14 @@ SUITES = {
 
 def split(
     suite: Suite, data: Path, counts: tuple[int, int], held_out_by: int | None = None
-) -> tuple[list[Playable], list[Playable]]:
+) -> tuple[list[Game], list[Game]]:
     """At most `counts` training and test games.
 
     Given a seed, half of all head nouns are held out: a training game needs none, and a test game no other.
     """
 
-    def first(source: str, count: int, is_test: bool) -> list[Playable]:
-        games: Iterable[Playable] = _games(str(data / source) if suite.is_folder else source)
+    def first(source: str, count: int, is_test: bool) -> list[Game]:
+        games: Iterable[Game] = _games(str(data / source) if suite.is_folder else source)
         if held_out_by is not None:
             games = (
                 game
@@ -81,7 +85,7 @@ def split(
 
 
 @cache
-def heads(game: Playable) -> frozenset[str]:
+def heads(game: Game) -> frozenset[str]:
     """The last word of each object that the game's walkthrough takes, less a plural's s."""
     return frozenset(taken[1].lower() for step in walkthrough_of(game) if (taken := _TAKEN.fullmatch(step)))
 
@@ -91,8 +95,8 @@ def _held(seed: int, head: str) -> bool:
 
 
 @cache
-def _games(source: str) -> Sequence[Playable]:
+def _games(source: str) -> Sequence[Game]:
     games = list(open_games(source))
     if Path(source).is_dir():
         random.Random(0).shuffle(games)  # a folder's are in order of task
-    return games
+    return cast("list[Game]", games)

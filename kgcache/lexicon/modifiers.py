@@ -90,7 +90,7 @@ class Modifiers:
         usual, plausible = self._above(meanings[:1]), self._above(meanings)
         plausible.discard(_ROOM)  # a buffet stands in one, but a kitchen counter is no buffet
         related, is_solid = self._related(modifier, meanings), _GOODS in self._classes(meanings[0])
-        scores = {}
+        scores: Scores = {}
         if related & self._classes(everyday):
             return scores  # it suits already: a plastic plate is a dish, though other plates are plastic too
         for sense, glossed, modifiers in rows:

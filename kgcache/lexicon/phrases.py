@@ -84,8 +84,8 @@ class PhraseParser:
             shared = Counter(sense for name in names for sense in index.odds(name))
             if (most := max(shared.values(), default=0)) > 1:
                 senses = tuple(sense for sense in shared if shared[sense] == most)
-                head = next(name for name in names if senses[0] in index.odds(name))
-                return NounPhrase(head, "its synonyms", senses=senses)
+                synonym = next(name for name in names if senses[0] in index.odds(name))
+                return NounPhrase(synonym, "its synonyms", senses=senses)
             first, rest = self._words(parts[0]), self._words(" ".join(parts[1:]))
             if head := self._known([*rest, *first]):
                 return NounPhrase(head, f"the compound {head!r}")

@@ -111,7 +111,7 @@ def _plain_xml(chunks: Iterator[bytes]) -> Iterator[bytes]:
         if root.rpartition(":")[2] == "Ontology" and not any(key.endswith(":about") for key in attributes):
             raise _Refused("it is OWL/XML. Save it as RDF/XML or Turtle")
         writer.startElement(root, attributes)
-        parser.StartElementHandler = writer.startElement
+        parser.StartElementHandler = writer.startElement  # type: ignore[assignment]
 
     parser.buffer_text = True
     parser.EntityDeclHandler, parser.StartElementHandler = declare, begin

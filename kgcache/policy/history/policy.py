@@ -70,9 +70,8 @@ def _chunks(view: View) -> list[View]:
 
 def _hidden(vocabulary: Vocabulary, weights: Mapping[str, Vector], view: View) -> Vector:
     """`Scorer.hidden`, in numpy."""
-    vectors: Vector = (
-        vocabulary.vectors(phrase for command in view.commands for phrase in command).swapaxes(0, 1) / 2
-    )
+    phrases = (phrase for command in view.commands for phrase in command)
+    vectors = vocabulary.vectors(phrases).swapaxes(0, 1) / np.float32(2)
     words = _affine(weights, "words", vectors.reshape(vocabulary.layers, len(view.commands), -1))
     hidden: Vector = np.maximum(words + _affine(weights, "history", view.features), 0)
     return hidden

@@ -51,7 +51,7 @@ def cluster(profiles: Mapping[str, Profile], appeal: Callable[[str], float], pro
         for group in sorted(levels[level], key=len, reverse=True):
             home = homes.get(group[0])
             if home and 1 < len(group) < len(tree.members[home]):
-                name = names.best(group, lambda term, home=home: tree.parents.get(term, term) == home, tree)
+                name = names.best(group, lambda term: tree.parents.get(term, term) == home, tree)  # noqa: B023
                 if name and name != home:
                     tree.parents[name], tree.levels[name] = home, level
                     tree.members.setdefault(name, []).extend(group)

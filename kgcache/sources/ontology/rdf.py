@@ -22,7 +22,7 @@ _DEPRECATED = OWL + "deprecated"
 
 _PREFERRED = (SKOS + "prefLabel", _XL + "prefLabel")
 _LABELS = (*_PREFERRED, RDFS + "label")
-_SYNONYMS = (SKOS + "altLabel", SKOS + "hiddenLabel", _XL + "altLabel", _XL + "hiddenLabel")
+_SYNONYMS: tuple[str, ...] = (SKOS + "altLabel", SKOS + "hiddenLabel", _XL + "altLabel", _XL + "hiddenLabel")
 _SYNONYMS += tuple(f"{_OBO}has{scope}Synonym" for scope in ("", "Exact", "Narrow", "Related"))
 _GLOSSES = (SKOS + "definition", "http://purl.obolibrary.org/obo/IAO_0000115", RDFS + "comment")
 _LICENCES = (DCT + "license", DCT + "rights", "http://creativecommons.org/ns#license")
@@ -81,7 +81,7 @@ class _Graph:
 
     def hierarchy(self) -> dict[str, list[str]]:
         """A class defined as "a pizza, and one with cheese" is a pizza."""
-        parents = defaultdict(list)
+        parents: dict[str, list[str]] = defaultdict(list)
         for relation in (_SUBCLASS, _BROADER):
             for child, above in self.links[relation].items():
                 parents[child] += above
