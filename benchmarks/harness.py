@@ -41,10 +41,10 @@ def made_up_word(number: int) -> str:
 
 
 def another_policy(folder: Path, number: int) -> Path:
-    """A sound bundle that is not `tidy`: its weights, with other word vectors."""
-    tidy, path = bundle.load(bundle.TIDY), folder / f"policy-{number}.safetensors"
-    settings = msgspec.structs.replace(tidy.settings, embedding_seed=1000 + number)
-    path.write_bytes(dataclasses.replace(tidy, settings=settings).dumps())
+    """A sound bundle that does not ship: the smallest one's weights, at another temperature."""
+    small, path = bundle.load(bundle.SHIPPED / "errands.safetensors"), folder / f"policy-{number}.safetensors"
+    settings = msgspec.structs.replace(small.settings, temperature=2.0 + number)
+    path.write_bytes(dataclasses.replace(small, settings=settings).dumps())
     return path
 
 
