@@ -19,12 +19,12 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, redirect_stdout, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from threading import Timer
+from threading import RLock, Timer
 from time import sleep
 
 import uvicorn
 from fastapi import FastAPI
-from tqdm import trange
+from tqdm import tqdm, trange
 
 from benchmarks.ledger import Ledger
 from benchmarks.server import KGCACHE, Server
@@ -97,10 +97,14 @@ class Fuse:
 
     def adapt(self, finished: bool) -> None:
         self._longest *= 1.1**-2 if finished else 1.1
+        if self._longest > 120:
+            raise RuntimeError("The writes no longer finish.")
 
 
 def kills(scratch: Path, rounds: int) -> Counter[str]:
     home, ledger, building, importing = scratch / "home", Ledger(scratch), Fuse(), Fuse()
+    tqdm.set_lock(RLock())  # its own is shared between forks, and a killed one would keep it
+    tqdm.monitor_interval = 0
     library = KGCache(home)
     library.build("warm", texts=["What a server loads, such as a red apple, is loaded here once."])
     library.abstract("put apple in fridge")
@@ -125,8 +129,8 @@ def kills(scratch: Path, rounds: int) -> Counter[str]:
             (timer := Timer(importing.draw(), importer.kill)).start()
             writers = [pool.submit(until_refused, w, client) for w in (ledger.build, ledger.change_policy)]
             sleep(building.draw())
-        timer.join()
         importer.join()
+        timer.cancel()
         if refusals := [error for writer in writers if (error := writer.result()).status]:
             raise refusals[0]
         if importer.exitcode not in (0, -signal.SIGKILL):
