@@ -34,7 +34,7 @@ ROWS = {
     "paper-sampled": Row("tidy", "{data}/games/twc-classes/test", 1.0, 6.78, plays=5),
     "twc-1": Row("tidy", f"{TWC},numLocations=1,numItemsToPutAway=1,{OPEN}", 1.0, 2.85),
     "twc-3": Row("tidy", f"{TWC},numLocations=3,numItemsToPutAway=4,{OPEN}", 0.985, 24.5),
-    "twc-doors": Row("tidy", f"{TWC},includeDoors=1,limitInventorySize=1", 0.9, 32),
+    "twc-doors": Row("tidy", f"{TWC},includeDoors=1,limitInventorySize=1", 0.964, 28.2),
     "cooking-1": Row(
         "cook", f"{COOKING},numLocations=1,numIngredients=2,numDistractorItems=5,{OPEN}", 1.0, 10.1
     ),
