@@ -17,7 +17,7 @@ for remote in ("CONCEPTNET", "SPARQL", "CONCEPTNET_DUMP", "DATABUS"):
 
 
 # What some platform has no build of, with the extra that brings it.
-OPTIONAL = {"torch": "policy", "textworld": "games", "jericho": "games", "alfworld": "alfworld", "ray": "ray"}
+OPTIONAL = {"torch": "policy", "textworld": "games", "jericho": "games", "ray": "ray"}
 LACKING = {module: extra for module, extra in OPTIONAL.items() if not find_spec(module)}
 if LACKING and os.environ.get("KGCACHE_TEST_ALL"):
     raise pytest.UsageError(f"KGCACHE_TEST_ALL is set, but these are not installed: {', '.join(LACKING)}")

@@ -106,6 +106,7 @@ class _Check:
             with suppress(DamagedStore):
                 yield self._policies.bundle(self._policies.resolve(policy)).manifest.tree
         yield default_tree()
+        yield from (bundle.check(file).tree for file in stock.POLICIES.values())
 
     def _policy(self, id: str) -> Iterator[Finding]:
         try:

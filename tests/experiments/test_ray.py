@@ -55,6 +55,7 @@ def cluster(monkeypatch):
             head.communicate()
 
 
+@pytest.mark.slow
 def test_ray_and_local_cores_give_the_same_results(cluster, tmp_path):
     here, cores, ray = (
         Sweep(configure("toy", **SMALL), tmp_path / name) for name in ("here", "cores", "ray")

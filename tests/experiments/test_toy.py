@@ -33,6 +33,7 @@ def mean(tmp_path_factory):
     return lambda task, method, metric: fmean(seed.metrics[metric] for seed in results[task][method])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("q", ["", "-q"])
 class TestOrderingOfTheQuickExperiment:
     def test_abstraction_matches_the_oracle_where_base_is_slower_and_at_chance(self, mean, q):

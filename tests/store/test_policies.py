@@ -112,5 +112,5 @@ def test_episodes_from_before_names_had_a_history_go_on(tmp_path):
 
 def test_a_tree_lists_the_policies_that_use_it(home):
     cache = KGCache(home)
-    assert {"mine", "tidy"} <= set(cache.trees.summary(cache.policies.summary("tidy")["tree"])["policies"])
+    assert {"mine", "errands"} <= set(cache.trees.summary(cache.policies.summary("mine")["tree"])["policies"])
     assert cache.trees.summary("kitchen")["policies"] == []
