@@ -12,7 +12,7 @@ from kgcache import KGCache
 from kgcache.lexicon import ENGLISH
 from kgclient import Client
 
-WORDS, TREES = 1_000_000, 1_000
+WORDS, TREES = 200_000, 300
 
 
 def megabytes(server: Server) -> str:
@@ -27,6 +27,10 @@ def main() -> None:
             client.abstract("put apple in fridge")
             print(f"first start: {perf_counter() - started:.2f} s, {megabytes(server)}")
 
+            started = perf_counter()
+            client.act("tidy", "You see an apple.", ["take apple", "look"])
+            print(f"first act: {perf_counter() - started:.2f} s, {megabytes(server)}")
+
             for start in range(0, WORDS, 1000):
                 client.abstract(" ".join(f"take the {made_up_word(n)}." for n in range(start, start + 1000)))
                 if (start + 1000) % (WORDS // 5) == 0:
@@ -40,11 +44,6 @@ def main() -> None:
                 for number, objects in enumerate(lists):
                     client.abstract_batch([f"take {name}" for name in objects], f"tree {number}")
                 print(f"{TREES:,} trees, turn {turn + 1}: {megabytes(server)}")
-
-        with Server(Path(folder)) as server:
-            started = perf_counter()
-            Client(server.url).act("tidy", "You see an apple.", ["take apple", "look"])
-            print(f"first act: {perf_counter() - started:.2f} s, {megabytes(server)}")
 
 
 if __name__ == "__main__":
