@@ -12,6 +12,7 @@ import linker
 import surface
 
 from kgcache import KGCache
+from kgcache.games.catalog import open_games
 from kgcache.games.textworld import load_games
 from kgcache.policy.step import Step
 
@@ -34,6 +35,13 @@ OWN = "apple,snack\nbiscuit,snack\nsnack,groceries\nmilk,groceries\nsword,loot\n
 OWN += "loot,stuff\ngroceries,stuff"
 IS_A = "apple,fruit\npear,fruit\npear,plant\nfruit,food\ncarrot,vegetable\nvegetable,food\nfork,utensil\nspoon,utensil"
 
+TURTLE = """@prefix : <http://{site}.example/> .
+@prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
+:1 a rdfs:Class ; rdfs:label "{parent}" .
+:2 a rdfs:Class ; rdfs:label "{first}" ; rdfs:subClassOf :1 .
+:3 a rdfs:Class ; rdfs:label "{second}" ; rdfs:subClassOf :1 .
+"""
+
 
 def kgcache(*arguments):
     main = "from kgservice.cli import main; main()"
@@ -52,6 +60,11 @@ def fill(kg):
     kgcache("trees", "import", "own", "own.csv")
     kgcache("sources", "import", "conceptnet", "is_a.csv")
     kg.build("conceptnet", objects=["apple", "pear", "carrot", "fork", "spoon"], source="conceptnet")
+    Path("zoo.ttl").write_text(TURTLE.format(site="zoo", parent="animal", first="dog", second="cat"))
+    Path("shop.ttl").write_text(TURTLE.format(site="shop", parent="tool", first="hammer", second="saw"))
+    kgcache("sources", "import", "zoo", "zoo.ttl")
+    kgcache("sources", "import", "mixed", "zoo.ttl", "shop.ttl")  # IRIs that end alike
+    kg.build("zoo", objects=["dog", "cat"], source="zoo")
     kgcache("games", "generate", "games", "--train", "2", "--valid", "1", "--test", "1")
     kgcache("train", "games/train", "--name", "small", "--episodes", "30", "--set", "text=true")
 
@@ -68,9 +81,8 @@ def tree_facts(kg, name):
 def episode(kg, policy, game, steps=6):
     turn, memory, played = game.reset(), None, []
     while len(played) < steps and not turn.done:
-        step = {
-            field: getattr(turn, field) for field in ("observation", "description", "inventory", "reward")
-        }
+        fields = ("observation", "description", "inventory", "goal", "reward")
+        step = {field: getattr(turn, field) for field in fields}
         step |= {"commands": list(turn.commands), "memory": memory, "seed": 1}
         decision = kg.agent(policy).act(Step(**step))
         played.append({"step": step, "decision": decision.model_dump(exclude_none=True)})
@@ -86,11 +98,16 @@ def record(pin):
     kgcache("trees", "export", "edited", "--out", str(pin / "tree.json"))
     kgcache("policies", "export", "small", "--out", str(pin / "small.safetensors"))
     (game,) = load_games("games/test")
+    (kitchen,) = open_games("textworld-express:cookingworld,games=1")  # with a goal, a recipe and a map
     facts = {
         "linker": kg.abstract("")["linker"],
         "trees": {name: tree_facts(kg, name) for tree in kg.trees.page() for name in tree["names"]},
         "policies": {
-            policy["name"]: {"id": policy["id"], "episode": episode(kg, policy["name"], game)}
+            policy["name"]: {
+                "id": policy["id"],
+                "episode": episode(kg, policy["name"], game),
+                "cooking": episode(kg, policy["name"], kitchen, steps=12),
+            }
             for policy in kg.policies.page()
         },
     }

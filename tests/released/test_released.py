@@ -56,7 +56,8 @@ def test_its_policies_give_the_same_answers(release):
         client = Client(server.url)
         for name, then in release.facts["policies"].items():
             assert client.policy(name)["id"] == then["id"]
-            replay(lambda step, name=name: client.act(name, **step), then["episode"])
+            for episode in (then["episode"], then.get("cooking", [])):
+                replay(lambda step, name=name: client.act(name, **step), episode)
 
 
 def test_its_export_and_bundle_import_into_a_new_folder(release, server):
