@@ -7,7 +7,8 @@ from random import Random
 from time import process_time
 
 from benchmarks.harness import arguments
-from kgcache.games.textworld import Game, Turn
+from kgcache.games.textworld import Game
+from kgcache.policy.game import Turn
 
 TEXTS = {
     "all text": {"observe": True, "describe": True},

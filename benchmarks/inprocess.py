@@ -15,7 +15,7 @@ from benchmarks.harness import arguments, made_up_word, medians, recorded_steps,
 from kgcache import limits
 from kgcache.lexicon import ENGLISH
 from kgcache.text.abstractor import Abstractor
-from kgcache.trees.build import build_tree
+from kgcache.trees.building.build import build_tree
 from kgcache.trees.default import default_tree
 from kgcache.trees.spec import TreeSpec
 

@@ -10,9 +10,9 @@ from benchmarks.harness import another_policy, made_up_word
 from kgcache import KGCache
 from kgcache.lexicon import ENGLISH
 from kgcache.policy.bundle import check
-from kgcache.sources.upkeep import holdings
+from kgcache.sources.cache.upkeep import holdings
 from kgcache.store.jobs import ACTIVE, JobStore
-from kgcache.trees import document
+from kgcache.trees.formats import document
 from kgclient import Client
 
 EDGES = 1_000

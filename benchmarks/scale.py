@@ -15,7 +15,7 @@ from kgcache.progress import silent
 from kgcache.settings import Settings
 from kgcache.sources.conceptnet import dump
 from kgcache.sources.conceptnet.terms import label
-from kgcache.sources.dumpfile import DumpFile
+from kgcache.sources.dumps.dumpfile import DumpFile
 from kgcache.sources.registry import open_sources
 
 SIZES = (5_000, 50_000)

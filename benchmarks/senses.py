@@ -10,7 +10,7 @@ from statistics import fmean
 from benchmarks.harness import arguments
 from kgcache.names import normalize
 from kgcache.sources.wordnet.source import WordNetSource
-from kgcache.trees.build import build_tree
+from kgcache.trees.building.build import build_tree
 from kgcache.trees.spec import TreeSpec
 from kgcache.trees.tree import Entry
 

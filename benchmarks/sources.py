@@ -15,12 +15,12 @@ from benchmarks.harness import arguments
 from kgcache.files import read_edges, read_samples
 from kgcache.names import normalize
 from kgcache.settings import Settings
+from kgcache.sources.cache.importing import import_files
 from kgcache.sources.conceptnet.source import ConceptNetSource
-from kgcache.sources.importing import import_files
 from kgcache.sources.registry import open_sources
 from kgcache.sources.source import Source
-from kgcache.trees.build import build_tree
-from kgcache.trees.scores import leave_one_out, pair_f1
+from kgcache.trees.building.build import build_tree
+from kgcache.trees.measuring.scores import leave_one_out, pair_f1
 from kgcache.trees.spec import TreeSpec
 from kgcache.trees.tree import Tree
 

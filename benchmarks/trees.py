@@ -24,9 +24,9 @@ from kgcache.settings import Settings
 from kgcache.sources.registry import open_sources
 from kgcache.sources.wordnet.source import WordNetSource
 from kgcache.text.analysis import held_out
-from kgcache.trees.build import build_tree
+from kgcache.trees.building.build import build_tree
 from kgcache.trees.default import default_tree
-from kgcache.trees.scores import leave_one_out, pair_f1
+from kgcache.trees.measuring.scores import leave_one_out, pair_f1
 from kgcache.trees.spec import SourceName, TreeSpec
 from kgcache.trees.tree import Tree
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from statistics import fmean, stdev
 
 from benchmarks.harness import arguments
-from kgcache.experiments.catalogue import configure
+from kgcache.experiments.registry import configure
 from kgcache.experiments.sweep import Sweep
 from kgservice.cli.output import progress_bar
 

@@ -3,18 +3,14 @@
 The names here are the library's stable interface, together with what the manual shows.
 """
 
-import sys
 from typing import TYPE_CHECKING
 
-from kgcache._moved import Forwarder
 from kgcache.errors import KGCacheError
 
 if TYPE_CHECKING:
     from kgcache.cache import KGCache
 
 __all__ = ["KGCache", "KGCacheError"]
-
-sys.meta_path.append(Forwarder())
 
 
 def __getattr__(name: str) -> object:

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from kgcache import limits, stock
+from kgcache import limits, shipped
 from kgcache.lexicon import ENGLISH
 from kgcache.policy.stored import StoredPolicies
 from kgcache.progress import Progress, silent
 from kgcache.settings import Settings
 from kgcache.store.database import Database
 from kgcache.store.loaded import Loaded
+from kgcache.store.named import check_name
 from kgcache.store.schema import FILE, MIGRATIONS
-from kgcache.store.shelf import check_name
 from kgcache.store.trees import DEFAULT, TreeSummary
 from kgcache.text.abstractor import Abstractor
 from kgcache.text.results import CachingAbstractor, Results
@@ -53,7 +53,7 @@ class KGCache:
         if not self.trees.find(DEFAULT):
             with self.database.write():
                 if not self.trees.find(DEFAULT):  # another process may have been first
-                    stock.take(self.trees, self.policies)
+                    shipped.take(self.trees, self.policies)
 
     def __reduce__(self) -> tuple[type["KGCache"], tuple[Path]]:
         """A copy sent to another process, as with a vector environment's wrappers, opens the same folder."""
@@ -123,7 +123,7 @@ class KGCache:
         """Build a tree without storing it. If `name` is another tree's, that is refused before the work."""
         from kgcache.sources.registry import open_sources
         from kgcache.text.harvest import harvested
-        from kgcache.trees.build import build_tree, options_of
+        from kgcache.trees.building.build import build_tree, options_of
 
         base = self.tree(spec.base) if spec.base else None
         options, sources = options_of(spec, base), open_sources(self.settings, lexicon=self.lexicon)

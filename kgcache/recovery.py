@@ -5,15 +5,15 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from kgcache import stock
+from kgcache import shipped
 from kgcache.errors import DamagedStore, InvalidInput, NotFound
 from kgcache.policy import bundle
 from kgcache.policy.stored import StoredPolicies
 from kgcache.store import salvage
 from kgcache.store.database import Database
 from kgcache.store.jobs import JobStore
+from kgcache.store.named import NamedStore
 from kgcache.store.schema import FILE, MIGRATIONS
-from kgcache.store.shelf import Shelf
 from kgcache.store.trees import DEFAULT
 from kgcache.trees.default import default_tree
 from kgcache.trees.stored import StoredTrees
@@ -106,14 +106,16 @@ class _Check:
             with suppress(DamagedStore):
                 yield self._policies.bundle(self._policies.resolve(policy)).manifest.tree
         yield default_tree()
-        yield from (bundle.check(file).tree for file in stock.POLICIES.values())
+        yield from (bundle.check(file).tree for file in shipped.POLICIES.values())
 
     def _policy(self, id: str) -> Iterator[Finding]:
         try:
             if self._policies.mend(id):
                 yield Finding(True, f"The summary or the tree of the policy {id} is written anew.")
         except DamagedStore:
-            if copy := next((file for file in stock.POLICIES.values() if bundle.check(file).id == id), None):
+            if copy := next(
+                (file for file in shipped.POLICIES.values() if bundle.check(file).id == id), None
+            ):
                 self._policies.put(None, copy)
                 yield Finding(
                     True, f"The file of the policy {id} was damaged, and is restored from the package."
@@ -123,14 +125,14 @@ class _Check:
                 yield Finding(False, f"{fault} Import it again, or delete it.")
 
     def _names(self, sources: list[Path]) -> Iterator[Finding]:
-        shelves: dict[str, Shelf[Any]] = {"tree": self._trees, "policy": self._policies}
-        loose = [(kind, name) for kind, shelf in shelves.items() for name in shelf.drop_loose_names()]
+        stores: dict[str, NamedStore[Any]] = {"tree": self._trees, "policy": self._policies}
+        loose = [(kind, name) for kind, store in stores.items() for name in store.drop_loose_names()]
         if not self._trees.find(DEFAULT):
-            missing = [DEFAULT, *(name for name in stock.POLICIES if not self._policies.find(name))]
-            stock.take(self._trees, self._policies, missing)
+            missing = [DEFAULT, *(name for name in shipped.POLICIES if not self._policies.find(name))]
+            shipped.take(self._trees, self._policies, missing)
             yield Finding(True, f"The store lacked {', '.join(missing)}, and has the package's.")
         for kind, name in sorted(
             {*loose, *(each for source in sources for each in salvage.names_in(source))}
         ):
-            if not shelves[kind].find(name):
+            if not stores[kind].find(name):
                 yield Finding(False, f"The {kind} {name!r} is lost. Take it from a backup, or make it again.")

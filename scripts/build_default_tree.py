@@ -3,7 +3,7 @@
 import lzma
 
 from kgcache.trees.default import SHIPPED, build_default_tree
-from kgcache.trees.document import dumps
+from kgcache.trees.formats.document import dumps
 
 
 def main() -> None:

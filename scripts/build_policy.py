@@ -15,8 +15,8 @@ from kgcache.games.household import household
 from kgcache.policy.bundle import SHIPPED, check
 from kgcache.policy.game import Playable
 from kgcache.policy.hyperparameters import Hyperparameters
-from kgcache.policy.survey import survey, tree_of
 from kgcache.policy.training import Trainer
+from kgcache.policy.training.survey import survey, tree_of
 from kgcache.store.atomic import atomic_write
 from kgservice.cli.output import progress_bar, show
 

@@ -17,8 +17,8 @@ from kgcache.policy.agent import Agent
 from kgcache.policy.evaluation import Episode, evaluate, means, play
 from kgcache.policy.hyperparameters import Hyperparameters
 from kgcache.policy.refining import refine_by_reward
-from kgcache.policy.survey import survey, tree_of
 from kgcache.policy.training import Trainer
+from kgcache.policy.training.survey import survey, tree_of
 from kgcache.text.abstractor import Abstractor
 from kgcache.trees.tree import Tree
 

@@ -12,6 +12,7 @@ from kgcache.files import yaml
 from kgcache.files.reading import Reading
 from kgcache.files.text import REMARK
 from kgcache.files.values import Value, mapping, too_deep
+from kgcache.pacing import paced
 
 _BRACKET = re.compile(r"""\s*+(?:\w++ *+= *+)?(\{|\[(?![\w ]*+\] *+\w)|\(\s*+['"(])""")
 _YAML = re.compile(r"\s*+(?:---\s|%YAML|- - |[^\n:]{1,200}+:(?:\s|\Z))")
@@ -48,7 +49,7 @@ def load(text: str, reading: Reading) -> "Value | None":
 
 def _bracketed(text: str, reading: Reading) -> Value:
     try:
-        values: list[Value] = [_plain(value, 1, reading) for value in reading.pace(_json(text))]
+        values: list[Value] = [_plain(value, 1, reading) for value in paced(_json(text))]
     except RecursionError as error:
         raise too_deep() from error
     except json.JSONDecodeError as error:
@@ -94,7 +95,7 @@ def _plain(value: Any, depth: int, reading: Reading) -> Any:
         raise too_deep()
     limits.check(len(value), limits.FILE_LINES, "items in a list")
     items = enumerate(value) if isinstance(value, list) else value.items()
-    for key, inner in reading.pace(items):
+    for key, inner in paced(items):
         _plain(key, depth, reading)
         value[key] = _plain(inner, depth + 1, reading)
     return value

@@ -8,6 +8,7 @@ from kgcache.files.columns import Column, Table
 from kgcache.files.hierarchy import Hierarchy
 from kgcache.files.reading import Reading
 from kgcache.names import normalize
+from kgcache.pacing import paced
 
 
 def level_columns(table: Table) -> list[Column]:
@@ -39,7 +40,7 @@ def read_levels(levels: Sequence[Column], reading: Reading) -> Hierarchy:
     """The widest level comes first. From left to right, a row's first empty cells repeat the row above."""
     rightward = all(a.number < b.number for a, b in pairwise(levels))
     tree, above, carried = Hierarchy(reading), [""] * len(levels), []
-    for cells in reading.pace(zip(*(level.cells for level in levels), strict=True)):
+    for cells in paced(zip(*(level.cells for level in levels), strict=True)):
         start = next((at for at, cell in enumerate(cells) if cell), 0) if rightward else 0
         carried += [cells[start]] if start else []
         above = [*above[:start], *cells[start:]]

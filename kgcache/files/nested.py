@@ -8,6 +8,7 @@ from kgcache.files.columns import CODE
 from kgcache.files.hierarchy import Hierarchy, key_of
 from kgcache.files.reading import Reading
 from kgcache.files.values import Value
+from kgcache.pacing import paced
 
 _NAME = headings.words("name, display name, label, title, text, label name, term, category, class, node, id")
 _ID = headings.words("id, wnid, synset, uri")
@@ -28,7 +29,7 @@ def are_subclasses(keys: Collection[str]) -> bool:
 def branches(value: Value, reading: Reading) -> set[str]:
     """The keys under which nodes hold their children. Beside `children`, other lists are only details."""
     found: dict[str, None] = {}
-    for node in reading.pace(_mappings(value)):
+    for node in paced(_mappings(value)):
         named = bool(_name(node))
         for key, inner in node.items():
             if not inner or isinstance(inner, str) or key in found:
@@ -64,7 +65,7 @@ def read_nested(value: Value, keys: set[str], reading: Reading) -> Hierarchy:
 
     def walk(value: Value, parent: int | None, listed: bool = False) -> None:
         if isinstance(value, list):
-            for item in reading.pace(value):
+            for item in paced(value):
                 walk(item, parent, listed=True)
         elif isinstance(value, str):
             same = known.get(value, known.get(key_of(value), parent))

@@ -13,6 +13,7 @@ from kgcache.files.paths import path_column
 from kgcache.files.reading import Options, Reading
 from kgcache.files.settle import LAYER_MARK, distinct
 from kgcache.names import normalize
+from kgcache.pacing import paced
 
 
 def objects_of(found: Table | Hierarchy, reading: Reading) -> list[str]:
@@ -39,9 +40,7 @@ def objects_of(found: Table | Hierarchy, reading: Reading) -> list[str]:
 
 def read_id_names(data: bytes, ids: set[str], outer: Reading) -> dict[str, str]:
     """Id → name, from a file that goes with a hierarchy of `ids`. A plain list is numbered by its lines."""
-    reading = Reading(
-        Options(encoding=outer.options.encoding, synonyms=outer.options.synonyms), pace=outer.pace
-    )
+    reading = Reading(Options(encoding=outer.options.encoding, synonyms=outer.options.synonyms))
     try:
         table = load(data, reading, pairs=False)
         if not isinstance(table, Table):
@@ -95,7 +94,7 @@ def _checked(rows: list[tuple[str, str]], reading: Reading) -> list[str]:
     """The names of (name, WordNet id) rows. One name for two concepts is told apart by the id."""
     if not rows:
         raise InvalidInput("The file lists nothing, or only headings.")
-    for name, _ in reading.pace(rows):
+    for name, _ in paced(rows):
         check_name(name)
     names = [name for name, _ in rows]
     limits.check(len(set(map(normalize, names))), limits.OBJECTS, "objects")

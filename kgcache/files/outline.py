@@ -9,6 +9,7 @@ from kgcache.errors import InvalidInput
 from kgcache.files.hierarchy import Hierarchy
 from kgcache.files.reading import Reading
 from kgcache.files.text import REMARK, Line, skip_title
+from kgcache.pacing import paced
 
 # Spaces, dashes, bullets, and the branches that tree(1) draws.
 _INDENT = re.compile(r"(?:[\s│├└╰─┬•◦▪–—|-]++|[*+]++(?=\s)|[`+\\](?=--))*+")
@@ -73,7 +74,7 @@ def read_outline(items: Sequence[Item], reading: Reading) -> Hierarchy:
     items = items[skip_title(first, lambda at: items[at + 1].depth > items[at].depth, reading) :]
     tree = Hierarchy(reading)
     above: list[tuple[Item, int | None]] = []
-    for item in reading.pace(items):
+    for item in paced(items):
         closed = None
         while above and above[-1][0].depth >= item.depth:
             closed = above.pop()[0]

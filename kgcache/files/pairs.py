@@ -4,6 +4,7 @@ from kgcache.files import headings
 from kgcache.files.columns import CHILD_FIRST, PARENT_FIRST, Column, Table
 from kgcache.files.hierarchy import Hierarchy, key_of
 from kgcache.files.reading import Reading
+from kgcache.pacing import paced
 
 _BLANKS = ("", "-", "-1", "null", "none", "nan", "n/a", "na", "\\n")
 
@@ -64,7 +65,7 @@ def read_pairs(table: Table, name: Column, parent: Column, ids: Column | None, r
     flat = not inner or (categories and (namesakes or (row_ids and 2 * len(inner) < len(parent.values))))
 
     tree = Hierarchy(reading)
-    for row, (child, above) in enumerate(reading.pace(pairs)):
+    for row, (child, above) in enumerate(paced(pairs)):
         leaf = ("leaf", row_ids[row] if flat and row_ids else child)
         node = tree.node(
             leaf if flat or (child == above and child in namesakes) else child, name.cells[row], concepts[row]
@@ -85,7 +86,7 @@ def _by_id(
     missing = sorted(set(parents) - nodes.keys() - {"", "0"})
     reading.note("No row has these parents' ids", missing)
     nodes |= {id: tree.node(id, id) for id in missing}
-    for id, above in reading.pace(zip(keys, parents, strict=True)):
+    for id, above in paced(zip(keys, parents, strict=True)):
         tree.link(nodes[id], None if above == id else nodes.get(above))
     return tree
 

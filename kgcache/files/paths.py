@@ -9,6 +9,7 @@ from kgcache.files.columns import CODE, Column, Table, only
 from kgcache.files.hierarchy import Hierarchy
 from kgcache.files.reading import Reading
 from kgcache.files.text import Line, skip_title
+from kgcache.pacing import paced
 
 ARROW = re.compile(r"->|=>|>>|[>»›→]|::")
 _SLASHES = [re.compile(re.escape(mark)) for mark in ("/", "\\", "|", "--")]
@@ -53,7 +54,7 @@ def read_paths(table: Table, column: Column, mark: re.Pattern[str], reading: Rea
         for path in filter(None, paths[skipped:]):  # pairs, which chain by name
             tree.link(tree.named(path[-1]), tree.named(path[0]) if path[1:] else None)
     else:
-        for path in reading.pace(paths[skipped:]):
+        for path in paced(paths[skipped:]):
             tree.path(path)
     return tree
 

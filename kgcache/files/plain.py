@@ -13,6 +13,7 @@ from kgcache.files.paths import ARROW
 from kgcache.files.reading import Reading
 from kgcache.files.table import Row, cells_of, read_rows, separator_of
 from kgcache.files.text import Line, entries, split_lines
+from kgcache.pacing import paced
 
 FORMS = ("list", "numbered", "cells", "table", "pairs", "outline")
 """In a list each line is one name; `cells` takes every cell for one."""
@@ -46,7 +47,7 @@ def load(text: str, reading: Reading, pairs: bool) -> Table | Hierarchy:
             rows = read_rows(lines, separator or ",")
             table = Table.of([Row(row.line, [cell]) for row in rows for cell in row.filled])
         case _:
-            table = tabulate(list(reading.pace(read_rows(lines, separator or ","))), reading)
+            table = tabulate(list(paced(read_rows(lines, separator or ","))), reading)
     if ruled or not (table.headed and pairs):
         for column in table.columns:
             column.cells = lists.undressed(column.cells)

@@ -1,8 +1,8 @@
 """How a file is being read: what the user asked for, what was chosen for them, and what they should know."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -56,8 +56,6 @@ class Reading:
     options: Options = field(default_factory=Options)
     look_up: Callable[[str], Concept | None] = lambda _: None
     """The concept that a WordNet id stands for."""
-    pace: Callable[[Iterable[Any]], Iterable[Any]] = iter
-    """Wraps the long loops, so that a server can let other requests pass."""
     choices: dict[str, Choice] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     senses: dict[str, str] = field(default_factory=dict)

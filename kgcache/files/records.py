@@ -12,6 +12,7 @@ from kgcache.files.reading import Reading
 from kgcache.files.table import Row
 from kgcache.files.values import Value, text_of
 from kgcache.files.wrappers import is_record
+from kgcache.pacing import paced
 
 _FIELDS = headings.words("name, label, parent, parent id, id, location, category, supercategory, synset")
 
@@ -101,7 +102,7 @@ def _records(records: Sequence[dict[str, Value]], reading: Reading) -> Table:
     parents = {key for key in keys if headings.find([key], (*headings.PARENT, "category")) is not None}
     paths = {key for key in keys if re.search("path|ancestor|lineage", headings.key(key))}
     rows: list[Row] = []
-    for number, record in enumerate(reading.pace(records), 1):
+    for number, record in enumerate(paced(records), 1):
         cells = [text_of(record.get(key, ""), " > " if key in paths else None) for key in keys]
         several = next((key for key in parents if isinstance(record.get(key), list) and record[key]), None)
         for parent in record[several] if several else [""]:

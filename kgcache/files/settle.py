@@ -10,6 +10,7 @@ from kgcache.errors import InvalidInput
 from kgcache.files.hierarchy import NO_PARENTS, Hierarchy
 from kgcache.files.reading import some
 from kgcache.names import normalize
+from kgcache.pacing import paced
 
 LAYER_MARK = re.compile(r"(?<=\S) \(layer (\d{1,6})\)$")
 """Ends the name of a class, and gives its layer: for one that is empty, or named like an object."""
@@ -114,7 +115,7 @@ def _depths(found: Hierarchy) -> Sequence[int]:
     """The longest way from each node to the root."""
     depths = [0] * len(found.names)
     try:
-        for node in found.reading.pace(TopologicalSorter(found.parents).static_order()):
+        for node in paced(TopologicalSorter(found.parents).static_order()):
             depths[node] = max((depths[parent] + 1 for parent in found.parents.get(node, ())), default=0)
     except CycleError as error:
         cycle = [found.names[node] for node in reversed(error.args[1])]

@@ -12,6 +12,7 @@ from kgcache.files.lists import BULLET
 from kgcache.files.reading import Reading
 from kgcache.files.table import Row, cells_of
 from kgcache.files.text import Line
+from kgcache.pacing import paced
 
 ARROW = re.compile("->|→")
 _IS_A = re.compile(r" (?i:is[ _-]?an?|<) ")
@@ -25,7 +26,7 @@ def is_pair(text: str) -> bool:
 
 def read_spaced(lines: Sequence[Line], reading: Reading) -> Table:
     limits.check(sum(text.count(" ") for _, text in lines), limits.FILE_VALUES, "words in a file")
-    rows = [Row(number, _cells(text)) for number, text in reading.pace(lines)]
+    rows = [Row(number, _cells(text)) for number, text in paced(lines)]
     for (number, text), (_, cells) in zip(lines, rows, strict=True):
         if cells[2:] and not any(map(CODE.fullmatch, cells)) and not all(map(headings.role, cells)):
             raise InvalidInput(

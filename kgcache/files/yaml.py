@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 from kgcache import limits
 from kgcache.files.reading import Reading
 from kgcache.files.values import Value, mapping, too_deep
+from kgcache.pacing import paced
 
 _NULLS = ("~", "null", "Null", "NULL")
 _VALUE_CHARS = 50  # a longer text counts as several values
@@ -31,7 +32,7 @@ def load(text: str, reading: Reading) -> Value:
     anchors: dict[str | None, _Built] = {}
     size = 0
     try:
-        for event in reading.pace(yaml.parse(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))):
+        for event in paced(yaml.parse(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))):
             anchor = getattr(event, "anchor", None)
             match event:
                 case yaml.CollectionStartEvent():

@@ -7,7 +7,7 @@ from random import Random
 
 from kgcache.errors import InvalidInput
 from kgcache.games.household import Household, Thing, household
-from kgcache.games.maker import INVENTORY, Layout, make_game
+from kgcache.games.textworld.maker import INVENTORY, Layout, make_game
 from kgcache.names import normalize
 from kgcache.progress import Progress, silent
 from kgcache.store.atomic import atomic_write

@@ -24,7 +24,7 @@ from kgcache.policy.architectures import HISTORY, READER, network_of
 from kgcache.policy.history import policy as history
 from kgcache.policy.hyperparameters import MAX_WIDTH
 from kgcache.policy.reader import scorer as reader
-from kgcache.trees import document
+from kgcache.trees.formats import document
 from kgcache.trees.tree import Tree
 
 SHIPPED = Path(__file__).with_name("shipped")

@@ -18,7 +18,7 @@ from kgcache.policy.transcripts import Transcript
 from kgcache.progress import Progress, silent
 from kgcache.text.abstractor import Abstractor
 from kgcache.text.actions import object_and_action
-from kgcache.trees.bits import entropy
+from kgcache.trees.measuring.bits import entropy
 
 SAMPLES = 3_000
 _LEAST = 10

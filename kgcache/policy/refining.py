@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from kgcache.policy.transcripts import Transcript
 from kgcache.text.abstractor import Abstractor
 from kgcache.text.actions import object_and_action
-from kgcache.trees.refinement import Refinement, refine
+from kgcache.trees.editing.refinement import Refinement, refine
 
 
 def refine_by_reward(abstractor: Abstractor, transcripts: Iterable[Transcript]) -> Refinement:

@@ -8,14 +8,14 @@ from functools import partial
 from kgcache.errors import InvalidInput, NotFound
 from kgcache.lexicon import ENGLISH, Lexicon
 from kgcache.settings import Settings
+from kgcache.sources.cache.edge_files import Imports
+from kgcache.sources.cache.lookup import Lookup, Opener
+from kgcache.sources.cache.provider import Provider
 from kgcache.sources.conceptnet.provider import provider as conceptnet
 from kgcache.sources.conceptnet.source import ConceptNetSource
 from kgcache.sources.dbpedia.provider import provider as dbpedia
 from kgcache.sources.dbpedia.source import DBpediaSource
-from kgcache.sources.imports import Imports
-from kgcache.sources.lookup import Lookup, Opener
 from kgcache.sources.ontology.source import OntologySource
-from kgcache.sources.provider import Provider
 from kgcache.sources.source import Source
 from kgcache.sources.wordnet.source import WordNetSource
 

@@ -8,7 +8,7 @@ from typing import Literal, TypedDict, cast
 from kgcache import limits
 from kgcache.errors import Busy, KGCacheError, NotFound
 from kgcache.store.database import Database
-from kgcache.store.shelf import now
+from kgcache.store.named import now
 from kgcache.store.trees import TreeSummary
 
 State = Literal["queued", "running", "done", "failed", "cancelled"]

@@ -8,7 +8,7 @@ from typing import Any, TypedDict
 from kgcache.errors import Conflict, DamagedStore, KGCacheError
 from kgcache.store.atomic import atomic_write
 from kgcache.store.database import Database
-from kgcache.store.shelf import Shelf
+from kgcache.store.named import NamedStore
 
 _CONTINUES = """SELECT 1 FROM policies WHERE id = ?2 AND id = ?1
     UNION ALL SELECT 1 FROM policy_history JOIN policy_names USING (name) WHERE policy_history.id = ?2 AND name = ?1"""
@@ -23,7 +23,7 @@ class PolicySummary(TypedDict):
     details: dict[str, Any]
 
 
-class PolicyStore(Shelf[PolicySummary]):
+class PolicyStore(NamedStore[PolicySummary]):
     """A bundle goes only when its own row is deleted: one that no row owns may be all that is left of a policy."""
 
     def __init__(self, database: Database) -> None:

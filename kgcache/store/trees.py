@@ -10,7 +10,7 @@ from typing import Any, TypedDict
 
 from kgcache.errors import Conflict, DamagedStore, InvalidInput
 from kgcache.store.database import Database
-from kgcache.store.shelf import Shelf
+from kgcache.store.named import NamedStore
 
 DEFAULT = "default"
 
@@ -50,7 +50,7 @@ class TreeSummary(TypedDict):
     """The policies that use it, by name, or by id if they have none."""
 
 
-class TreeStore(Shelf[TreeSummary]):
+class TreeStore(NamedStore[TreeSummary]):
     def __init__(self, database: Database) -> None:
         super().__init__(database, "tree", "trees", TreeSummary)
 

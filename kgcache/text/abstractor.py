@@ -1,10 +1,10 @@
 """φ: texts and entities with each object replaced by its class, at every layer of a tree."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from itertools import chain, repeat
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from msgspec import Raw, Struct, json
 
@@ -13,10 +13,11 @@ from kgcache.errors import InvalidInput, TooLarge
 from kgcache.lexicon import ENGLISH, Lexicon
 from kgcache.lexicon.ids import is_synset_id, synset
 from kgcache.names import normalize
-from kgcache.text.layout import ESCAPE, codes
+from kgcache.pacing import paced
 from kgcache.text.memo import Memo
-from kgcache.text.mentions import Finder
-from kgcache.text.readings import Meaning, Sense
+from kgcache.text.mentions.finder import Finder
+from kgcache.text.mentions.layout import ESCAPE, codes
+from kgcache.text.mentions.readings import Meaning, Sense
 from kgcache.text.states import Entities, Entity, EntityLayer, State
 from kgcache.trees.placement import place, place_sense
 from kgcache.trees.tree import Entry, Tree
@@ -29,9 +30,6 @@ _OFFSET_BYTES = 2 * len(str(limits.TEXT_CHARS))
 _STATE_BYTES = len('{"phi":[],"mentions":[]},')
 _LAYER_BYTES = len('{"entities":[],"triples":[]},')
 _BARE_BYTES = len('{"name":"","concept":null,"classes":[]},')
-
-Pace = Callable[[Iterable[Any]], Iterable[Any]]
-"""Wraps each long loop, so that a caller can pause the work between its items."""
 
 
 class Span(NamedTuple):
@@ -147,16 +145,16 @@ class Abstractor:
         return [json.decode(state) for state in self.encode(texts, only_listed, modifiers=modifiers)]
 
     def encode(
-        self, texts: Sequence[str], only_listed: bool = False, pace: Pace = iter, *, modifiers: bool = False
+        self, texts: Sequence[str], only_listed: bool = False, *, modifiers: bool = False
     ) -> list[bytes]:
         """Each text's `State` as JSON."""
         _check_strings(texts, "Texts")
         limits.check(len(texts), limits.TEXTS, "texts")
         limits.check(max(map(len, texts), default=0), limits.TEXT_CHARS, "characters in a text")
-        found = self._find(texts, only_listed, modifiers, pace)
+        found = self._find(texts, only_listed, modifiers)
         self._check_reply(texts, found)
         states = []
-        for text, spans in pace(zip(texts, found, strict=True)):
+        for text, spans in paced(zip(texts, found, strict=True)):
             mentions = [
                 _Mention(text[start:end], start, end, it.entry.concept, it.classes, it.listed, it.entry.kept)
                 for start, end, it in spans
@@ -168,7 +166,6 @@ class Abstractor:
         self,
         entities: Sequence[str],
         triples: Sequence[Sequence[str]] = (),
-        pace: Pace = iter,
         *,
         modifiers: bool = False,
     ) -> Entities:
@@ -182,12 +179,12 @@ class Abstractor:
         uses = Counter(chain(entities, *((head, tail) for head, _, tail in triples)))
         relations = [relation for _, relation, _ in triples]
         limits.check(max(map(len, [*uses, *relations]), default=0), limits.NAME_CHARS, "characters in a name")
-        phrases = pace(self._finder.find(list(uses), self._objects, noun_phrases=True))
+        phrases = paced(self._finder.find(list(uses), self._objects, noun_phrases=True))
         heads = found = {
             name: self._of_entity(name, spans) for name, spans in zip(uses, phrases, strict=True)
         }
         if modifiers:
-            phrases = pace(self._finder.find(list(uses), self._objects, self._listed, noun_phrases=True))
+            phrases = paced(self._finder.find(list(uses), self._objects, self._listed, noun_phrases=True))
             found = {name: self._of_entity(name, spans) for name, spans in zip(uses, phrases, strict=True)}
 
         size = sum(times * self._phi_size(name, found[name]) for name, times in uses.items())
@@ -197,7 +194,7 @@ class Abstractor:
         )
         limits.check(_ENVELOPE_BYTES + size, limits.REPLY_BYTES, "bytes in a reply")
 
-        phi = {name: self._phi(name, spans) for name, spans in pace(found.items())}
+        phi = {name: self._phi(name, spans) for name, spans in paced(found.items())}
         return Entities(
             entities=[_entity(name, heads[name]) for name in entities],
             phi=[
@@ -211,12 +208,10 @@ class Abstractor:
             ],
         )
 
-    def _find(
-        self, texts: Sequence[str], only_listed: bool, modifiers: bool, pace: Pace = iter
-    ) -> list[_Found]:
+    def _find(self, texts: Sequence[str], only_listed: bool, modifiers: bool) -> list[_Found]:
         found, mentions = [], 0
         heads = self._listed if only_listed else self._objects
-        for spans in pace(self._finder.find(texts, heads, self._listed if modifiers else None)):
+        for spans in paced(self._finder.find(texts, heads, self._listed if modifiers else None)):
             found.append(spans)
             if (mentions := mentions + len(spans)) > limits.MENTIONS:
                 raise TooLarge(f"This is past the limit of {limits.MENTIONS:,} mentions. Send less at once.")

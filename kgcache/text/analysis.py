@@ -6,9 +6,10 @@ from functools import partial
 from kgcache import limits
 from kgcache.lexicon import ENGLISH, Lexicon
 from kgcache.names import normalize
-from kgcache.text.abstractor import Abstractor, Pace
-from kgcache.trees.information import Analysis, judge_layers
-from kgcache.trees.scores import accuracy
+from kgcache.pacing import paced
+from kgcache.text.abstractor import Abstractor
+from kgcache.trees.measuring.information import Analysis, judge_layers
+from kgcache.trees.measuring.scores import accuracy
 from kgcache.trees.tree import ROOT, Tree
 
 __all__ = ["Analysis", "analyze", "held_out"]
@@ -16,11 +17,9 @@ __all__ = ["Analysis", "analyze", "held_out"]
 _NAME_WORDS = 5
 
 
-def analyze(
-    tree: Tree, samples: Sequence[tuple[str, str]], lexicon: Lexicon = ENGLISH, pace: Pace = iter
-) -> Analysis:
+def analyze(tree: Tree, samples: Sequence[tuple[str, str]], lexicon: Lexicon = ENGLISH) -> Analysis:
     """Judge each layer on (object or state, label) samples."""
-    return judge_layers(tree, samples, partial(_views, Abstractor(tree, lexicon), lexicon, pace), pace)
+    return judge_layers(tree, samples, partial(_views, Abstractor(tree, lexicon), lexicon))
 
 
 def held_out(tree: Tree, listed: Mapping[str, str], unlisted: Mapping[str, str]) -> float:
@@ -30,15 +29,13 @@ def held_out(tree: Tree, listed: Mapping[str, str], unlisted: Mapping[str, str])
     return accuracy(tree, listed, ((spans[0].entry.leaf if spans else ROOT, y) for spans, y in found))
 
 
-def _views(
-    abstractor: Abstractor, lexicon: Lexicon, pace: Pace, texts: Sequence[str]
-) -> dict[str, list[str]]:
+def _views(abstractor: Abstractor, lexicon: Lexicon, texts: Sequence[str]) -> dict[str, list[str]]:
     """s₀, φ₁ … φₙ of each sample: an object's classes, or a state's text as a policy would see it."""
     tree, views, size = abstractor.tree, {}, 0
     leaves = {found.ids: leaf for leaf, found in enumerate(tree.layers[0])}
     # "Clean mug" may be a name or a command, so the other samples decide.
-    are_names = 2 * sum(_looks_like_name(abstractor, lexicon, text) for text in pace(texts)) > len(texts)
-    for text in pace(texts):
+    are_names = 2 * sum(_looks_like_name(abstractor, lexicon, text) for text in paced(texts)) > len(texts)
+    for text in paced(texts):
         leaf = None
         if (entry := tree.listed.get(normalize(text))) and not entry.kept:
             leaf = entry.leaf

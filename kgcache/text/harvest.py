@@ -12,12 +12,12 @@ from kgcache.limits import NAME_CHARS
 from kgcache.names import normalize
 from kgcache.progress import Progress
 from kgcache.sources.source import Source
-from kgcache.text import grammar
 from kgcache.text.gazetteer import known_names
-from kgcache.text.layout import Uncoloured
 from kgcache.text.memo import Memo
-from kgcache.text.mentions import Finder
-from kgcache.text.readings import Meaning, Sense
+from kgcache.text.mentions import grammar
+from kgcache.text.mentions.finder import Finder
+from kgcache.text.mentions.layout import Uncoloured
+from kgcache.text.mentions.readings import Meaning, Sense
 from kgcache.trees.spec import TreeSpec
 from kgcache.trees.tree import Options, Tree
 

@@ -5,7 +5,7 @@ from typing import cast
 
 from kgcache import limits
 from kgcache.lexicon import Lexicon
-from kgcache.text.abstractor import Abstractor, Pace
+from kgcache.text.abstractor import Abstractor
 from kgcache.trees.tree import Tree
 
 _ENTRY_BYTES = 250  # a key's tuple, a dictionary's slot, and the headers of a string and of bytes
@@ -49,19 +49,19 @@ class CachingAbstractor(Abstractor):
         self._results, self._edition = results, edition
 
     def encode(
-        self, texts: Sequence[str], only_listed: bool = False, pace: Pace = iter, *, modifiers: bool = False
+        self, texts: Sequence[str], only_listed: bool = False, *, modifiers: bool = False
     ) -> list[bytes]:
         if _is_step(texts):
             question = f"{self._edition} {bool(only_listed)} {bool(modifiers)}"
             states = [self._results.get((question, text)) for text in texts]
             if missing := [at for at, state in enumerate(states) if state is None]:
-                new = super().encode([texts[at] for at in missing], only_listed, pace, modifiers=modifiers)
+                new = super().encode([texts[at] for at in missing], only_listed, modifiers=modifiers)
                 for at, state in zip(missing, new, strict=True):
                     states[at] = state
                     self._results.put((question, texts[at]), state)
             if sum(map(len, found := cast(list[bytes], states))) <= _WITHIN_LIMITS:
                 return found
-        return super().encode(texts, only_listed, pace, modifiers=modifiers)
+        return super().encode(texts, only_listed, modifiers=modifiers)
 
 
 def _is_step(texts: Sequence[str]) -> bool:

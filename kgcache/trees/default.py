@@ -4,7 +4,7 @@ import json
 import lzma
 from pathlib import Path
 
-from kgcache.trees.document import loads
+from kgcache.trees.formats.document import loads
 from kgcache.trees.tree import Tree
 
 SHIPPED = Path(__file__).parent / "default.json.xz"
@@ -30,7 +30,7 @@ def build_default_tree() -> Tree:
 
     from kgcache.lexicon import ENGLISH
     from kgcache.lexicon.links import Evidence
-    from kgcache.trees.build import build_tree
+    from kgcache.trees.building.build import build_tree
     from kgcache.trees.spec import TreeSpec
 
     index = ENGLISH.wordnet

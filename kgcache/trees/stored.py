@@ -4,9 +4,9 @@ from contextlib import suppress
 
 from kgcache.errors import DamagedStore, InvalidInput, NotFound
 from kgcache.names import normalize
-from kgcache.store.shelf import check_name
+from kgcache.store.named import check_name
 from kgcache.store.trees import Coverage, TreeStore, TreeSummary, pack
-from kgcache.trees import document
+from kgcache.trees.formats import document
 from kgcache.trees.spec import TreeSpec
 from kgcache.trees.tree import Tree
 
@@ -59,7 +59,9 @@ class StoredTrees(TreeStore):
 
 def _may_build(spec: TreeSpec, tree: Tree) -> bool:
     """False when the names or the options that `spec` gives show that it asks for another tree."""
-    from kgcache.trees.edges import user_id  # it loads the graph library, which abstracting does without
+    from kgcache.trees.building.edges import (
+        user_id,  # it loads the graph library, which abstracting does without
+    )
 
     listed, options = tree.listed.keys(), tree.options
     asked = set(map(normalize, (*spec.objects, *spec.keep, *spec.senses)))

@@ -20,7 +20,7 @@ from prometheus_client.utils import floatToGoString
 
 from kgcache.store.jobs import JobStore, State
 from kgcache.store.presence import Presence
-from kgcache.text.mentions import TOTALS
+from kgcache.text.mentions.finder import TOTALS
 
 _COUNTERS = {
     "errors": ("Requests refused or failed.", ["route", "status"]),

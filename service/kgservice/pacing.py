@@ -2,14 +2,27 @@
 
 import asyncio
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor
+from contextvars import copy_context
+from functools import partial
 from time import monotonic
-from typing import TypeVar
+from typing import TypeVar, TypeVarTuple
+
+from kgcache.pacing import PACER
 
 T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
 
 _SLICE_SECONDS = 0.002
 _PATIENCE_SECONDS = 0.01  # so that the work ends, however busy the loop
+
+
+async def run_giving_way(executor: Executor, work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
+    """Run `work` in a thread, where each of its `paced` loops pauses for the requests that are waiting."""
+    loop, context = asyncio.get_running_loop(), copy_context()
+    context.run(PACER.set, partial(giving_way, loop))
+    return await loop.run_in_executor(executor, partial(context.run, work, *arguments))
 
 
 def giving_way(loop: asyncio.AbstractEventLoop, items: Iterable[T]) -> Iterator[T]:

@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from typing import TYPE_CHECKING, Annotated, TypeVar, TypeVarTuple
 
 from fastapi import Depends, Path, Request
@@ -14,12 +13,12 @@ from kgcache.errors import Busy
 from kgcache.store.jobs import JobStore
 from kgcache.store.loaded import Loaded
 from kgcache.store.presence import Presence
-from kgcache.text.abstractor import Abstractor, Pace
+from kgcache.text.abstractor import Abstractor
 from kgcache.trees.tree import Tree
 from kgservice.budget import Budget
 from kgservice.jobs import Builds
 from kgservice.metrics import Metrics
-from kgservice.pacing import giving_way
+from kgservice.pacing import run_giving_way
 from kgservice.settings import ServerSettings
 
 if TYPE_CHECKING:
@@ -58,7 +57,7 @@ class Service:
     async def run(self, large: bool, work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
         """Small work runs on the event loop, since handing it to a thread would cost more than it does."""
         if large:
-            return await asyncio.get_running_loop().run_in_executor(self._large, work, *arguments)
+            return await run_giving_way(self._large, work, *arguments)
         return work(*arguments)
 
     async def run_long(self, work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
@@ -69,12 +68,9 @@ class Service:
             )
         self._long_works += 1
         try:
-            return await asyncio.get_running_loop().run_in_executor(self._long, work, *arguments)
+            return await run_giving_way(self._long, work, *arguments)
         finally:
             self._long_works -= 1
-
-    def pace(self, large: bool) -> Pace:
-        return partial(giving_way, asyncio.get_running_loop()) if large else iter
 
 
 def service_of(request: Request) -> Service:

@@ -6,8 +6,8 @@ import pytest
 
 from kgcache.errors import InvalidInput
 from kgcache.experiments import suites
-from kgcache.experiments.catalogue import configure
 from kgcache.experiments.experiment import Run
+from kgcache.experiments.registry import configure
 from kgcache.experiments.report import write_report
 from kgcache.experiments.sweep import Sweep
 from tests.policy.house import SEEN, UNSEEN, houses

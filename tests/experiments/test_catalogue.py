@@ -1,7 +1,7 @@
 import pytest
 
 from kgcache.errors import KGCacheError
-from kgcache.experiments.catalogue import configure
+from kgcache.experiments.registry import configure
 
 
 def test_flags_win_over_the_file_and_the_file_over_quick(tmp_path):

@@ -3,7 +3,7 @@ from math import log
 import pytest
 import torch
 
-from kgcache.experiments.poincare import distance, embed
+from kgcache.experiments.paper.poincare import distance, embed
 
 
 def test_distance_from_the_centre_is_twice_the_inverse_tanh():

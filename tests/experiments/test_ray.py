@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 from kgcache.errors import InvalidInput
-from kgcache.experiments.catalogue import configure
+from kgcache.experiments.registry import configure
 from kgcache.experiments.sweep import Sweep
 
 SMALL = {"quick": True, "length": 0.01, "tasks": ["ambiguous"], "methods": ["sum", "residual-q"]}

@@ -3,10 +3,10 @@ from statistics import fmean
 import pytest
 import torch
 
-from kgcache.experiments.catalogue import configure
+from kgcache.experiments.paper.toy import grow
+from kgcache.experiments.registry import configure
 from kgcache.experiments.report import group
 from kgcache.experiments.sweep import Sweep
-from kgcache.experiments.toy import grow
 
 
 def test_test_leaves_are_new_and_take_their_parents_action():

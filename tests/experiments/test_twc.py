@@ -5,12 +5,12 @@ import pytest
 import torch
 
 from kgcache.errors import InvalidInput
-from kgcache.experiments.baselines import HyperbolicScorer, LocationScorer, read_locations
-from kgcache.experiments.catalogue import configure
 from kgcache.experiments.experiment import Run
+from kgcache.experiments.paper.baselines import HyperbolicScorer, LocationScorer, read_locations
+from kgcache.experiments.paper.twc_games import generated_games, house_without
+from kgcache.experiments.registry import configure
 from kgcache.experiments.report import write_report
 from kgcache.experiments.sweep import Sweep, perform
-from kgcache.experiments.twc_games import generated_games, house_without
 from kgcache.policy.embeddings import Embeddings
 from kgcache.policy.history.commands import Phrase
 from kgcache.policy.history.network import Scorer

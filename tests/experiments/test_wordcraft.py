@@ -6,12 +6,12 @@ import torch
 from gymnasium.utils.env_checker import check_env
 
 from kgcache.errors import InvalidInput
-from kgcache.experiments.catalogue import configure
 from kgcache.experiments.experiment import Run
+from kgcache.experiments.paper.wordcraft_agent import Picker
+from kgcache.experiments.paper.wordcraft_game import Recipe, RecipeBook, WordcraftEnv
+from kgcache.experiments.registry import configure
 from kgcache.experiments.report import write_report
 from kgcache.experiments.sweep import Sweep
-from kgcache.experiments.wordcraft_agent import Picker
-from kgcache.experiments.wordcraft_game import Recipe, RecipeBook, WordcraftEnv
 
 # Each class of goal is made from its own pair of things, so a goal's class says all there is to know.
 MADE_FROM = {

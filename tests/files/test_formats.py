@@ -11,9 +11,9 @@ from msgspec.structs import replace
 
 from kgcache.errors import InvalidInput
 from kgcache.files import read_edges, read_names
-from kgcache.trees import document
-from kgcache.trees.build import build_tree
-from kgcache.trees.formats import FORMATS
+from kgcache.trees.building.build import build_tree
+from kgcache.trees.formats import document
+from kgcache.trees.formats.exports import FORMATS
 from kgcache.trees.spec import TreeSpec
 from kgcache.trees.tree import Class, Entry, Node
 from tests.trees.lists import SHOP, THINGS

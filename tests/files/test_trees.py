@@ -13,8 +13,8 @@ from typer.testing import CliRunner
 
 from kgcache.errors import InvalidInput
 from kgcache.lexicon import ENGLISH
-from kgcache.trees.files import Options, preview
-from kgcache.trees.formats import FORMATS
+from kgcache.trees.formats.exports import FORMATS
+from kgcache.trees.formats.inputs import Options, preview
 from kgservice.cli import app
 from tests.trees.lists import THINGS, build, labels
 

@@ -12,8 +12,8 @@ from typer.testing import CliRunner
 from kgcache.errors import InvalidInput
 from kgcache.games.cleanup import Cleanup, generate, plan
 from kgcache.games.household import household, read_places
-from kgcache.games.maker import INVENTORY
 from kgcache.games.textworld import Game
+from kgcache.games.textworld.maker import INVENTORY
 from kgservice.cli import games
 from tests.games.samples import SMALL
 

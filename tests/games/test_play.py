@@ -7,10 +7,10 @@ from random import Random
 import pytest
 
 from kgcache.errors import InvalidInput, StoreError
-from kgcache.games.compiler import compile_game, rules_of
-from kgcache.games.interpreter import Interpreter
-from kgcache.games.maker import INVENTORY, Layout, make_game
 from kgcache.games.textworld import Game, load_games
+from kgcache.games.textworld.compiler import compile_game, rules_of
+from kgcache.games.textworld.interpreter import Interpreter
+from kgcache.games.textworld.maker import INVENTORY, Layout, make_game
 
 textworld = pytest.importorskip("textworld")
 pytestmark = pytest.mark.filterwarnings("ignore:Game .* is not fully supported")

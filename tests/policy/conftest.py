@@ -3,8 +3,8 @@ import torch
 
 from kgcache.policy.agent import Agent
 from kgcache.policy.hyperparameters import Hyperparameters
-from kgcache.policy.survey import survey, tree_of
 from kgcache.policy.training import Trainer
+from kgcache.policy.training.survey import survey, tree_of
 from tests.policy.house import SEEN, houses
 
 

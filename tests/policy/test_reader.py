@@ -22,8 +22,8 @@ from kgcache.policy.reader.network import Network, TorchScorer
 from kgcache.policy.reader.policy import ReaderPolicy
 from kgcache.policy.reader.teacher import Teacher
 from kgcache.policy.step import Step
-from kgcache.policy.survey import survey, tree_of
 from kgcache.policy.training import Trainer
+from kgcache.policy.training.survey import survey, tree_of
 from kgcache.policy.transcripts import read_transcripts, write_transcripts
 from tests.policy.house import SEEN, houses
 from tests.policy.kitchen import ENGLISH, RENAMED, Kitchen

@@ -8,9 +8,9 @@ from kgcache.policy.embeddings import Embeddings
 from kgcache.policy.evaluation import evaluate, means
 from kgcache.policy.game import Turn
 from kgcache.policy.hyperparameters import Hyperparameters
-from kgcache.policy.runs import Run
 from kgcache.policy.step import Step
 from kgcache.policy.training import Trainer
+from kgcache.policy.training.runs import Run
 from tests.policy.house import SEEN, UNSEEN, houses
 
 

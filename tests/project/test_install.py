@@ -11,7 +11,7 @@ import pytest
 import requests
 
 from benchmarks.server import Server
-from kgcache import stock
+from kgcache import shipped
 
 ROOT = Path(__file__).parents[2]
 EXTRAS = (
@@ -65,6 +65,6 @@ def test_a_base_install_serves(origin, tmp_path, monkeypatch):
         )
         assert "<title>" in requests.get(server.url).text
         step = {"observation": "", "commands": ["look"]}
-        for policy in stock.POLICIES:
+        for policy in shipped.POLICIES:
             assert requests.post(f"{server.url}/policies/{policy}/act", json=step).json()["command"] == "look"
         assert requests.get(f"{server.url}/docs").ok

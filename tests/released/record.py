@@ -112,6 +112,8 @@ def record(pin):
         },
     }
     _write(pin / "facts.json", facts)
+    for earlier in HERE.glob("*/surface.json"):  # programs are held to the last release's manual alone
+        earlier.unlink()
     _write(pin / "surface.json", {"names": surface.shown_names()} | surface.surface(surface.shown_names()))
     shutil.rmtree("home/games")
     shutil.make_archive(str(pin / "home"), "xztar", "home")

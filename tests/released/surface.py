@@ -41,6 +41,9 @@ SHOWN = {
 }
 """The importable names that the manual shows."""
 
+WITHDRAWN = {"kgcache policies | --json": "kgcache policies list --json"}
+"""What the last release offered and this one does not, with what takes its place."""
+
 
 def shown_names():
     return [f"{home}{'.' if ':' in home else ':'}{name}" for home in SHOWN for name in SHOWN[home].split()]

@@ -1,6 +1,7 @@
 """What a release stored still opens, and what it offered still works."""
 
 import json
+from pathlib import Path
 
 import pytest
 
@@ -10,7 +11,7 @@ from kgcache.policy.agent import Agent
 from kgcache.policy.step import Step
 from kgclient import Client
 from tests.released import linker
-from tests.released.surface import shown_names, surface
+from tests.released.surface import WITHDRAWN, shown_names, surface
 
 
 def classes(tree, names):
@@ -74,20 +75,24 @@ def test_the_library_stores_and_removes_as_its_manual_shows(release, tmp_path):
     old, new = KGCache(release.home), KGCache(tmp_path / "new")
     assert new.trees.put("copy", old.tree("own"), replace=True)["id"] == old.trees.summary("own")["id"]
     assert new.policies.put("copy", old.policies.path("small"))["id"] == old.policies.summary("small")["id"]
-    for shelf in (new.policies, new.trees):
-        assert "copy" in [summary["name"] for summary in shelf.page(limit=100, offset=0)]
-        shelf.delete("copy")
-        assert "copy" not in [summary["name"] for summary in shelf.page()]
+    for store in (new.policies, new.trees):
+        assert "copy" in [summary["name"] for summary in store.page(limit=100, offset=0)]
+        store.delete("copy")
+        assert "copy" not in [summary["name"] for summary in store.page()]
 
 
-def test_its_routes_commands_settings_and_names_remain(release):
-    then = json.loads((release.folder / "surface.json").read_text())
+def test_the_routes_commands_settings_and_names_of_the_last_release_remain():
+    (pinned,) = Path(__file__).parent.glob("*/surface.json")
+    then = json.loads(pinned.read_text())
     now = surface(then["names"])
-    assert sorted(set(then["offers"]) - set(now["offers"])) == []
+    assert set(then["offers"]) - set(now["offers"]) == WITHDRAWN.keys()
     demands = set(now["must"]) - set(then["must"])
-    # The first release took an export there too, but did not describe it.
-    demands = {fact for fact in demands if not fact.startswith("PUT /trees/{tree} | body.")}
     assert sorted(fact for fact in demands if fact.split(" | ")[0] in then["offers"]) == []
+
+
+def test_the_changelog_says_what_to_use_in_place_of_what_was_withdrawn():
+    changelog = (Path(__file__).parents[2] / "CHANGELOG.md").read_text()
+    assert [instead for instead in WITHDRAWN.values() if instead not in changelog] == []
 
 
 def test_the_next_release_can_be_pinned():

@@ -3,7 +3,7 @@
 import subprocess
 
 from benchmarks.server import KGCACHE, Server
-from kgcache import KGCache, stock
+from kgcache import KGCache, shipped
 from kgcache.trees.default import default_tree
 
 
@@ -25,7 +25,7 @@ def test_the_server_says_so_and_update_keeps_the_old_under_their_ids(release):
     assert kg.tree().id == tree
     assert f"Replaced default. The earlier one is {tree}." in update(release.home).stdout
     assert kg.tree().id == default_tree().id
-    assert stock.outdated(kg.trees, kg.policies) == {}
+    assert shipped.outdated(kg.trees, kg.policies) == {}
     assert (kg.tree(tree).id, kg.agent(policy).id) == (tree, policy)
 
 

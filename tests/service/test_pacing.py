@@ -1,6 +1,8 @@
 import asyncio
 import time
+from contextvars import copy_context
 
+from kgcache.pacing import PACER
 from kgcache.text.abstractor import Abstractor
 from kgcache.trees.default import default_tree
 from kgservice import pacing
@@ -38,5 +40,7 @@ def test_every_text_is_a_chance_to_pause_when_read_and_when_rewritten():
             chances.append(item)
             yield item
 
-    assert abstractor.encode(texts, pace=pace) == abstractor.encode(texts)
+    context = copy_context()
+    context.run(PACER.set, pace)
+    assert context.run(abstractor.encode, texts) == abstractor.encode(texts)
     assert len(chances) == 2 * len(texts)

@@ -5,10 +5,10 @@ import json
 
 from kgcache.progress import silent
 from kgcache.settings import Settings
-from kgcache.sources.cache import EdgeCache
-from kgcache.sources.importing import import_files
+from kgcache.sources.cache.edges import EdgeCache
+from kgcache.sources.cache.importing import import_files
 from kgcache.sources.registry import open_sources
-from kgcache.trees.build import build_tree
+from kgcache.trees.building.build import build_tree
 from kgcache.trees.spec import TreeSpec
 
 

@@ -11,9 +11,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kgcache.errors import InvalidInput
-from kgcache.sources import upkeep
+from kgcache.sources.cache import upkeep
 from kgcache.sources.conceptnet import linkage
-from kgcache.trees import document
+from kgcache.trees.formats import document
 from tests.sources.cache import Cache, assertions, chain
 from tests.trees.lists import check_rules, labels, places
 

@@ -6,7 +6,7 @@ import hashlib
 import pytest
 
 from kgcache.errors import SourceUnavailable
-from kgcache.sources.importing import import_files
+from kgcache.sources.cache.importing import import_files
 from kgcache.sources.registry import provider_of
 from tests.sources.cache import assertions, chain
 from tests.sources.services import PREFIXES, Files, broken, healthy, html, status

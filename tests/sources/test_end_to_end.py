@@ -10,7 +10,7 @@ import requests
 from benchmarks import sources as samples
 from benchmarks.server import Server
 from kgcache.sources.registry import open_sources
-from kgcache.trees.scores import leave_one_out, pair_f1
+from kgcache.trees.measuring.scores import leave_one_out, pair_f1
 from tests.sources.cache import assertions
 from tests.sources.services import ConceptNet
 from tests.sources.test_ontologies import FOLDER

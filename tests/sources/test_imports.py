@@ -13,8 +13,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kgcache.errors import InvalidInput, NotFound, StoreError
-from kgcache.sources import upkeep
-from kgcache.sources.importing import import_files
+from kgcache.sources.cache import upkeep
+from kgcache.sources.cache.importing import import_files
 from tests.sources.cache import Cache, assertions, chain
 from tests.sources.services import PREFIXES, ConceptNet
 

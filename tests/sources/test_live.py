@@ -10,7 +10,7 @@ from types import SimpleNamespace
 import pytest
 
 from kgcache.errors import SourceUnavailable
-from kgcache.sources import remote, upkeep
+from kgcache.sources.cache import remote, upkeep
 from tests.sources import services
 from tests.sources.cache import assertions, chain, chains
 from tests.sources.services import FAULT_NAMES, FAULTS, ConceptNet, Reply, Sparql, healthy, status, timed_out

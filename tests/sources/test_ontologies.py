@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 from pyoxigraph import RdfFormat, serialize
 
 from kgcache.errors import InvalidInput, TooLarge
-from kgcache.sources import upkeep
-from kgcache.sources.importing import import_files
+from kgcache.sources.cache import upkeep
+from kgcache.sources.cache.importing import import_files
+from kgcache.sources.dumps.triples import triples
 from kgcache.sources.ontology.reading import is_ontology, loads
-from kgcache.sources.triples import triples
 from tests.sources.cache import chain
 from tests.sources.services import Files
 from tests.trees.lists import check_rules, ids, labels, places

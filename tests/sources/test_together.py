@@ -4,7 +4,7 @@ import pytest
 
 from kgcache import KGCache
 from kgcache.lexicon import ENGLISH
-from kgcache.trees import mining
+from kgcache.trees.building import mining
 from tests.sources.services import PREFIXES
 from tests.sources.test_ontologies import CELLS
 from tests.trees.lists import THINGS, check_rules, ids, labels, places

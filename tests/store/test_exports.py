@@ -8,7 +8,7 @@ import pytest
 from kgcache import KGCache
 from kgcache.errors import InvalidInput
 from kgcache.store.trees import pack
-from kgcache.trees import document
+from kgcache.trees.formats import document
 
 FIRST_FORMAT = (Path(__file__).parents[1] / "released/7ac3047/tree.json").read_bytes()
 CHECKSUM = "e47059312b96017bb8b74d605733cc04c2967c49744bc01dbc00154c463d30e8"

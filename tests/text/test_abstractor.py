@@ -5,8 +5,8 @@ import pytest
 from kgcache import limits
 from kgcache.errors import InvalidInput, TooLarge
 from kgcache.text.abstractor import Abstractor
-from kgcache.text.mentions import TOTALS
-from kgcache.trees.build import build_tree
+from kgcache.text.mentions.finder import TOTALS
+from kgcache.trees.building.build import build_tree
 from kgcache.trees.spec import TreeSpec
 from kgcache.trees.tree import Entry
 from tests.text.trees import listing

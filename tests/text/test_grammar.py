@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from kgcache.text.mentions import object_names
+from kgcache.text.mentions.finder import object_names
 from tests.text.trees import listing, marked, plain
 
 LINES = Path(__file__).with_name("marked.txt").read_text(encoding="utf-8").splitlines()

@@ -8,7 +8,7 @@ from kgcache import KGCache
 from kgcache.lexicon import ENGLISH
 from kgcache.text.abstractor import Abstractor
 from kgcache.text.harvest import harvest
-from kgcache.trees.build import build_tree
+from kgcache.trees.building.build import build_tree
 from kgcache.trees.spec import TreeSpec
 from kgcache.trees.tree import Entry
 from tests.text.trees import listing, marked, plain

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from kgcache.names import normalize
 from kgcache.text.abstractor import Abstractor
-from kgcache.text.tokens import split
+from kgcache.text.mentions.tokens import split
 from kgcache.trees.tree import Entry
 from tests.text.test_grammar import SENTENCES
 from tests.text.trees import listing, plain

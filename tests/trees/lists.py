@@ -8,7 +8,7 @@ from kgcache.lexicon import ENGLISH
 from kgcache.lexicon.links import Evidence, Link
 from kgcache.names import normalize
 from kgcache.sources.source import Mined
-from kgcache.trees.build import build_tree
+from kgcache.trees.building.build import build_tree
 from kgcache.trees.placement import place
 from kgcache.trees.spec import TreeSpec
 

@@ -1,5 +1,6 @@
 import random
 from collections import Counter, defaultdict
+from contextvars import copy_context
 from itertools import combinations, pairwise
 from math import log2
 
@@ -7,9 +8,10 @@ import pytest
 from pytest import approx
 
 from kgcache.errors import InvalidInput
+from kgcache.pacing import PACER
 from kgcache.text.analysis import analyze
-from kgcache.trees import bits
-from kgcache.trees.scores import leave_one_out, pair_f1
+from kgcache.trees.measuring import bits
+from kgcache.trees.measuring.scores import leave_one_out, pair_f1
 from tests.trees.lists import CATEGORIES, SHOP, THINGS, Given, build, labels
 
 ROOMS = {"groceries": "kitchen", "fashion": "bedroom", "seating": "lounge", "storage": "lounge"}
@@ -100,8 +102,9 @@ def test_commands_keep_their_verbs():
 
 
 def test_a_long_analysis_can_be_paused_at_every_sample():
-    pauses = []
-    analyze(build(edges=SHOP), SAMPLES, pace=lambda items: (pauses.append(x) or x for x in items))
+    pauses, context = [], copy_context()
+    context.run(PACER.set, lambda items: (pauses.append(x) or x for x in items))
+    context.run(analyze, build(edges=SHOP), SAMPLES)
     assert len(pauses) >= 4 * len(SAMPLES)
 
 

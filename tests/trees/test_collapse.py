@@ -5,8 +5,8 @@ import pytest
 
 from benchmarks.trees import PUBLISHED, SLACK, by_paper, labelled_lists
 from kgcache.errors import InvalidInput
-from kgcache.trees.bits import entropy
-from kgcache.trees.scores import leave_one_out, pair_f1
+from kgcache.trees.measuring.bits import entropy
+from kgcache.trees.measuring.scores import leave_one_out, pair_f1
 from tests.trees.lists import CATEGORIES, THINGS, build, ids, labels
 
 # Leaves at depths 4, 2 and 1.

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kgcache.errors import InvalidInput
-from kgcache.trees.diff import diff
+from kgcache.trees.measuring.diff import diff
 from tests.trees.lists import SHOP, THINGS, build, check_rules, ids, labels, path, places
 
 NEW = ["violin", "cello", "trumpet", "mango", "scarf", "zqxv", "hamster", "kettle", "bat"]

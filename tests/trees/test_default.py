@@ -3,8 +3,8 @@ import pytest
 from kgcache import limits
 from kgcache.lexicon import ENGLISH
 from kgcache.trees.default import build_default_tree, default_tree
-from kgcache.trees.diff import diff
-from kgcache.trees.document import dumps
+from kgcache.trees.formats.document import dumps
+from kgcache.trees.measuring.diff import diff
 from tests.trees.lists import build, labels
 
 

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from kgcache.errors import InvalidInput
 from kgcache.files import read_edges
-from kgcache.trees.document import dumps
+from kgcache.trees.formats.document import dumps
 from tests.trees.lists import SHOP, build, check_rules, ids, labels, places
 
 

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kgcache.trees.diff import diff
+from kgcache.trees.measuring.diff import diff
 from tests.trees.lists import Given, build
 
 NAMES = ["apple", "pear", "plum", "shirt", "coat", "saw"]

@@ -4,9 +4,9 @@ from kgcache.errors import InvalidInput
 from kgcache.text.abstractor import Abstractor
 from kgcache.text.actions import object_and_action
 from kgcache.text.analysis import analyze
-from kgcache.trees import document
-from kgcache.trees.diff import diff
-from kgcache.trees.refinement import refine
+from kgcache.trees.editing.refinement import refine
+from kgcache.trees.formats import document
+from kgcache.trees.measuring.diff import diff
 from tests.trees.lists import Given, build, labels
 
 CLASSES = {

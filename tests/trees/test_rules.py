@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from kgcache import KGCache
 from kgcache.errors import InvalidInput, TooLarge
 from kgcache.lexicon import ENGLISH
-from kgcache.trees.document import dumps, loads
+from kgcache.trees.formats.document import dumps, loads
 from kgcache.trees.spec import TreeSpec
 from tests.trees.lists import SHOP, THINGS, build, check_rules, ids, labels, places
 
@@ -58,7 +58,7 @@ def test_a_tree_survives_export_and_an_empty_derivation(objects, options):
 def test_the_same_bytes_come_from_processes_with_other_hash_seeds():
     script = """
 import hashlib
-from kgcache.trees.document import dumps
+from kgcache.trees.formats.document import dumps
 from tests.trees.lists import SHOP, THINGS, build
 mined = build(objects=list(set(THINGS)))
 trees = [

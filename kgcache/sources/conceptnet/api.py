@@ -5,9 +5,9 @@ from typing import Annotated
 
 from msgspec import Meta, Struct, field
 
+from kgcache.sources.cache.edge_files import Row
+from kgcache.sources.cache.remote import CutOff, Fault, Remote
 from kgcache.sources.conceptnet.terms import noun, to_row
-from kgcache.sources.imports import Row
-from kgcache.sources.remote import CutOff, Fault, Remote
 
 _PAGE = 1000  # the most that the API gives
 _PASSES = 12

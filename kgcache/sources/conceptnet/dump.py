@@ -6,10 +6,10 @@ from typing import Annotated
 
 import msgspec
 
+from kgcache.sources.cache.edge_files import Row
 from kgcache.sources.conceptnet.terms import PREFIX, Sense, noun, term, to_row
-from kgcache.sources.dumpfile import DumpFile
-from kgcache.sources.edgelist import read_pairs
-from kgcache.sources.imports import Row
+from kgcache.sources.dumps.dumpfile import DumpFile
+from kgcache.sources.dumps.edgelist import read_pairs
 
 _ASSERTION = re.compile(rb"/a/\[/r/|\t/r/\w+\t/c/[^\t\n]+\t/c/[^\t\n]+\t\{")
 _RELATIONS = {b"/r/IsA", b"/r/InstanceOf"}

@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from functools import cache
 
 from kgcache.lexicon import Lexicon
-from kgcache.sources.cache import Edge, distinct
+from kgcache.sources.cache.edges import Edge, distinct
+from kgcache.sources.cache.lookup import Lookup
 from kgcache.sources.conceptnet.terms import Sense, label, tags
 from kgcache.sources.conceptnet.terms import term as to_term
-from kgcache.sources.lookup import Lookup
 from kgcache.sources.spellings import plurals
 
 _UNTAGGED = 0.3  # what an edge of no particular sense counts for a tagged one

@@ -1,9 +1,9 @@
 """Where ConceptNet's edges come from."""
 
 from kgcache.settings import Settings
+from kgcache.sources.cache.provider import Provider
 from kgcache.sources.conceptnet import api, dump
-from kgcache.sources.download import Dump
-from kgcache.sources.provider import Provider
+from kgcache.sources.dumps.download import Dump
 
 
 def provider(name: str, title: str, settings: Settings) -> Provider:

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Mapping
 import networkx as nx
 
 from kgcache.progress import Progress
-from kgcache.sources.cache import Edge
+from kgcache.sources.cache.edges import Edge
 from kgcache.sources.conceptnet.graph import Graph
 
 Terms = tuple[str, ...]

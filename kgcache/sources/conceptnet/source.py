@@ -12,12 +12,12 @@ from kgcache.errors import InvalidInput
 from kgcache.lexicon import Lexicon
 from kgcache.lexicon.links import Evidence, Link
 from kgcache.progress import Progress
+from kgcache.sources.cache.lookup import Opener
 from kgcache.sources.conceptnet.clusters import cluster
 from kgcache.sources.conceptnet.graph import Graph
 from kgcache.sources.conceptnet.profiles import EVERYDAY, Profile, profiles
 from kgcache.sources.conceptnet.sets import Terms, climb
 from kgcache.sources.conceptnet.terms import PREFIX, label, term
-from kgcache.sources.lookup import Opener
 from kgcache.sources.source import Mined
 from kgcache.sources.spellings import first_known
 

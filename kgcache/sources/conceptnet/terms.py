@@ -4,7 +4,7 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from kgcache.sources.imports import Row
+from kgcache.sources.cache.edge_files import Row
 
 PREFIX = "cn:"
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from pyoxigraph import Literal, NamedNode, Quad, RdfFormat, parse
 
+from kgcache.sources.cache.edge_files import Row
 from kgcache.sources.dbpedia import vocabulary as v
-from kgcache.sources.dumpfile import DumpFile
-from kgcache.sources.edgelist import read_pairs
-from kgcache.sources.imports import Row
-from kgcache.sources.triples import reason, syntax_of, triples
+from kgcache.sources.dumps.dumpfile import DumpFile
+from kgcache.sources.dumps.edgelist import read_pairs
+from kgcache.sources.dumps.triples import reason, syntax_of, triples
 
 
 def read(dump: DumpFile) -> Iterator[Row]:

@@ -7,9 +7,9 @@ from functools import cache
 from kgcache.lexicon import Lexicon
 from kgcache.lexicon.wordnet import ROOT
 from kgcache.names import normalize
-from kgcache.sources.cache import Edge
+from kgcache.sources.cache.edges import Edge
+from kgcache.sources.cache.lookup import Lookup
 from kgcache.sources.dbpedia import vocabulary as v
-from kgcache.sources.lookup import Lookup
 
 _HOPS = 4  # of redirects, and of hypernyms, which drift
 _DEPTH = 30

@@ -7,9 +7,9 @@ from kgcache.lexicon import Lexicon
 from kgcache.lexicon.links import Evidence, Link
 from kgcache.lexicon.wordnet import WordNet
 from kgcache.names import normalize
+from kgcache.sources.cache.lookup import Lookup
 from kgcache.sources.dbpedia import vocabulary as v
 from kgcache.sources.dbpedia.hierarchy import Hierarchy, label
-from kgcache.sources.lookup import Lookup
 
 _SENSES = 40  # a disambiguation page may list hundreds
 _RUNNERS_UP = 3

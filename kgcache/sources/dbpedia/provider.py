@@ -1,9 +1,9 @@
 """Where DBpedia's edges come from."""
 
 from kgcache.settings import Settings
+from kgcache.sources.cache.provider import Provider
 from kgcache.sources.dbpedia import dump, sparql
-from kgcache.sources.download import Dump
-from kgcache.sources.provider import Provider
+from kgcache.sources.dumps.download import Dump
 
 _DUMPS = (
     "ontologies/dbpedia.org/ontology--DEV/2023.02.21-124003/ontology--DEV_type=parsed_sorted.nt",

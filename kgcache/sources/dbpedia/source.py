@@ -10,10 +10,10 @@ from kgcache.errors import InvalidInput
 from kgcache.lexicon import Lexicon
 from kgcache.lexicon.links import Evidence, Link
 from kgcache.progress import Progress
+from kgcache.sources.cache.lookup import Lookup, Opener
 from kgcache.sources.dbpedia import vocabulary as v
 from kgcache.sources.dbpedia.hierarchy import Hierarchy
 from kgcache.sources.dbpedia.pages import Pages
-from kgcache.sources.lookup import Lookup, Opener
 from kgcache.sources.source import Mined
 from kgcache.sources.spellings import first_known
 

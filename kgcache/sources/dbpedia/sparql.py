@@ -7,9 +7,9 @@ from functools import partial
 from msgspec import Struct
 from pyoxigraph import Literal, NamedNode
 
+from kgcache.sources.cache.edge_files import Row
+from kgcache.sources.cache.remote import CutOff, Remote
 from kgcache.sources.dbpedia import vocabulary as v
-from kgcache.sources.imports import Row
-from kgcache.sources.remote import CutOff, Remote
 
 _PAGE = 2000
 _ROWS = 100_000

@@ -3,7 +3,7 @@
 import re
 from urllib.parse import unquote
 
-from kgcache.sources.imports import Row
+from kgcache.sources.cache.edge_files import Row
 
 RESOURCE, CLASS, YAGO = "dbr:", "dbo:", "yago:"
 LABELLED = "label:"

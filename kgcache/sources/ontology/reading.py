@@ -10,13 +10,13 @@ from typing import Any
 from kgcache import limits
 from kgcache.errors import InvalidInput
 from kgcache.limits import MIB
+from kgcache.pacing import paced
+from kgcache.sources.dumps.triples import Read, syntax_of, triples
 from kgcache.sources.ontology import obo, rdf
 from kgcache.sources.ontology.model import Ontology
-from kgcache.sources.triples import Read, syntax_of, triples
 
 FORMATS = "OWL, RDFS or SKOS (as RDF/XML, Turtle, N-Triples or JSON-LD), or OBO"
 
-Pace = Callable[[Iterable[Any]], Iterable[Any]]
 
 _HEAD = MIB // 16
 _OBO = re.compile(rb"(?im)^[ \t]*(format-version:|\[Term\]\s*^[ \t]*\w+:)")
@@ -32,23 +32,25 @@ def is_ontology(data: bytes) -> bool:
     )
 
 
-def loads(data: bytes, name: str = "The file", pace: Pace = iter) -> Ontology:
-    r"""A file that came in a request, and so has a request's limits. Its statements pass through `pace`.
+def loads(data: bytes, name: str = "The file") -> Ontology:
+    r"""A file that came in a request, and so has a request's limits.
 
     >>> ontology = loads(b"[Term]\nid: X:1\nname: pear\nis_a: X:2\n\n[Term]\nid: X:2\nname: fruit")
     >>> [(id, term.label, term.parents) for id, term in ontology.terms.items()]
     [('X:1', 'pear', ['X:2']), ('X:2', 'fruit', [])]
     """
     data = data.removeprefix(codecs.BOM_UTF8)
-    return load(name, data[:_HEAD], io.BytesIO(data).read, lambda statements: _limited(pace(statements)))
+    return load(name, data[:_HEAD], io.BytesIO(data).read, lambda statements: _limited(paced(statements)))
 
 
-def load(name: str, head: bytes, read: Read, pace: Pace = iter) -> Ontology:
+def load(
+    name: str, head: bytes, read: Read, through: Callable[[Iterable[Any]], Iterable[Any]] = iter
+) -> Ontology:
     """`read` gives the whole file, which begins with `head`."""
     if syntax := syntax_of(head):
-        ontology = rdf.read(pace(triples(name, read, syntax)))
+        ontology = rdf.read(through(triples(name, read, syntax)))
     elif _OBO.search(head):
-        ontology = obo.read(pace(_lines(name, read)))
+        ontology = obo.read(through(_lines(name, read)))
     elif _OTHER_OWL.search(head):
         raise InvalidInput(f"{name} is OWL in functional or Manchester syntax. Save it as RDF/XML or Turtle.")
     else:

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from kgcache.names import normalize
-from kgcache.sources.dumpfile import DumpFile
-from kgcache.sources.imports import Row
+from kgcache.sources.cache.edge_files import Row
+from kgcache.sources.dumps.dumpfile import DumpFile
 from kgcache.sources.ontology.model import Standing
 from kgcache.sources.ontology.reading import load
 

@@ -10,8 +10,8 @@ from kgcache.errors import InvalidInput
 from kgcache.lexicon import Lexicon
 from kgcache.lexicon.links import Evidence, Link
 from kgcache.progress import Progress
-from kgcache.sources.cache import Edge, imported_edges
-from kgcache.sources.imports import Imports
+from kgcache.sources.cache.edge_files import Imports
+from kgcache.sources.cache.edges import Edge, imported_edges
 from kgcache.sources.ontology import rows
 from kgcache.sources.ontology.model import Standing, cut_cycles
 from kgcache.sources.source import Mined

@@ -4,8 +4,8 @@ import math
 
 from pydantic import BaseModel, Field
 
-from kgcache.trees.browse.catalog import Catalog, Place, catalog
 from kgcache.trees.browse.concepts import Concept, concept_view
+from kgcache.trees.browse.index import Catalog, Place, catalog
 from kgcache.trees.browse.page import PAGE_SIZE, Page, page
 from kgcache.trees.tree import ROOT, Tree
 

@@ -5,7 +5,7 @@ from itertools import zip_longest
 from pydantic import BaseModel, Field
 
 from kgcache.errors import NotFound
-from kgcache.trees.browse.catalog import Catalog, catalog
+from kgcache.trees.browse.index import Catalog, catalog
 from kgcache.trees.browse.page import PAGE_SIZE, Page, page
 from kgcache.trees.tree import Tree
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from pydantic import BaseModel, Field
 
 from kgcache.names import normalize
-from kgcache.trees.browse.catalog import Catalog
+from kgcache.trees.browse.index import Catalog
 from kgcache.trees.placement import place
 from kgcache.trees.spec import TreeSpec
 from kgcache.trees.tree import Entry, Tree

@@ -10,9 +10,9 @@ from weakref import WeakKeyDictionary
 from cachetools import cached
 from pydantic import BaseModel, Field
 
-from kgcache.trees.bits import entropy
-from kgcache.trees.browse.catalog import Catalog, catalog
+from kgcache.trees.browse.index import Catalog, catalog
 from kgcache.trees.browse.objects import status
+from kgcache.trees.measuring.bits import entropy
 from kgcache.trees.tree import ROOT, Tree
 
 EXAMPLES = 4

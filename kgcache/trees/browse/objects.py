@@ -7,9 +7,9 @@ from pydantic import BaseModel, Field
 from kgcache.errors import NotFound
 from kgcache.lexicon.wordnet import WordNet
 from kgcache.names import normalize
-from kgcache.trees.browse.catalog import Catalog, catalog
 from kgcache.trees.browse.classes import LayerClass, class_view
 from kgcache.trees.browse.concepts import Concept, concept_view
+from kgcache.trees.browse.index import Catalog, catalog
 from kgcache.trees.browse.page import PAGE_SIZE, Page, page
 from kgcache.trees.placement import place
 from kgcache.trees.tree import ROOT, Entry, Tree

@@ -5,9 +5,9 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from kgcache.names import normalize
-from kgcache.trees.browse.catalog import Catalog, Place, catalog
 from kgcache.trees.browse.classes import LayerClass, class_view
 from kgcache.trees.browse.concepts import concept_view
+from kgcache.trees.browse.index import Catalog, Place, catalog
 from kgcache.trees.browse.page import PAGE_SIZE, Page, page
 from kgcache.trees.placement import place
 from kgcache.trees.tree import Entry, Tree

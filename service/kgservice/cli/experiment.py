@@ -39,7 +39,7 @@ def experiment(
     """Run one of the paper's experiments, or measure what abstraction is worth. Repeat it to resume."""
     if workers and ray:
         raise InvalidInput("Give --workers or --ray, not both: a cluster shares out its own cores.")
-    from kgcache.experiments.catalogue import configure
+    from kgcache.experiments.registry import configure
     from kgcache.experiments.report import write_report
     from kgcache.experiments.sweep import Sweep
 

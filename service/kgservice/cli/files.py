@@ -12,7 +12,7 @@ from kgservice.cli.output import read_file, show
 
 if TYPE_CHECKING:
     from kgcache.files.reading import Choice, Options
-    from kgcache.trees.files import Kind, Parsed, Preview
+    from kgcache.trees.formats.inputs import Kind, Parsed, Preview
     from kgcache.trees.tree import Tree
 
 Column = Annotated[str | None, typer.Option(help="The heading or number of the column of names.")]
@@ -57,8 +57,8 @@ def read(kind: "Kind", path: Path, options: "Options", names: Path | None = None
 
 def read_tree(path: Path, options: "Options", names: Path | None) -> "Tree | Preview":
     """An exported tree, or the edges of any other hierarchy."""
-    from kgcache.trees import document
-    from kgcache.trees.files import as_utf8
+    from kgcache.trees.formats import document
+    from kgcache.trees.formats.inputs import as_utf8
 
     def reader(data: bytes) -> "Tree | Preview":
         text = as_utf8(data, options.encoding)
@@ -96,7 +96,7 @@ def show_previews(previews: Sequence["Preview"], as_json: bool) -> None:
 
 def _answered(kind: "Kind", data: bytes, options: "Options", names: Path | None) -> "Preview":
     from kgcache.lexicon import ENGLISH
-    from kgcache.trees.files import preview
+    from kgcache.trees.formats.inputs import preview
 
     found = preview(ENGLISH, kind, data, options, read_file(names, bytes) if names else None)
     if found.question:

@@ -75,8 +75,8 @@ def compile_games(
     as_json: Json = False,
 ) -> None:
     """Compile games now, rather than when they are first played."""
-    from kgcache.games.compiler import compile_game
     from kgcache.games.textworld import game_files
+    from kgcache.games.textworld.compiler import compile_game
 
     paths = [path for folder in folders for path in game_files(folder)]
     stories = []

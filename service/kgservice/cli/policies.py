@@ -9,15 +9,11 @@ import typer
 from kgcache.store.atomic import atomic_write
 from kgservice.cli.output import Json, Replace, open_cache, progress_bar, show
 
-app = typer.Typer(help="List, import, export, analyse and delete policies.", rich_markup_mode=None)
+app = typer.Typer(
+    help="List, import, export, analyse and delete policies.", rich_markup_mode=None, no_args_is_help=True
+)
 
 Policy = Annotated[str, typer.Argument(help="A policy's name or id.")]
-
-
-@app.callback(invoke_without_command=True)
-def _default(context: typer.Context, as_json: Json = False) -> None:
-    if context.invoked_subcommand is None:
-        list_policies(as_json)
 
 
 @app.command("list")

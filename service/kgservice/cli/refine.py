@@ -21,7 +21,7 @@ def refine(
     """Split and merge TREE's finest classes so that they predict the rewarded commands, and store the result."""
     from kgcache.policy.refining import refine_by_reward
     from kgcache.policy.transcripts import read_transcripts
-    from kgcache.trees.diff import diff
+    from kgcache.trees.measuring.diff import diff
 
     cache = open_cache()
     abstractor = cache.abstractor(tree)

@@ -71,8 +71,8 @@ def serve(
 
 def _prepare_store(preload: Path | None) -> None:
     """Before any worker starts, so that a bad store or file is one line of error."""
-    from kgcache import stock
-    from kgcache.trees import document
+    from kgcache import shipped
+    from kgcache.trees.formats import document
 
     cache = open_cache()
     for file in sorted(preload.iterdir()) if preload else ():
@@ -82,7 +82,7 @@ def _prepare_store(preload: Path | None) -> None:
             cache.trees.put(file.stem, read_file(file, document.loads), replace=True)
         elif file.suffix.lower() == ".safetensors":
             cache.policies.put(file.stem, file, replace=True)
-    if names := stock.outdated(cache.trees, cache.policies):
+    if names := shipped.outdated(cache.trees, cache.policies):
         typer.echo(
             f"This release ships {', '.join(names)}, and this data folder keeps what it had. "
             "`kgcache update` takes them, and leaves the old ones under their ids.",

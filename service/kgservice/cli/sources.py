@@ -33,7 +33,7 @@ def import_(
     as_json: Json = False,
 ) -> None:
     """Add files to the cache, or download and add the official dumps. Imports add up."""
-    from kgcache.sources.importing import import_files
+    from kgcache.sources.cache.importing import import_files
 
     with progress_bar() as progress:
         imports = import_files(_settings(), source.lower(), files or (), progress)
@@ -52,7 +52,7 @@ def import_(
 @app.command("list")
 def list_(as_json: Json = False) -> None:
     """List each source's imported files and cached live answers."""
-    from kgcache.sources.upkeep import holdings
+    from kgcache.sources.cache.upkeep import holdings
 
     held = holdings(_settings())
     rows: list[tuple[object, ...]] = []
@@ -76,7 +76,7 @@ def refresh(
     as_json: Json = False,
 ) -> None:
     """Ask the live service again for the answers that are cached. Stored trees do not change."""
-    from kgcache.sources import upkeep
+    from kgcache.sources.cache import upkeep
 
     with progress_bar() as progress:
         count = upkeep.refresh(_settings(), source.lower(), timedelta(days=older_than), progress)
@@ -89,7 +89,7 @@ def remove(
     origin: Annotated[str, typer.Argument(help="An origin or an id, as `sources list` shows it.")],
 ) -> None:
     """Take an imported file, or a live service's answers, out of the cache. Stored trees do not change."""
-    from kgcache.sources import upkeep
+    from kgcache.sources.cache import upkeep
 
     upkeep.remove(_settings(), source.lower(), origin)
 

@@ -11,7 +11,7 @@ from kgservice.cli.output import Json, TreeRef, open_cache, show
 
 def diff(tree: TreeRef, other: TreeRef, as_json: Json = False) -> None:
     """Show what OTHER changes in TREE."""
-    from kgcache.trees.diff import diff
+    from kgcache.trees.measuring.diff import diff
 
     cache = open_cache()
     found = diff(cache.tree(tree), cache.tree(other))

@@ -54,13 +54,13 @@ def train(
     import torch
 
     from kgcache.games.catalog import open_games
-    from kgcache.policy import runs, survey
     from kgcache.policy.architectures import HISTORY
     from kgcache.policy.bundle import check_room
     from kgcache.policy.embeddings import Embeddings, read
     from kgcache.policy.evaluation import means
-    from kgcache.policy.training import Trainer, find_device
-    from kgcache.store.shelf import check_name
+    from kgcache.policy.training import runs, survey
+    from kgcache.policy.training.trainer import Trainer, find_device
+    from kgcache.store.named import check_name
 
     torch.set_num_threads(1)  # the products are too small to share out, and one thread is repeatable
     find_device(device)

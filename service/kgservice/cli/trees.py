@@ -69,7 +69,7 @@ def export(
 ) -> None:
     """Write a tree out. JSON imports again with the same id."""
     from kgcache.store.atomic import atomic_write
-    from kgcache.trees.formats import FORMATS
+    from kgcache.trees.formats.exports import FORMATS
 
     writers = {str(name): each.write for name, each in FORMATS.items()}
     suffixes = {each.suffix: name for name, each in FORMATS.items()} | {f".{name}": name for name in FORMATS}

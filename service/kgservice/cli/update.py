@@ -12,18 +12,18 @@ def update(
     names: Annotated[list[str] | None, typer.Argument(help="Only these, such as default or tidy.")] = None,
 ) -> None:
     """Take the tree and the policies that this release ships. Those they replace stay under their ids."""
-    from kgcache import stock
+    from kgcache import shipped
 
     for name in names or ():
-        if name not in stock.NAMES:
-            raise NotFound.among("shipped tree or policy", name, stock.NAMES)
+        if name not in shipped.NAMES:
+            raise NotFound.among("shipped tree or policy", name, shipped.NAMES)
     cache = open_cache()
     old = {
         name: id
-        for name, id in stock.outdated(cache.trees, cache.policies).items()
+        for name, id in shipped.outdated(cache.trees, cache.policies).items()
         if not names or name in names
     }
-    stock.take(cache.trees, cache.policies, old)
+    shipped.take(cache.trees, cache.policies, old)
     for name, id in old.items():
         typer.echo(f"Replaced {name}. The earlier one is {id}." if id else f"Added {name}.")
     if not old:

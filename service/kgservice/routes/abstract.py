@@ -10,8 +10,9 @@ from typing_extensions import TypedDict
 
 from kgcache import limits
 from kgcache.lexicon import LINKER
+from kgcache.pacing import paced
 from kgcache.store.trees import DEFAULT
-from kgcache.text.abstractor import Abstractor, Entities, Pace
+from kgcache.text.abstractor import Abstractor, Entities
 from kgcache.text.wording import Worded, WordedState, reword
 from kgcache.trees.spec import Name, Text
 from kgservice.reference import returns
@@ -77,8 +78,8 @@ class EntitiesAnswer(Answer, Entities):
 
 @router.post("/abstract", summary="Abstract a text", responses=returns(TextAnswer))
 async def abstract(request: Request, body: TextQuestion) -> Response:
-    def work(abstractor: Abstractor, pace: Pace) -> bytes:
-        (state,) = abstractor.encode([body.text], body.only_listed, pace, modifiers=body.modifiers)
+    def work(abstractor: Abstractor) -> bytes:
+        (state,) = abstractor.encode([body.text], body.only_listed, modifiers=body.modifiers)
         if body.annotate or body.articles:
             return json.encode(_worded(request, abstractor, body, [body.text], [state])["states"][0])
         return state
@@ -88,10 +89,10 @@ async def abstract(request: Request, body: TextQuestion) -> Response:
 
 @router.post("/abstract/batch", summary="Abstract a whole step", responses=returns(BatchAnswer))
 async def abstract_batch(request: Request, body: BatchQuestion) -> Response:
-    def work(abstractor: Abstractor, pace: Pace) -> bytes:
-        states = abstractor.encode(body.texts, body.only_listed, pace, modifiers=body.modifiers)
+    def work(abstractor: Abstractor) -> bytes:
+        states = abstractor.encode(body.texts, body.only_listed, modifiers=body.modifiers)
         if body.annotate or body.articles or body.originals:
-            return json.encode(_worded(request, abstractor, body, body.texts, pace(states), body.originals))
+            return json.encode(_worded(request, abstractor, body, body.texts, paced(states), body.originals))
         return b'{"states":[%b]}' % b",".join(states)
 
     return await _answer(request, body.tree, work)
@@ -101,8 +102,8 @@ async def abstract_batch(request: Request, body: BatchQuestion) -> Response:
     "/abstract/entities", summary="Abstract a set, sequence or graph", responses=returns(EntitiesAnswer)
 )
 async def abstract_entities(request: Request, body: EntitiesQuestion) -> Response:
-    def work(abstractor: Abstractor, pace: Pace) -> bytes:
-        return json.encode(abstractor.entities(body.entities, body.triples, pace, modifiers=body.modifiers))
+    def work(abstractor: Abstractor) -> bytes:
+        return json.encode(abstractor.entities(body.entities, body.triples, modifiers=body.modifiers))
 
     return await _answer(request, body.tree, work)
 
@@ -119,10 +120,10 @@ def _worded(
     return reword(lexicon, abstractor.tree, texts, decoded, options.annotate, options.articles, originals)
 
 
-async def _answer(request: Request, tree: str, work: Callable[[Abstractor, Pace], bytes]) -> Response:
+async def _answer(request: Request, tree: str, work: Callable[[Abstractor], bytes]) -> Response:
     """The JSON object that `work` makes, opened by the tree's id and the linker's version."""
     service, large = service_of(request), is_large(request)
     abstractor = await service.abstractor(tree)
-    fields = await service.run(large, work, abstractor, service.pace(large))
+    fields = await service.run(large, work, abstractor)
     service.metrics.count_words()
     return reply(b'{"tree":"%b","linker":%d,%b' % (abstractor.tree.id.encode(), LINKER, fields[1:]))

@@ -7,7 +7,7 @@ from fastapi import Depends, Query, Request, Response
 from kgcache import limits
 from kgcache.errors import InvalidInput
 from kgcache.files.reading import Options, some
-from kgcache.trees.files import Kind, Parsed, Preview, preview
+from kgcache.trees.formats.inputs import Kind, Parsed, Preview, preview
 from kgservice.bodies import read
 from kgservice.reference import returns, takes_file
 from kgservice.routing import body_limit, new_router, reply
@@ -30,9 +30,7 @@ async def _preview(
 ) -> Preview:
     data = await read(request, limits.TREE_BYTES)
     data, names = (data, None) if names_at is None else (data[:names_at], data[names_at:])
-    return await service.run_long(
-        preview, service.cache.lexicon, kind, data, options, names, service.pace(True)
-    )
+    return await service.run_long(preview, service.cache.lexicon, kind, data, options, names)
 
 
 ThePreview = Annotated[Preview, Depends(_preview)]

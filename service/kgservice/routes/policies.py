@@ -1,6 +1,6 @@
 """Storing policies, and acting with them."""
 
-from typing import Annotated, TypedDict
+from typing import TYPE_CHECKING, Annotated, TypedDict
 
 import fastapi
 from fastapi import Request, Response
@@ -8,14 +8,18 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, ConfigDict, Field
 
 from kgcache import limits
+from kgcache.pacing import paced
 from kgcache.policy.memory import policy_of
 from kgcache.policy.step import EXAMPLE, Decision, Step
+from kgcache.store.named import check_name
 from kgcache.store.policies import PolicySummary
-from kgcache.store.shelf import check_name
 from kgservice.reference import returns, takes_file
 from kgservice.routes.paging import Limit, Offset
 from kgservice.routing import WRITE, body_limit, download, is_large, new_router, reply, saved
 from kgservice.state import TheService, service_of
+
+if TYPE_CHECKING:
+    from kgcache.policy.agent import Agent
 
 router = new_router("policies")
 
@@ -108,6 +112,10 @@ async def _decide(request: Request, policy: str, steps: list[Step]) -> list[Deci
         agent = await service.agent(
             policies.resolve(policy) if began is None else policies.continuing(policy, began)
         )
-        answers = await service.run(large, agent.act_batch, service.pace(large)(steps[n] for n in numbers))
+        answers = await service.run(large, _act_batch, agent, [steps[n] for n in numbers])
         decisions.update(zip(numbers, answers, strict=True))
     return [decisions[number] for number in range(len(steps))]
+
+
+def _act_batch(agent: "Agent", steps: list[Step]) -> list[Decision]:
+    return agent.act_batch(paced(steps))

@@ -23,7 +23,7 @@ class SourceList(BaseModel):
 @router.get("/sources", summary="List the sources", response_model=SourceList)
 def list_sources(service: TheService) -> Response:
     """Those that are built in, then the ontologies that `kgcache sources import` has added."""
-    from kgcache.sources.upkeep import holdings
+    from kgcache.sources.cache.upkeep import holdings
 
     sources = [
         SourceSummary(name=held.source, title=held.title, ready=held.ready, licence=held.licence)

@@ -1,16 +1,14 @@
 """Exporting, comparing and analysing trees."""
 
-from functools import partial
-
 from fastapi import Request, Response
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, ConfigDict, Field
 
 from kgcache import limits
 from kgcache.text.analysis import Analysis, analyze
-from kgcache.trees.diff import Diff, diff
-from kgcache.trees.document import Document
-from kgcache.trees.formats import FORMATS, FormatName
+from kgcache.trees.formats.document import Document
+from kgcache.trees.formats.exports import FORMATS, FormatName
+from kgcache.trees.measuring.diff import Diff, diff
 from kgcache.trees.spec import Name, Text
 from kgservice.bodies import download
 from kgservice.reference import returns, schema_of
@@ -60,4 +58,4 @@ async def diff_trees(service: TheService, found: TheTree, other: TreeRef) -> Res
 async def analyze_tree(request: Request, tree: TreeRef, body: Samples) -> Response:
     service = service_of(request)
     found = (await service.abstractor(tree)).tree
-    return reply(await service.run_long(partial(analyze, pace=service.pace(True)), found, body.samples))
+    return reply(await service.run_long(analyze, found, body.samples))

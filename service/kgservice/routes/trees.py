@@ -10,9 +10,9 @@ from pydantic import ConfigDict, Field
 
 from kgcache import limits
 from kgcache.store.jobs import ACTIVE, Job
-from kgcache.store.shelf import check_name
+from kgcache.store.named import check_name
 from kgcache.store.trees import TreeSummary
-from kgcache.trees import document
+from kgcache.trees.formats import document
 from kgcache.trees.spec import Name, TreeSpec
 from kgservice.problems import problem
 from kgservice.reference import returns, takes_json

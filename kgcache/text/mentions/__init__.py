@@ -1,0 +1,1 @@
+"""Finding where a text mentions an object: tokens, their parts of speech, noun phrases and names."""

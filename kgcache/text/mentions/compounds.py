@@ -1,0 +1,138 @@
+"""Names of several tokens: where they occur, and which part of each its class replaces."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from kgcache.lexicon import Lexicon
+from kgcache.lexicon.ids import is_synset_id
+from kgcache.lexicon.tags import Tag, tags_named
+from kgcache.names import normalize
+from kgcache.text.mentions import grammar
+from kgcache.text.mentions.tagger import Tagged
+from kgcache.text.mentions.tokens import key, split_name
+from kgcache.trees.tree import Entry
+
+_LONGEST_LEMMA = 6  # in tokens
+_MAY_END = tags_named("open_class present direction adverb_or_noun number")
+_MAY_BEGIN = tags_named("open_class adverb direction adverb_or_noun number")
+_BEFORE_NOUN = tags_named("article adjective")
+_BEFORE_OBJECT = tags_named("article adjective participle adjective_or_verb verb any_preposition")
+_WORDS = tags_named("open_class present modal_or_noun adverb_or_noun")
+_PREPOSITIONS = tags_named("any_preposition")
+# A word in -s may yet prove a verb, and then the word before it is the head: "a dog runs".
+_ENDING = {Tag.VERB_OR_PLURAL: Tag.PLURAL_OR_VERB, Tag.PLURAL_OR_VERB: Tag.PLURAL, Tag.PLURAL: Tag.PLURAL}
+_AS_LAST = {tag.value: _ENDING.get(tag, Tag.NOUN).encode() for tag in Tag}
+_NOUN, _VERB, _HEAD = Tag.NOUN.encode(), Tag.VERB.value, Tag.HEAD.value
+
+Heads = dict[int, tuple[int, int, str]]
+"""By the last token of a name: the first and last token of its head, and the name."""
+
+
+class Compound(NamedTuple):
+    lexical: bool
+    """WordNet has it, so its words may also meet by chance: "a battery", "in basket", "drop cloth"."""
+    before: int
+    after: int
+    """The tokens of the name that stay, on either side of its head."""
+
+
+def find_compounds(tagged: Tagged, tags: str, known: Mapping[str, Compound]) -> tuple[str, Heads]:
+    """Tag each longest name as nouns."""
+    tokens, marked = tagged.tokens, bytearray(tags, "ascii")
+    found, reach = {}, 0
+    for first in tagged.beginnings:
+        last, longer = first + 1, tokens[first].longer
+        if first > reach and tokens[first].word == tokens[last].word and tags[first] in grammar.NOUNS:
+            marked[first] = ord(_HEAD)  # No noun modifies itself.
+        while branch := longer.get(tokens[last].word):
+            if branch.name and last > reach:
+                lexical, before, after = known[branch.name]
+                if not lexical or _reads_as_noun(tags, first, last):
+                    marked[first : last + 1] = _as_nouns(last - first, tags[last])
+                    found[last] = first + before, last - after, branch.name
+                    reach = last
+            last, longer = last + 1, branch.longer
+    return marked.decode(), found
+
+
+def _as_nouns(modifiers: int, head: str) -> bytes:
+    if head == _HEAD:
+        return (Tag.PREFIX * modifiers + head).encode()
+    return _NOUN * modifiers + _AS_LAST[head]
+
+
+def _reads_as_noun(tags: str, first: int, last: int) -> bool:
+    """Not "the hanger on the wall", "take a battery" or "drop cloth", but "take drop cloth"."""
+    if tags[last] not in _MAY_END:
+        return False
+    if tags[first] == _VERB:
+        return tags[first - 1] in _BEFORE_OBJECT
+    return tags[first] in _MAY_BEGIN or tags[first - 1] in _BEFORE_NOUN
+
+
+def describe(lexicon: Lexicon, listed: Mapping[str, Entry], name: str) -> Compound:
+    """
+    >>> name = "dirty tea cup 2"
+    >>> describe(Lexicon(), {name: Entry(name, "wn:cup.n.01")}, name)
+    Compound(lexical=False, before=2, after=1)
+    """
+    lexical = bool(lexicon.wordnet.lemmas(name))
+    tokens = split_name(listed[name].name) if name in listed and not listed[name].kept else []
+    # A text may leave out a name's loose dashes, so the tokens of such a name cannot be counted off.
+    if len(tokens) < 2 or not all(key(written) for written, _ in tokens) or _is_title(lexicon, listed[name]):
+        return Compound(lexical, 0, 0)
+    start, end = _head(lexicon, tokens, listed[name].concept)
+    return Compound(lexical, start, len(tokens) - end)
+
+
+def _is_title(lexicon: Lexicon, entry: Entry) -> bool:
+    """An id is all head. So is a name in DBpedia or an ontology ("Boeing 747"), unless an adjective leads it."""
+    prefix, _, title = (entry.concept or "user:").partition(":")
+    if prefix in ("wn", "kg", "cn", "user"):
+        return is_synset_id(entry.name)
+    first = entry.name.split()[0]
+    own = normalize(title).replace(" ", "").startswith(normalize(first))
+    return own or not (first.islower() and lexicon.wordnet.is_adjective(first))
+
+
+def _head(lexicon: Lexicon, tokens: list[tuple[str, str]], concept: str | None) -> tuple[int, int]:
+    """The head noun or lexical compound of a listed name, as a range of its tokens."""
+    index, words = lexicon.wordnet, lexicon.word_classes
+    tags = [words.tag(key(written), is_name=False) for written, _ in tokens]
+    is_word = [tag in _WORDS for tag in tags]
+
+    # A head ends the name, or comes before a preposition, a label or a bracket.
+    ends = [
+        end
+        for end in range(1, len(tags))
+        if is_word[end - 1] and not is_word[end] and tags[end] != Tag.APOSTROPHE_S
+    ]
+    nouns: dict[tuple[int, int], list[str]] = {}
+    for end in (len(tokens), *ends):
+        for start in range(max(0, end - _LONGEST_LEMMA), end if is_word[end - 1] else end - 1):
+            written = normalize("".join(token + gap for token, gap in tokens[start:end]))
+            if lemmas := index.lemmas(written):
+                nouns[start, end] = [sense for lemma in lemmas for sense in index.senses(lemma)]
+    for span, senses in nouns.items():
+        if concept in senses:
+            is_portion = span[1] == len(tokens) - 1 and lexicon.portions.after(
+                key(tokens[-2][0]), key(tokens[-1][0])
+            )
+            return (span[0], len(tokens)) if is_portion else span
+    if (0, len(tokens)) in nouns:
+        return 0, len(tokens)
+
+    # The concept does not point at a part, so grammar decides.
+    labelled = [
+        end
+        for end in ends
+        if tags[end] in _PREPOSITIONS or (tags[end:] == [Tag.NUMBER] and tokens[end - 1][1].isspace())
+    ]
+    end = labelled[0] if labelled else len(tokens)
+    for start, stop in nouns:
+        if stop == end and (start == 0 or tokens[start - 1][1].isspace()):
+            return start, end
+    start = 0  # A name that WordNet lacks goes whole, but for the adjectives that lead it.
+    while start < end - 1 and tokens[start][1].isspace() and words.is_adjective(key(tokens[start][0])):
+        start += 1
+    return start, end

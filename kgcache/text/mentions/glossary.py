@@ -1,0 +1,178 @@
+"""The names that can be mentioned, a tree's own and WordNet's, however they are inflected or spelt."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
+
+from msgspec import Struct
+
+from kgcache.lexicon import Lexicon
+from kgcache.lexicon.portions import SOME
+from kgcache.lexicon.tags import Tag, tags_named
+from kgcache.lexicon.wordnet import ARTIFACT
+from kgcache.text.memo import Memo
+from kgcache.text.mentions.lookup import SHORTEST_PART, Coined, Lookup
+from kgcache.text.mentions.tokens import key, split_name
+from kgcache.trees.tree import Entry
+
+_FIRST_PARTS = tags_named("noun noun_or_verb plural plural_or_verb")
+_MODIFIERS, _COUNTING = tags_named("open_class"), tags_named("number of")
+_LIVING, _LIFELESS = {"wn:organism.n.01"}, {ARTIFACT, "wn:body_part.n.01"}
+
+
+class Branch(Struct, gc=False):
+    """A node in a trie of names, word by word."""
+
+    name: str | None = None
+    """The normalized name that ends here."""
+    longer: "dict[str, Branch]" = {}
+
+
+_NO_NAMES: dict[str, Branch] = {}  # shared, since most words begin none
+
+
+class Hints(Struct, gc=False):
+    """What a few words bring to their reading, besides their name."""
+
+    modifier: str | None = None
+    """What comes before its name, if it runs words together: "soap" in "soapbar"."""
+    portion: str | None = None
+    """Its singular, if it may be a portion of a word beside it."""
+    worn: bool = False
+    """It is read as a plural, but is also the name of something to wear: "glasses"."""
+
+
+class Word(Struct, gc=False):
+    tag: str
+    name: str | None
+    """The name that it is by itself."""
+    longer: dict[str, Branch]
+    """The names that it begins, by their next word."""
+    hints: Hints | None
+    is_telling: bool
+    """It may decide how the noun after it is read."""
+
+
+class Glossary:
+    """Each first word's names are gathered when it is met, so a glossary of any size is quick to make."""
+
+    def __init__(self, lexicon: Lexicon, listed: Mapping[str, Entry], all_nouns: bool) -> None:
+        self._wordnet, self._inflection = lexicon.wordnet, lexicon.inflection
+        self._word_classes, self._portions = lexicon.word_classes, lexicon.portions
+        self._listed, self._modifiers = listed, lexicon.modifiers
+        self._lookup = Lookup(lexicon, listed, all_nouns)
+        self._sorted = sorted(listed)
+        # Outside ASCII the normalized name does not show where its first word ends, so bisection would miss it.
+        self._by_first_word: dict[str, list[str]] = {}
+        for name, entry in listed.items():
+            if not entry.name.isascii():
+                for written, _ in split_name(entry.name)[:1]:
+                    self._by_first_word.setdefault(key(written), []).append(name)
+        self.words = Memo(self._word, size=4096)
+
+    def capitalized(self, written: str) -> str | None:
+        """The listed name that stands for this very spelling: "Cardigan (corgi)", beside "cardigan"."""
+        word = key(written)
+        twins = self._between(word + " (", word + " )") if word in self._listed else []
+        concepts = {name: self._listed[name].concept or "" for name in twins}
+        return next((name for name in twins if written in self._wordnet.words(concepts[name])), None)
+
+    def _word(self, word: str) -> Word:
+        tag, root = self._word_classes.tag(word, is_name=False), Branch()
+        apart = self._written_apart(word) if tag in _FIRST_PARTS else ()
+        for words, name in chain(self._spellings(word), apart):
+            if words[:1] == [word]:
+                branch = root
+                for following in words[1:]:
+                    branch = branch.longer.setdefault(following, Branch())
+                branch.name = branch.name or name
+        is_new = tag == Tag.UNKNOWN or (tag == Tag.PARTICIPLE and not self._word_classes.is_common(word))
+        coined = self._lookup.coined(word) if is_new and not root.name else Coined()
+        if alone := root.name or coined.name or self._lookup.unlisted(word):
+            root.longer.setdefault(word, Branch())  # so that a repeated noun is noticed
+            tag = self._word_classes.tag(word, is_name=True)
+        worn = alone not in (None, word) and self._wordnet.is_plain_plural(word)
+        hints = Hints(coined.modifier, self._portions.form(coined.last or word), worn)
+        is_telling = (
+            tag in _COUNTING or word in SOME or (tag in _MODIFIERS and self._modifiers.is_telling(word))
+        )
+        return Word(
+            tag.value, alone, root.longer or _NO_NAMES, hints if hints != Hints() else None, is_telling
+        )
+
+    def _spellings(self, word: str) -> Iterator[tuple[list[str], str]]:
+        """Names as words, best claim first: listed as written, listed in another form, then WordNet's."""
+        firsts = [word, *self._inflection.singulars(word), *self._inflection.plurals(word)] if word else []
+
+        def may_begin(names: Iterable[tuple[list[str], str]]) -> list[tuple[list[str], str]]:
+            return [
+                (words, name)
+                for words, name in names
+                if words[0] == word or not all(words) or _inflects(words, 0)
+            ]
+
+        listed = may_begin(
+            (_words(self._listed[name].name), name) for name in chain(*map(self._from, firsts))
+        )
+        yield from listed
+        for words, name in listed:
+            if not all(words):  # without loose dashes, which normalize to nothing
+                yield [word for word in words if word], name
+            yield from ((form, name) for form in self._inflect(words, self._lookup.has_singular(name)))
+        spelt = may_begin(
+            (_words(name), name) for name in chain(*map(self._lookup.unlisted_compounds, firsts))
+        )
+        yield from spelt
+        for words, name in spelt:
+            yield from ((form, name) for form in self._inflect(words, singular=False))
+
+    def _written_apart(self, first: str) -> Iterator[tuple[list[str], str]]:
+        """Names of one word that two nouns spell: "pork chop" for "porkchop". But a blue bottle is no fly."""
+        index, listed = self._wordnet, self._between(first + "a", first + "{")
+        for name in (
+            dict.fromkeys([*listed, *index.object_names(first)]) if len(first) >= SHORTEST_PART else ()
+        ):
+            last = name[len(first) :]
+            if len(last) < SHORTEST_PART or not (
+                last.isalpha() and self._word_classes.is_common(last) and index.senses(last)
+            ):
+                continue
+            # A paper hanger is no paperhanger, nor a dragon head a flower.
+            is_figure = index.means(last, _LIFELESS) and index.means(name, _LIVING)
+            if not is_figure and (name in self._listed or not self._lookup.yields(name, last)):
+                yield from (([first, form], name) for form in (last, *self._inflection.plurals(last)))
+
+    def _from(self, word: str) -> list[str]:
+        """The listed names whose first token may be `word`."""
+        if word[-1].isalpha():  # then no letter comes next
+            names = self._between(word, word + "a") + self._between(word + "{", word + "\x80")
+        else:
+            names = self._between(word, word + "\x80")
+        return names + self._by_first_word.get(word, [])
+
+    def _between(self, low: str, high: str) -> list[str]:
+        return self._sorted[bisect_left(self._sorted, low) : bisect_left(self._sorted, high)]
+
+    def _inflect(self, words: list[str], singular: bool) -> Iterator[list[str]]:
+        """A name in the plural, and perhaps the singular."""
+        for at, word in enumerate(words):
+            if _inflects(words, at):
+                for form in (
+                    *self._inflection.plurals(word),
+                    *(self._inflection.singulars(word) if singular else ()),
+                ):
+                    yield [*words[:at], form, *words[at + 1 :]]
+
+
+def _inflects(words: list[str], at: int) -> bool:
+    """Is it the word that takes a plural ending: "tea cups", "chests of drawers", "cups 2"?"""
+    is_last = at == len(words) - 1
+    return words[at].isalpha() and (
+        is_last or words[at + 1] in ("of", "in", "with") or words[at + 1].isdecimal()
+    )
+
+
+def _words(name: str) -> list[str]:
+    if name.isascii() and name.replace(" ", "").isalpha():  # as most are
+        return name.lower().split()
+    return [key(written) for written, _ in split_name(name)]

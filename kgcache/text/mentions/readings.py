@@ -1,0 +1,139 @@
+"""Heads whose neighbours decide what they are: a measure, a portion, a recipient, or a thing in another sense."""
+
+import re
+from collections.abc import Container
+from typing import NamedTuple
+
+from kgcache.lexicon import Lexicon
+from kgcache.lexicon.portions import DISTANCES, GRID, SOME
+from kgcache.lexicon.tags import Tag, tags_named
+from kgcache.lexicon.wordnet import PERSON
+from kgcache.text.memo import LONGEST_KEY, Memo
+from kgcache.text.mentions.compounds import Heads
+from kgcache.text.mentions.glossary import Hints
+from kgcache.text.mentions.rules import pattern, slot
+from kgcache.text.mentions.tagger import Token
+
+
+def _words(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+_MODIFIERS = tags_named("any_noun any_adjective gerund prefix")
+_ADJECTIVES, _OF = tags_named("any_adjective"), Tag.OF.value
+_NO_HINTS = Hints()
+_LENGTHS = DISTANCES | GRID
+_ANIMATE = {PERSON, "wn:animal.n.01", "wn:imaginary_being.n.01"}
+_GIVING = _words("bring feed give hand lend offer pass pay send serve show throw toss")
+_EXTENTS = _words("across ahead apart away behind deep high long tall thick wide")
+_WORN = _words("don her his my pair pairs wear wearing wears wore worn your")
+
+_TWO_OBJECTS = re.compile(
+    pattern("clause")
+    + f"{slot('verb/noun_or_verb/verb_or_noun')}{slot('article')}?"
+    + f"(?P<nouns>{slot('any_noun/any_adjective')}{{2,6}})(?={slot('clause')})"
+)
+_BARE_PHRASE = re.compile(f"{Tag.OF}{slot('any_adjective/gerund/prefix')}{{0,3}}{slot('any_noun')}{{1,4}}")
+_NO_ADVERBIAL = tags_named("clause verb present copula have noun_or_verb verb_or_noun")
+
+
+class Sense(NamedTuple):
+    """A name in another sense than its everyday one."""
+
+    name: str
+    concept: str
+    phrase: str
+    """With the word that decides it."""
+
+
+Meaning = str | Sense
+
+
+class Readings:
+    def __init__(self, lexicon: Lexicon, listed: Container[str]) -> None:
+        self._lexicon, self._listed = lexicon, listed
+        self._modified = Memo(self._modify, size=4096)
+        self._portions = Memo[tuple[str, str], bool](
+            lambda pair: lexicon.portions.before_of(*pair), size=1024
+        )
+
+    def with_recipients(self, tokens: list[Token], tags: str, heads: Heads) -> str:
+        """End a phrase at whoever is given the next thing: "feed dog sandwich"."""
+        for match in _TWO_OBJECTS.finditer(tags):
+            if tokens[match.start() + 1].word in _GIVING:
+                before_last = range(match.start("nouns"), match.end("nouns") - 1)
+                within = {
+                    at for last in range(*match.span()) if last in heads for at in range(heads[last][0], last)
+                }
+                animate = [at for at in before_last if at not in within and self._is_animate(tokens[at])]
+                # In "give hill orc scout ration" the recipient goes on while its words are animate.
+                if at := next((at for at in animate if at + 1 not in animate), None):
+                    tags = f"{tags[:at]}{Tag.HEAD}{tags[at + 1 :]}"
+        return tags
+
+    def read(self, tokens: list[Token], tags: str, heads: Heads, at: int) -> tuple[int, Meaning | None]:
+        """The first token and the meaning of the mention that ends with a head of one token."""
+        token = tokens[at]
+        name, hints = token.name, token.hints or _NO_HINTS
+        if name and tags[at + 1] == _OF and (phrase := _BARE_PHRASE.match(tags, at + 1)):
+            thing = heads[last][2] if (last := phrase.end() - 1) in heads else tokens[last].name
+            if thing and self._portions[name, thing]:
+                return at, None
+        if token.word in _LENGTHS and _is_distance(tokens, tags, at):
+            return at, None
+        if hints.worn and _is_worn(tokens, tags, at):
+            return at, token.word
+
+        first, modifier = at, hints.modifier
+        if modifier is None and _OF in tags[at - 2 : at]:
+            modifier = _portion_before(tokens, tags, at)
+        if modifier is None and tags[at - 1] in _MODIFIERS:
+            before = tokens[at - 1]
+            first, _, modifier = heads.get(at - 1) or (at - 1, at - 1, before.name or before.word)
+        if modifier is None or len(modifier) > LONGEST_KEY or not (head := name or hints.portion):
+            return at, name
+        meaning, is_portion = self._modified[modifier, head]
+        return (first, meaning) if is_portion else (at, name and meaning)
+
+    def _modify(self, pair: tuple[str, str]) -> tuple[Meaning, bool]:
+        """What a name means after a modifier, and whether that is some of the modifier: "a platinum bar"."""
+        modifier, name = pair
+        outranks = modifier in self._listed or name not in self._listed
+        if is_portion := outranks and self._lexicon.portions.after(modifier, name):
+            modifier, name = name, modifier
+        sense = self._lexicon.modifiers.sense(modifier, name)
+        phrase = " ".join(pair)
+        return Sense(name, sense, phrase) if sense else name, is_portion
+
+    def _is_animate(self, token: Token) -> bool:
+        return token.name is not None and self._lexicon.wordnet.means(token.word, _ANIMATE)
+
+
+def _portion_before(tokens: list[Token], tags: str, at: int) -> str | None:
+    """The slice of "slices of fresh turkey", which makes the bird a meat."""
+    of = at - 2 if tags[at - 1] in _ADJECTIVES else at - 1
+    return hints.portion if tags[of] == _OF and (hints := tokens[of - 1].hints) else None
+
+
+def _is_distance(tokens: list[Token], tags: str, at: int) -> bool:
+    """As in "a wall 3 steps ahead" and "2 tiles to the north", but not "three steps lead up"."""
+    if tags[at - 1] != Tag.NUMBER and tokens[at - 1].word not in SOME:
+        return False
+    if tokens[at + 1].word in _EXTENTS or tags[at + 1] == Tag.DIRECTION:
+        return True
+    if tokens[at].word in GRID:
+        return tags[at + 1] == Tag.TO and any(token.tag == Tag.DIRECTION for token in tokens[at + 2 : at + 4])
+    return tokens[at - 1].word.isdecimal() or tags[at + 1] not in _NO_ADVERBIAL
+
+
+def _is_worn(tokens: list[Token], tags: str, at: int) -> bool:
+    """As in "a pair of glasses" and "put on the glasses". A name that stands alone has its everyday sense too."""
+    words = [token.word for token in tokens[max(0, at - 4) : at]]
+    if "\n" in words:
+        words = words[len(words) - words[::-1].index("\n") :]
+    is_alone = not words and tags[at + 1] == Tag.LINE_BREAK
+    return (
+        is_alone
+        or not _WORN.isdisjoint(words[-3:])
+        or any(phrase in " ".join(words) for phrase in ("put on", "take off"))
+    )

@@ -1,0 +1,1 @@
+"""Building a tree: link names to concepts, join the sources' answers into a draft, and collapse it to layers."""

@@ -1,0 +1,145 @@
+"""Split and merge a tree's first-layer classes, so that they predict the right action in fewer bits."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from itertools import combinations, takewhile
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from kgcache.errors import InvalidInput
+from kgcache.lexicon import ENGLISH, Lexicon
+from kgcache.trees.building.build import build_tree
+from kgcache.trees.editing.first_layer import Regrouping
+from kgcache.trees.measuring.bits import prequential_bits
+from kgcache.trees.spec import TreeSpec
+from kgcache.trees.tree import Entry, Tree
+
+MIN_BITS = 2.0
+"""The least that an edit must save."""
+_UNIVERSAL = 0.9
+"""An action that is right for more than this share of the objects, such as taking one, says nothing of a class."""
+
+Classes = Mapping[str, list[str]]
+"""The sampled objects of each first-layer class, by its id."""
+
+
+class Edit(Struct, frozen=True):
+    kind: Literal["split", "merge"]
+    classes: tuple[str, str]
+    """The class and the part that leaves it, or the two that join."""
+    objects: list[str]
+    """The sampled objects of that part, or of both."""
+    saved_bits: float
+
+
+class Refinement(NamedTuple):
+    tree: Tree
+    edits: list[Edit]
+    bits: tuple[float, float]
+    """The prequential code of the actions given φ₁, before and after."""
+
+
+class _Proposal(NamedTuple):
+    edit: Edit
+    touched: set[str]
+    make: Callable[[], None]
+
+
+def refine(tree: Tree, samples: Iterable[tuple[Entry, str]], lexicon: Lexicon = ENGLISH) -> Refinement:
+    """Refine `tree` by (object, right action) samples. The layers above the first stay as they are.
+
+    A pair counts once however often it was played, since only another object is evidence about a class.
+    """
+    regrouping = Regrouping(lexicon, tree)
+    actions = defaultdict(set)
+    for entry, action in samples:
+        if not entry.kept:
+            actions[regrouping.add(entry)].add(action)
+    if not actions:
+        raise InvalidInput(
+            "No rewarded command names an object. Play more episodes, or with a better policy."
+        )
+    search = _Search(regrouping, actions)
+    before = search.bits()
+    # Concepts come first, because they take along the objects that were never played.
+    kinds = search.splits_by_concept, search.splits_by_action, search.merges
+    edits = [edit for propose in kinds for edit in search.exhaust(propose)]
+    if edits:
+        draft = regrouping.draft
+        edited = replace(tree, nodes=draft.nodes, objects=tuple(draft.objects.values()))
+        tree = build_tree(TreeSpec(), base=edited, lexicon=lexicon)
+    return Refinement(tree, edits, (before, search.bits()))
+
+
+class _Search:
+    def __init__(self, regrouping: Regrouping, actions: Mapping[str, set[str]]) -> None:
+        uses = Counter(action for some in actions.values() for action in some)
+        telling = {action for action, count in uses.items() if count <= _UNIVERSAL * len(actions)}
+        self._actions = {
+            key: sorted(some & telling) for key, some in sorted(actions.items()) if some & telling
+        }
+        self._labels, self._tree = max(len(telling), 1), regrouping
+
+    def bits(self) -> float:
+        return sum(map(self._code, self._tree.classes(self._actions).values()), 0.0)
+
+    def exhaust(self, propose: Callable[[Classes], Iterator[_Proposal]]) -> Iterator[Edit]:
+        """Make the best edit of each class, round after round, until none is worth making."""
+        while worthy := [
+            proposal
+            for proposal in propose(self._tree.classes(self._actions))
+            if proposal.edit.saved_bits >= MIN_BITS
+        ]:
+            edited: set[str] = set()
+            for edit, touched, make in sorted(worthy, key=lambda proposal: -proposal.edit.saved_bits):
+                if edited.isdisjoint(touched):
+                    edited |= touched
+                    make()
+                    yield edit
+
+    def splits_by_concept(self, classes: Classes) -> Iterator[_Proposal]:
+        """A concept that collapse folded away becomes a class."""
+        draft, label = self._tree.draft, self._tree.label
+        for id, keys in classes.items():
+            parts = defaultdict(list)
+            for key in keys:
+                for concept in takewhile(id.__ne__, draft.path(draft.home(draft.objects[key]))):
+                    parts[concept].append(key)
+            for concept, part in parts.items():
+                if len(part) > 1:
+                    edit = Edit("split", (label(id), label(concept)), part, self._saving(keys, part))
+                    yield _Proposal(edit, {id}, partial(draft.set_top, concept, 1))
+
+    def splits_by_action(self, classes: Classes) -> Iterator[_Proposal]:
+        """A minority that shares an action, and no concept, becomes a class: "food to put in fridge"."""
+        for id, keys in classes.items():
+            for action in self._counts(keys):
+                part = [key for key in keys if action in self._actions[key]]
+                if 1 < len(part) <= len(keys) / 2:
+                    whole = self._tree.label(id)
+                    edit = Edit("split", (whole, f"{whole} to {action}"), part, self._saving(keys, part))
+                    yield _Proposal(edit, {id}, partial(self._tree.gather, part, edit.classes[1], id))
+
+    def merges(self, classes: Classes) -> Iterator[_Proposal]:
+        """Two classes that share an action, and their class at the second layer, become one."""
+        alike = defaultdict(list)
+        for id in sorted(classes.keys() - {self._tree.draft.root}):
+            for action in self._counts(classes[id]):
+                alike[self._tree.class_of(id, layer=2), action].append(id)
+        for a, b in (pair for ids in alike.values() for pair in combinations(ids, 2)):
+            both, labels = classes[a] + classes[b], (self._tree.label(a), self._tree.label(b))
+            edit = Edit("merge", labels, both, -self._saving(both, classes[a]))
+            yield _Proposal(edit, {a, b}, partial(self._tree.merge, a, b))
+
+    def _saving(self, keys: Sequence[str], part: Sequence[str]) -> float:
+        """The bits saved by coding `part` apart from the rest of `keys`."""
+        return round(self._code(keys) - self._code(part) - self._code(set(keys) - set(part)), 6)
+
+    def _code(self, keys: Iterable[str]) -> float:
+        return prequential_bits([self._counts(keys).values()], self._labels)
+
+    def _counts(self, keys: Iterable[str]) -> Counter[str]:
+        return Counter(action for key in keys for action in self._actions[key])
