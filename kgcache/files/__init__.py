@@ -9,16 +9,16 @@ from collections.abc import Sequence
 
 from kgcache import limits
 from kgcache.errors import InvalidInput
+from kgcache.files.account import Options, Reading
 from kgcache.files.columns import Table, only
+from kgcache.files.decoding import decode, unpack
 from kgcache.files.forms import load
+from kgcache.files.hierarchies import Settled
 from kgcache.files.hierarchy import Hierarchy
 from kgcache.files.objects import objects_of, read_id_names
 from kgcache.files.parents import hierarchy_of
-from kgcache.files.reading import Options, Reading
 from kgcache.files.samples import samples_of
-from kgcache.files.settle import Settled
-from kgcache.files.table import write_csv
-from kgcache.files.text import decode, unpack
+from kgcache.files.tables import write_csv
 
 __all__ = [
     "decode",

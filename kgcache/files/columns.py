@@ -8,8 +8,8 @@ from functools import cached_property
 from kgcache import limits
 from kgcache.errors import InvalidInput
 from kgcache.files import headings
-from kgcache.files.reading import Reading
-from kgcache.files.table import Row
+from kgcache.files.account import Reading
+from kgcache.files.tables import Row
 from kgcache.names import normalize
 
 OFFSET = re.compile(r"n\d{8}|\d{8}-n")

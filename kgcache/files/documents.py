@@ -9,8 +9,8 @@ from typing import Any
 from kgcache import limits
 from kgcache.errors import InvalidInput
 from kgcache.files import yaml
-from kgcache.files.reading import Reading
-from kgcache.files.text import REMARK
+from kgcache.files.account import Reading
+from kgcache.files.decoding import REMARK
 from kgcache.files.values import Value, mapping, too_deep
 from kgcache.pacing import paced
 

@@ -4,11 +4,11 @@ import re
 
 from kgcache.errors import InvalidInput
 from kgcache.files import documents, nested, plain, records, wrappers
+from kgcache.files.account import Reading
 from kgcache.files.columns import Table
+from kgcache.files.decoding import ENCODINGS, decode, unpack
 from kgcache.files.hierarchy import Hierarchy
 from kgcache.files.lists import spread
-from kgcache.files.reading import Reading
-from kgcache.files.text import ENCODINGS, decode, unpack
 from kgcache.files.values import Value
 
 _FOREIGN = {

@@ -6,10 +6,10 @@ from itertools import pairwise
 
 from kgcache.errors import InvalidInput
 from kgcache.files import headings
+from kgcache.files.account import Reading, some
 from kgcache.files.columns import CODE, Table
-from kgcache.files.reading import Reading, some
-from kgcache.files.table import Row
-from kgcache.files.text import TITLE_LINES, Line, skip_title
+from kgcache.files.decoding import TITLE_LINES, Line, skip_title
+from kgcache.files.tables import Row
 from kgcache.names import normalize
 
 _TITLE_ROWS = 10

@@ -6,8 +6,8 @@ from collections.abc import Hashable, Iterable, Mapping
 
 from kgcache import limits
 from kgcache.errors import InvalidInput
+from kgcache.files.account import Reading
 from kgcache.files.columns import CODE, WORDNET_ID
-from kgcache.files.reading import Reading
 from kgcache.names import normalize
 
 NO_PARENTS = (

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from itertools import groupby, pairwise
 
 from kgcache.files import headings
+from kgcache.files.account import Reading
 from kgcache.files.columns import Column, Table
 from kgcache.files.hierarchy import Hierarchy
-from kgcache.files.reading import Reading
 from kgcache.names import normalize
 from kgcache.pacing import paced
 

@@ -7,10 +7,10 @@ from dataclasses import replace
 from kgcache import limits
 from kgcache.errors import InvalidInput
 from kgcache.files import headings
+from kgcache.files.account import Reading
 from kgcache.files.columns import ID, OFFSET, PARENT_FIRST, WORDNET_ID, Column, Table
-from kgcache.files.reading import Reading
-from kgcache.files.table import Row
-from kgcache.files.text import TITLE_LINES, Line
+from kgcache.files.decoding import TITLE_LINES, Line
+from kgcache.files.tables import Row
 
 BULLET = re.compile(r"(?:[-*+•◦▪–—]\s+(?:\[[ xX]\]\s+)?|\d+[.)]\s+|\d{3}\.(?=[^\W\d]))(.+)")
 _DRESSINGS = (

@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 
 from kgcache import limits
+from kgcache.files.account import Reading
 from kgcache.files.columns import Table
-from kgcache.files.reading import Reading
-from kgcache.files.table import Row
-from kgcache.files.text import Line
+from kgcache.files.decoding import Line
+from kgcache.files.tables import Row
 
 _RULE = re.compile(r"(?=.*\|)(?=.*-)[-:|+ \t]+")
 _BAR = re.compile(r"(?<!\\)\|")

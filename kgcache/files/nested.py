@@ -4,9 +4,9 @@ from collections.abc import Collection, Iterator, Sequence
 
 from kgcache import limits
 from kgcache.files import headings
+from kgcache.files.account import Reading
 from kgcache.files.columns import CODE
 from kgcache.files.hierarchy import Hierarchy, key_of
-from kgcache.files.reading import Reading
 from kgcache.files.values import Value
 from kgcache.pacing import paced
 

@@ -3,15 +3,15 @@
 from kgcache import limits
 from kgcache.errors import InvalidInput
 from kgcache.files import headings
+from kgcache.files.account import Options, Reading
 from kgcache.files.columns import CHILD_FIRST, Column, Table
 from kgcache.files.forms import load
+from kgcache.files.hierarchies import LAYER_MARK, distinct
 from kgcache.files.hierarchy import Hierarchy, check_name
 from kgcache.files.levels import level_columns
 from kgcache.files.lists import first_synonyms, wordnet_ids
 from kgcache.files.parents import hierarchy_of
 from kgcache.files.paths import path_column
-from kgcache.files.reading import Options, Reading
-from kgcache.files.settle import LAYER_MARK, distinct
 from kgcache.names import normalize
 from kgcache.pacing import paced
 

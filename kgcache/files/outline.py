@@ -6,9 +6,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from kgcache.errors import InvalidInput
+from kgcache.files.account import Reading
+from kgcache.files.decoding import REMARK, Line, skip_title
 from kgcache.files.hierarchy import Hierarchy
-from kgcache.files.reading import Reading
-from kgcache.files.text import REMARK, Line, skip_title
 from kgcache.pacing import paced
 
 # Spaces, dashes, bullets, and the branches that tree(1) draws.

@@ -1,9 +1,9 @@
 """A child and its parent on each row, by name or by id, and either way round."""
 
 from kgcache.files import headings
+from kgcache.files.account import Reading
 from kgcache.files.columns import CHILD_FIRST, PARENT_FIRST, Column, Table
 from kgcache.files.hierarchy import Hierarchy, key_of
-from kgcache.files.reading import Reading
 from kgcache.pacing import paced
 
 _BLANKS = ("", "-", "-1", "null", "none", "nan", "n/a", "na", "\\n")

@@ -5,13 +5,13 @@ from dataclasses import replace
 
 from kgcache.errors import InvalidInput
 from kgcache.files import headings
+from kgcache.files.account import Reading
 from kgcache.files.columns import Column, Table
 from kgcache.files.hierarchy import NO_PARENTS, Hierarchy
 from kgcache.files.levels import is_merged, level_columns, read_levels, widest_first
 from kgcache.files.lists import first_synonyms, wordnet_ids
 from kgcache.files.pairs import key_column, orient, read_pairs
 from kgcache.files.paths import path_column, read_paths
-from kgcache.files.reading import Reading
 
 _IS_A = re.compile(r"(?i)(?:/r/|rdfs?:)?(?:is.?an?|instance.?of|sub.?class.?of|kind.?of|type)")
 _GUESSED_COLUMNS = 30

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from kgcache import limits
 from kgcache.files import headings
+from kgcache.files.account import Reading
 from kgcache.files.columns import CODE, Column, Table, only
+from kgcache.files.decoding import Line, skip_title
 from kgcache.files.hierarchy import Hierarchy
-from kgcache.files.reading import Reading
-from kgcache.files.text import Line, skip_title
 from kgcache.pacing import paced
 
 ARROW = re.compile(r"->|=>|>>|[>»›→]|::")

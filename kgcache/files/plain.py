@@ -6,13 +6,13 @@ from collections.abc import Callable, Sequence
 from kgcache import limits
 from kgcache.errors import InvalidInput
 from kgcache.files import headings, lists, markdown, outline, spaced
+from kgcache.files.account import Reading
 from kgcache.files.columns import Table
+from kgcache.files.decoding import Line, entries, split_lines
 from kgcache.files.header import tabulate
 from kgcache.files.hierarchy import Hierarchy
 from kgcache.files.paths import ARROW
-from kgcache.files.reading import Reading
-from kgcache.files.table import Row, cells_of, read_rows, separator_of
-from kgcache.files.text import Line, entries, split_lines
+from kgcache.files.tables import Row, cells_of, read_rows, separator_of
 from kgcache.pacing import paced
 
 FORMS = ("list", "numbered", "cells", "table", "pairs", "outline")

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Sequence
 from kgcache import limits
 from kgcache.errors import InvalidInput
 from kgcache.files import headings
+from kgcache.files.account import Reading
 from kgcache.files.columns import CODE, PARENT_FIRST, Table
 from kgcache.files.header import tabulate
-from kgcache.files.reading import Reading
-from kgcache.files.table import Row
+from kgcache.files.tables import Row
 from kgcache.files.values import Value, text_of
 from kgcache.files.wrappers import is_record
 from kgcache.pacing import paced

@@ -3,7 +3,9 @@
 from kgcache import limits
 from kgcache.errors import InvalidInput
 from kgcache.files import headings
+from kgcache.files.account import Reading
 from kgcache.files.columns import CHILD_FIRST, PARENT_FIRST, Column, Table, only
+from kgcache.files.hierarchies import LAYER_MARK, Settled
 from kgcache.files.hierarchy import Hierarchy
 from kgcache.files.levels import level_columns
 from kgcache.files.lists import first_synonyms
@@ -11,8 +13,6 @@ from kgcache.files.objects import read_id_names
 from kgcache.files.pairs import key_column
 from kgcache.files.parents import hierarchy_of
 from kgcache.files.paths import path_column
-from kgcache.files.reading import Reading
-from kgcache.files.settle import LAYER_MARK, Settled
 
 _NO_LABELS = "The file has names but no labels. Give two columns, headed 'object' and 'label'."
 

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from kgcache import limits
 from kgcache.errors import InvalidInput
 from kgcache.files import headings
+from kgcache.files.account import Reading
 from kgcache.files.columns import CHILD_FIRST, CODE, Table
+from kgcache.files.decoding import Line
 from kgcache.files.header import tabulate
 from kgcache.files.lists import BULLET
-from kgcache.files.reading import Reading
-from kgcache.files.table import Row, cells_of
-from kgcache.files.text import Line
+from kgcache.files.tables import Row, cells_of
 from kgcache.pacing import paced
 
 ARROW = re.compile("->|→")

@@ -2,8 +2,8 @@
 
 from kgcache import limits
 from kgcache.files import headings
+from kgcache.files.account import Reading
 from kgcache.files.columns import CODE
-from kgcache.files.reading import Reading
 from kgcache.files.values import Value, text_of
 
 _LABEL_SETS = headings.words("id2label, label2id, name, class name, category, class, label, edge, link")

@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from kgcache import limits
-from kgcache.files.reading import Reading
+from kgcache.files.account import Reading
 from kgcache.files.values import Value, mapping, too_deep
 from kgcache.pacing import paced
 

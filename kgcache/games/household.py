@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from kgcache import files
 from kgcache.errors import InvalidInput
+from kgcache.files.decoding import decode
 from kgcache.files.headings import NAME
 from kgcache.names import normalize
 
@@ -92,7 +93,7 @@ def read_places(data: bytes) -> dict[str, list[str]]:
     {'hat': ['wardrobe'], 'egg': ['fridge']}
     """
     try:
-        mapping = msgspec.json.decode(files.decode(data), type=dict[str, str | list[str] | _Located])
+        mapping = msgspec.json.decode(decode(data), type=dict[str, str | list[str] | _Located])
     except msgspec.DecodeError:  # a table, then, or a list of pairs
         names: dict[str, str] = {}
         places: dict[str, list[str]] = {}

@@ -5,8 +5,8 @@ import pytest
 import yaml
 
 from kgcache.files import read_edges, read_samples, tree_of, write_csv
+from kgcache.files.account import Ambiguous, Options, Reading
 from kgcache.files.forms import load
-from kgcache.files.reading import Ambiguous, Options, Reading
 
 PATHS = [
     ("home", "kitchen", "kettle"),

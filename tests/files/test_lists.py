@@ -4,9 +4,9 @@ import pytest
 
 from kgcache.errors import InvalidInput
 from kgcache.files import read_columns, read_names
+from kgcache.files.account import Ambiguous, Options, Reading
 from kgcache.files.forms import load
 from kgcache.files.objects import objects_of
-from kgcache.files.reading import Ambiguous, Options, Reading
 
 NAMES = ["apple", "tin opener", "crème fraîche"]
 INDEXED = dict(enumerate(NAMES))

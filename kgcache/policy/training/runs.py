@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from kgcache.errors import InvalidInput
-from kgcache.files import write_csv
+from kgcache.files.tables import write_csv
 from kgcache.policy.bundle import Manifest
 from kgcache.policy.evaluation import Episode, means
 from kgcache.policy.training import checkpoint

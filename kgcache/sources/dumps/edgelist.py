@@ -7,7 +7,7 @@ from typing import NamedTuple
 from kgcache import limits
 from kgcache.errors import InvalidInput
 from kgcache.files.headings import CHILD, PARENT, find
-from kgcache.files.table import cells_of, separator_of
+from kgcache.files.tables import cells_of, separator_of
 from kgcache.sources.dumps.dumpfile import DumpFile
 
 _CHILD = (*CHILD, "start", "subject", "instance", "from", "source")

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 from kgcache.errors import InvalidInput
-from kgcache.files.reading import some
-from kgcache.files.settle import LAYER_MARK
+from kgcache.files.account import some
+from kgcache.files.hierarchies import LAYER_MARK
 from kgcache.lexicon import Lexicon
 from kgcache.lexicon.links import Evidence
 from kgcache.names import normalize

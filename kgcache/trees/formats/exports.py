@@ -7,8 +7,8 @@ from collections.abc import Callable
 from operator import itemgetter
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from kgcache.files import write_csv
-from kgcache.files.settle import marked
+from kgcache.files.hierarchies import marked
+from kgcache.files.tables import write_csv
 from kgcache.names import normalize
 from kgcache.trees.formats import document
 from kgcache.trees.tree import Tree

@@ -9,13 +9,13 @@ from msgspec import Struct
 from kgcache import limits
 from kgcache.errors import InvalidInput
 from kgcache.files import decode, read_texts, tree_of
+from kgcache.files.account import Ambiguous, Choice, Concept, Options, Reading
 from kgcache.files.columns import Table
+from kgcache.files.decoding import ENCODINGS, unpack
 from kgcache.files.forms import load
 from kgcache.files.hierarchy import Hierarchy
 from kgcache.files.objects import objects_of
-from kgcache.files.reading import Ambiguous, Choice, Concept, Options, Reading
 from kgcache.files.samples import samples_of
-from kgcache.files.text import ENCODINGS, unpack
 from kgcache.lexicon import Lexicon
 from kgcache.lexicon.ids import synset
 from kgcache.trees.formats import document

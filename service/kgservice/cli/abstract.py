@@ -23,7 +23,7 @@ def abstract(
     as_json: Json = False,
 ) -> None:
     """Print a text at every layer of a tree, a line for each."""
-    from kgcache.files import decode
+    from kgcache.files.decoding import decode
 
     given = text and text != ["-"]
     data = os.fsencode(" ".join(text or ())) if given else sys.stdin.buffer.read().removesuffix(b"\n")

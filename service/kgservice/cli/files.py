@@ -11,7 +11,7 @@ from kgcache.errors import InvalidInput
 from kgservice.cli.output import read_file, show
 
 if TYPE_CHECKING:
-    from kgcache.files.reading import Choice, Options
+    from kgcache.files.account import Choice, Options
     from kgcache.trees.formats.inputs import Kind, Parsed, Preview
     from kgcache.trees.tree import Tree
 
@@ -41,7 +41,7 @@ def pairs(given: list[str] | None, flag: str) -> dict[str, str]:
 
 
 def options(read: list[str] | None = None, **flags: str | None) -> "Options":
-    from kgcache.files.reading import Options
+    from kgcache.files.account import Options
 
     chosen = {option.lower().replace("-", "_"): value for option, value in pairs(read, "--read").items()}
     known = [field.name for field in fields(Options)]
@@ -118,6 +118,6 @@ def _flag(kind: str, choice: "Choice") -> str:
 
 
 def _values(choice: "Choice") -> str:
-    from kgcache.files.reading import some
+    from kgcache.files.account import some
 
     return some(choice.values, most=_VALUES_SHOWN)

@@ -6,7 +6,7 @@ from fastapi import Depends, Query, Request, Response
 
 from kgcache import limits
 from kgcache.errors import InvalidInput
-from kgcache.files.reading import Options, some
+from kgcache.files.account import Options, some
 from kgcache.trees.formats.inputs import Kind, Parsed, Preview, preview
 from kgservice.bodies import read
 from kgservice.reference import returns, takes_file

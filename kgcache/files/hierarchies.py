@@ -7,8 +7,8 @@ from graphlib import CycleError, TopologicalSorter
 
 from kgcache import limits
 from kgcache.errors import InvalidInput
+from kgcache.files.account import some
 from kgcache.files.hierarchy import NO_PARENTS, Hierarchy
-from kgcache.files.reading import some
 from kgcache.names import normalize
 from kgcache.pacing import paced
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from kgcache import limits
 from kgcache.errors import InvalidInput, TooLarge
-from kgcache.files.reading import Ambiguous, Choice, Reading
+from kgcache.files.account import Ambiguous, Choice, Reading
 
 ENCODINGS = ["utf-8", "utf-16", "cp1252", "mac-roman", "cp1250", "cp1251", "shift_jis", "gb18030", "euc-kr"]
 """Those that are offered. Any other that Python knows may be named."""

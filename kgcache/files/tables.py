@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from kgcache import limits
 from kgcache.errors import InvalidInput
-from kgcache.files.text import REMARK
+from kgcache.files.decoding import REMARK
 
 SEPARATORS = "\t;,|"
 
