@@ -14,6 +14,7 @@ settings.load_profile("seeded")
 # No test may reach a real service or the user's own store: remote sources point at a closed loopback port.
 for remote in ("CONCEPTNET", "SPARQL", "CONCEPTNET_DUMP", "DATABUS"):
     os.environ[f"KGCACHE_{remote}_URL"] = "http://127.0.0.1:9"
+os.environ["HF_ENDPOINT"] = "http://127.0.0.1:9"
 
 
 # What some platform has no build of, with the extra that brings it.
@@ -52,6 +53,15 @@ def data():
     folder = os.environ.get("KGCACHE_TEST_DATA")
     if not folder or not Path(folder).is_dir():
         pytest.skip("set KGCACHE_TEST_DATA to the folder of public data (docs/development.md)")
+    return Path(folder)
+
+
+@pytest.fixture(scope="session")
+def encoder_folder():
+    """The folder that holds the sentence encoder's files."""
+    folder = os.environ.get("KGCACHE_TEST_ENCODER")
+    if not folder or not Path(folder).is_dir() or not find_spec("onnxruntime"):
+        pytest.skip("set KGCACHE_TEST_ENCODER to the encoder's folder (docs/development.md)")
     return Path(folder)
 
 

@@ -15,6 +15,7 @@ from kgcache.sources.conceptnet.provider import provider as conceptnet
 from kgcache.sources.conceptnet.source import ConceptNetSource
 from kgcache.sources.dbpedia.provider import provider as dbpedia
 from kgcache.sources.dbpedia.source import DBpediaSource
+from kgcache.sources.encoder.stored import ENCODER
 from kgcache.sources.ontology.source import OntologySource
 from kgcache.sources.source import Source
 from kgcache.sources.wordnet.source import WordNetSource
@@ -79,7 +80,7 @@ def provider_of(settings: Settings, name: str) -> Provider:
 
 
 def check_ontology_name(name: str) -> None:
-    if name in (*BUILT_IN, *OWNERS, "user"):
+    if name in (*BUILT_IN, *OWNERS, ENCODER, "user"):
         raise InvalidInput(f"{name!r} is built in, so nothing can be imported under it. Choose another name.")
     if not _NAME.fullmatch(name):
         raise InvalidInput(

@@ -13,7 +13,9 @@ from kgcache.sources.cache.edge_files import Import, Imports
 from kgcache.sources.cache.edges import Answers, EdgeCache
 from kgcache.sources.cache.lookup import Lookup
 from kgcache.sources.cache.remote import address
-from kgcache.sources.registry import WORDNET, declaration, open_sources, provider_of
+from kgcache.sources.encoder import importing as encoder
+from kgcache.sources.encoder.stored import ENCODER, StoredEncoder
+from kgcache.sources.registry import BUILT_IN, WORDNET, declaration, open_sources, provider_of
 
 
 class Holdings(Struct, frozen=True):
@@ -49,6 +51,11 @@ def holdings(settings: Settings) -> list[Holdings]:
                 advice=[provider.advice(about) for about in imports if provider.is_outdated(about)],
             )
         found.append(held)
+    imports = StoredEncoder(settings.home).describe()
+    held = Holdings(
+        ENCODER, "Sentence encoder", encoder.LICENCE, imports=imports, advice=encoder.advice(imports)
+    )
+    found.insert(len(BUILT_IN), held)
     return found
 
 
@@ -64,9 +71,11 @@ def refresh(
 
 def remove(settings: Settings, source: str, origin: str) -> None:
     """Drop an import, by its id or its file's name, or the answers of a live service, by its address."""
-    if source not in (cached := open_sources(settings).keys() - {WORDNET}):
+    if source not in (cached := {*open_sources(settings), ENCODER} - {WORDNET}):
         raise NotFound.among("cached source", source, cached)
     cache = EdgeCache(settings.home, source)
+    if source == ENCODER and origin not in cache.imports.ids():
+        return StoredEncoder(settings.home).remove(origin)
     if origin in cache.imports.ids():
         return cache.imports.remove(origin)
     imports, services = cache.imports.describe(), [answers.origin for answers in cache.answers()]

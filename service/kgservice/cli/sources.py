@@ -1,4 +1,4 @@
-"""`kgcache sources`: the cache of ConceptNet, DBpedia and users' ontologies."""
+"""`kgcache sources`: importing and managing ConceptNet, DBpedia, the encoder and users' ontologies."""
 
 from datetime import timedelta
 from pathlib import Path
@@ -22,19 +22,23 @@ Source = Annotated[str, typer.Argument(help="As `sources list` shows it.")]
 @app.command("import")
 def import_(
     source: Annotated[
-        str, typer.Argument(help="A source that is built in, or a name for your own ontology.")
+        str, typer.Argument(help="conceptnet, dbpedia, encoder, or a name for your own ontology.")
     ],
     files: Annotated[
         list[Path] | None,
         typer.Argument(
-            help="Dumps, child/parent lists or OWL, RDFS, SKOS or OBO files. Default: the official dumps."
+            help="Dumps, child/parent lists or OWL, RDFS, SKOS or OBO files, or the encoder's folder. "
+            "Default: download the official ones."
         ),
     ] = None,
     as_json: Json = False,
 ) -> None:
-    """Add files to the cache, or download and add the official dumps. Imports add up."""
+    """Add files to a source, or download its official ones. Imports add up, but there is only one encoder."""
     from kgcache.sources.cache.importing import import_files
+    from kgcache.sources.encoder.stored import ENCODER
 
+    if source.lower() == ENCODER:
+        return _import_encoder(files or [], as_json)
     with progress_bar() as progress:
         imports = import_files(_settings(), source.lower(), files or (), progress)
     if as_json:
@@ -49,6 +53,15 @@ def import_(
     return None
 
 
+def _import_encoder(paths: list[Path], as_json: bool) -> None:
+    from kgcache.sources.encoder.importing import advice, import_encoder
+
+    about = import_encoder(_settings(), paths)
+    show([about] if as_json else [{"encoder": about.name, "id": about.id}], as_json)
+    for line in advice([about]):
+        typer.echo(line, err=True)
+
+
 @app.command("list")
 def list_(as_json: Json = False) -> None:
     """List each source's imported files and cached live answers."""
@@ -57,7 +70,7 @@ def list_(as_json: Json = False) -> None:
     held = holdings(_settings())
     rows: list[tuple[object, ...]] = []
     for of in held:
-        rows += [(of.source, "import", i.name, i.edges, i.date[:10], i.id) for i in of.imports]
+        rows += [(of.source, "import", i.name, i.edges or None, i.date[:10], i.id) for i in of.imports]
         rows += [(of.source, "live", a.origin, a.edges, a.oldest[:10], None) for a in of.answers]
         if not (of.imports or of.answers):
             rows.append((of.source, "built in" if of.ready else "not imported", *[None] * 4))

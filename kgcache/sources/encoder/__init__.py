@@ -1,0 +1,1 @@
+"""The optional sentence encoder, which knows names that no knowledge graph lists."""

@@ -1,0 +1,52 @@
+"""Turning names into sentence vectors with an ONNX model."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kgcache.errors import SourceUnavailable
+from kgcache.pacing import paced
+
+Vectors = NDArray[np.float32]
+
+INSTALL = "In a clone of kgcache, run: pip install '.[encoder]'"
+
+_REMEMBERED = 8_192  # vectors, which take 13 MB
+
+
+class Encoder:
+    """A tokenizer and a transformer, given as the bytes of their files. Threads may share one."""
+
+    def __init__(self, tokenizer: bytes, model: bytes) -> None:
+        try:
+            import onnxruntime
+            import tokenizers
+        except ModuleNotFoundError as error:
+            raise SourceUnavailable(f"The encoder needs the 'encoder' extra. {INSTALL}") from error
+
+        editable = tokenizers.Tokenizer.from_str(tokenizer.decode())
+        editable.padding, editable.truncation = None, tokenizers.Truncation(max_length=256)
+        self._tokenizer = editable.compile()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1  # A name is too short for more threads to pay off.
+        options.log_severity_level = 4  # Its errors are raised, and need not be printed too.
+        self._session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+        self._inputs = [given.name for given in self._session.get_inputs()]
+        self._vector = lru_cache(_REMEMBERED)(self._run)
+
+    def encode(self, names: Sequence[str]) -> Vectors:
+        """One unit vector for each name.
+
+        Names go through the model one at a time. A quantised model scales its activations by the largest value
+        in a batch, so in a batch a name's vector would depend on the names beside it.
+        """
+        return np.array([self._vector(name) for name in paced(names)], np.float32)
+
+    def _run(self, name: str) -> Vectors:
+        ids = np.array([self._tokenizer.encode(name).ids], np.int64)
+        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        states = self._session.run(None, {key: inputs[key] for key in self._inputs})[0]
+        vector: Vectors = states[0].mean(axis=0)
+        return vector / np.float32(np.linalg.norm(vector))
