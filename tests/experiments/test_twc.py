@@ -13,7 +13,7 @@ from kgcache.experiments.report import write_report
 from kgcache.experiments.sweep import Sweep, perform
 from kgcache.policy.embeddings import Embeddings
 from kgcache.policy.history.commands import Phrase
-from kgcache.policy.history.network import Scorer
+from kgcache.policy.history.network import HistoryNetwork
 from kgcache.policy.history.vocabulary import Vocabulary
 from tests.games.samples import small_games  # noqa: F401
 
@@ -81,7 +81,7 @@ def test_generated_games_lack_the_test_objects(folder, tmp_path):
 def added(scorer, *nouns):
     """What a baseline adds to the plain agent's vector of each noun, whose own word is hidden."""
     phrases = [Phrase(noun, classes=((),)) for noun in nouns]
-    heads, modifiers = (scorer.embed(phrases) - Scorer.embed(scorer, phrases))[0].unbind(1)
+    heads, modifiers = (scorer.embed(phrases) - HistoryNetwork.embed(scorer, phrases))[0].unbind(1)
     assert not modifiers.any()
     return heads
 

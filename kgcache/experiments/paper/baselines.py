@@ -15,11 +15,11 @@ from kgcache import files
 from kgcache.lexicon import ENGLISH
 from kgcache.names import normalize
 from kgcache.policy.history.commands import Phrase
-from kgcache.policy.history.network import Scorer
+from kgcache.policy.history.network import HistoryNetwork
 from kgcache.policy.history.vocabulary import Vocabulary
 
 
-class HyperbolicScorer(Scorer):
+class HyperbolicScorer(HistoryNetwork):
     """Base-H: a noun's vector gains a learned linear image of its concept's point in the Poincaré ball."""
 
     def __init__(
@@ -41,7 +41,7 @@ class HyperbolicScorer(Scorer):
         return _add_to_heads(super().embed(phrases), points @ self.image)
 
 
-class LocationScorer(Scorer):
+class LocationScorer(HistoryNetwork):
     """Base-L: a noun's vector gains one round of graph attention over the places where it is found."""
 
     def __init__(

@@ -21,7 +21,7 @@ from kgcache.games.textworld import Game, load_games
 from kgcache.policy import embeddings
 from kgcache.policy.architectures import HISTORY
 from kgcache.policy.evaluation import evaluate, means
-from kgcache.policy.history.network import Scorer
+from kgcache.policy.history.network import HistoryNetwork
 from kgcache.policy.history.vocabulary import Vocabulary
 from kgcache.policy.hyperparameters import Hyperparameters
 from kgcache.policy.training import Trainer
@@ -134,7 +134,7 @@ class TWC(Experiment):
                 return twc_trees.wordnet_tree(everything, paper_rule=rule == "P")
         return twc_trees.wordnet_tree(training)
 
-    def _scorer(self, row: str) -> Callable[[Vocabulary, int, torch.Generator], Scorer] | None:
+    def _scorer(self, row: str) -> Callable[[Vocabulary, int, torch.Generator], HistoryNetwork] | None:
         if row == "Base-H":
             return partial(
                 HyperbolicScorer, wordnet_points(self.poincare_size, self.poincare_epochs, Settings().home)

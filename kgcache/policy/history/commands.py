@@ -25,7 +25,7 @@ class Phrase(NamedTuple):
     """What stands for the head at layers 0, 1, …: itself, then each class's members. The root has none."""
 
 
-class Command(NamedTuple):
+class PhrasedCommand(NamedTuple):
     """For "put the wet sock on the rack": the verb "put on", the thing "wet sock" and the place "rack"."""
 
     verb: Phrase
@@ -39,7 +39,7 @@ class _Token(NamedTuple):
     entry: Entry | None = None
 
 
-def parse(text: str, abstractor: Abstractor) -> Command:
+def parse(text: str, abstractor: Abstractor) -> PhrasedCommand:
     """Any text is a command: what is no mention stays itself at every layer, as it does under φ."""
     verb: list[str] = []
     thing: list[_Token] = []
@@ -54,7 +54,7 @@ def parse(text: str, abstractor: Abstractor) -> Command:
             second = linked or place or (thing and thing[-1].entry and token.entry)
             (place if second else thing).append(token)
     tree = abstractor.tree
-    return Command(Phrase(" ".join(verb), tuple(verb)), _phrase(thing, tree), _phrase(place, tree))
+    return PhrasedCommand(Phrase(" ".join(verb), tuple(verb)), _phrase(thing, tree), _phrase(place, tree))
 
 
 def words(text: str) -> list[str]:

@@ -12,8 +12,8 @@ import numpy as np
 
 from kgcache.names import normalize
 from kgcache.policy.embeddings import Vector
-from kgcache.policy.history.commands import Command, words
-from kgcache.policy.history.memory import Keys, Memory
+from kgcache.policy.history.commands import PhrasedCommand, words
+from kgcache.policy.history.memory import History, Keys
 
 
 class Counts(NamedTuple):
@@ -64,15 +64,15 @@ class Screen(NamedTuple):
     inventory: str
 
 
-class View(NamedTuple):
+class CommandFeatures(NamedTuple):
     """A step as the networks see it."""
 
-    commands: Sequence[Command]
+    commands: Sequence[PhrasedCommand]
     features: Vector
     """[commands, FEATURES]."""
 
 
-def keys(text: str, command: Command) -> Keys:
+def keys(text: str, command: PhrasedCommand) -> Keys:
     thing, place = command.thing.text, command.place.text
     return Keys(
         _key("command", normalize(text)),
@@ -88,7 +88,7 @@ def state_key(commands: Sequence[Keys]) -> int:
     return _key("state", str(reduce(xor, (key.command for key in commands))))
 
 
-def history(parts: Sequence[Keys], memory: Memory) -> Vector:
+def history(parts: Sequence[Keys], memory: History) -> Vector:
     """[commands, FEATURES], the columns of `on_screen` left at 0."""
     played, earned, last, state = memory.played.get, memory.earned.get, memory.last, memory.state
     things, verbs = Counter(key.thing for key in parts if key.thing), Counter(key.verb for key in parts)
@@ -124,7 +124,7 @@ def history(parts: Sequence[Keys], memory: Memory) -> Vector:
     return rows
 
 
-def on_screen(commands: Sequence[Command], screen: Screen) -> list[list[bool]]:
+def on_screen(commands: Sequence[PhrasedCommand], screen: Screen) -> list[list[bool]]:
     """For each command, whether each text names its thing, and its place."""
     texts = [f" {' '.join(words(text))} " for text in screen]
     phrases = {phrase.text for _, thing, place in commands for phrase in (thing, place)}

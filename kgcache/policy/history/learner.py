@@ -13,9 +13,9 @@ from kgcache.policy.bundle import Arrays, Words
 from kgcache.policy.embeddings import Embeddings, Vector
 from kgcache.policy.evaluation import Episode
 from kgcache.policy.game import Playable
-from kgcache.policy.history.features import View
-from kgcache.policy.history.network import Scorer
-from kgcache.policy.history.perception import Perception
+from kgcache.policy.history.encoder import HistoryEncoder
+from kgcache.policy.history.features import CommandFeatures
+from kgcache.policy.history.network import HistoryNetwork
 from kgcache.policy.history.policy import HistoryPolicy
 from kgcache.policy.history.rollout import Rollout
 from kgcache.policy.history.vocabulary import Vocabulary
@@ -28,7 +28,7 @@ _CLIP = 9.0
 """A batch stops pushing an action once it has made it ten times likelier."""
 
 
-class Notes(Struct):
+class MetWords(Struct):
     met: set[str]
 
 
@@ -40,12 +40,12 @@ class HistoryLearner:
         layers: int,
         device: torch.device,
         embeddings: Embeddings | None,
-        scorer: Callable[[Vocabulary, int, torch.Generator], Scorer],
+        scorer: Callable[[Vocabulary, int, torch.Generator], HistoryNetwork],
     ) -> None:
         embeddings = embeddings or Embeddings(hyper.embedding_size, hyper.seed)
         limits.check(embeddings.size, MAX_WIDTH, "numbers in a word vector")
         self._hyper, self._vocabulary = hyper, Vocabulary(embeddings, layers)
-        self._perception = Perception(tree, hyper.text, hyper.history)
+        self._encoder = HistoryEncoder(tree, hyper.text, hyper.history)
         self.arrays: Arrays = {}
         generator = torch.Generator().manual_seed(hyper.seed)
         self.modules = self.network = scorer(self._vocabulary, hyper.hidden, generator).to(device)
@@ -55,15 +55,15 @@ class HistoryLearner:
         )
 
     @property
-    def notes(self) -> Notes:
-        return Notes(self._vocabulary.met)
+    def notes(self) -> MetWords:
+        return MetWords(self._vocabulary.met)
 
     @notes.setter
-    def notes(self, notes: Notes) -> None:
+    def notes(self, notes: MetWords) -> None:
         self._vocabulary.met = notes.met
 
     def learn(self, games: Sequence[Playable], played: int, rng: random.Random) -> tuple[list[Episode], Any]:
-        rollouts = [Rollout(game, self._perception, self.network, self._hyper, rng) for game in games]
+        rollouts = [Rollout(game, self._encoder, self.network, self._hyper, rng) for game in games]
         log = self._update(rollouts) if any(rollout.actions for rollout in rollouts) else {}
         return [rollout.episode for rollout in rollouts], log
 
@@ -76,16 +76,16 @@ class HistoryLearner:
         return settings | {"text": hyper.text, "history": hyper.history}, words, arrays
 
     def policy(self) -> HistoryPolicy | None:
-        """A subclass of `Scorer` acts in torch, since no bundle describes it."""
+        """A subclass of `HistoryNetwork` acts in torch, since no bundle describes it."""
 
         @torch.inference_mode()
-        def hidden(view: View) -> Vector:
+        def hidden(view: CommandFeatures) -> Vector:
             return self.network.hidden(self.network.batch([view])).cpu().numpy()
 
         return (
             None
-            if type(self.network) is Scorer
-            else HistoryPolicy(self._perception, hidden, self.export()[2])
+            if type(self.network) is HistoryNetwork
+            else HistoryPolicy(self._encoder, hidden, self.export()[2])
         )
 
     def _update(self, rollouts: Sequence[Rollout]) -> dict[str, float]:

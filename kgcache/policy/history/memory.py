@@ -25,7 +25,7 @@ class Keys(NamedTuple):
     pair: Key = 0
 
 
-class Memory(Struct, array_like=True):
+class History(Struct, array_like=True):
     policy: PolicyId = ""
     steps: Count = 0
     rewards: Count = 0

@@ -7,13 +7,13 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from kgcache.policy.history.commands import Command, Phrase
-from kgcache.policy.history.features import FEATURES, View
+from kgcache.policy.history.commands import Phrase, PhrasedCommand
+from kgcache.policy.history.features import FEATURES, CommandFeatures
 from kgcache.policy.history.vocabulary import Vocabulary
 from kgcache.policy.network import LayeredLinear
 
 
-class Batch(NamedTuple):
+class PhraseBatch(NamedTuple):
     """Steps with different numbers of commands, one row for each command of each step."""
 
     phrases: list[Phrase]
@@ -28,7 +28,7 @@ class Batch(NamedTuple):
     """[steps, most commands], true where there is a row."""
 
 
-class Scorer(nn.Module):
+class HistoryNetwork(nn.Module):
     """NNₖ for every layer k. Override `embed` to give the networks more to see."""
 
     def __init__(self, vocabulary: Vocabulary, hidden: int, generator: torch.Generator | None = None) -> None:
@@ -43,8 +43,8 @@ class Scorer(nn.Module):
     def device(self) -> torch.device:
         return self.head.bias.device
 
-    def batch(self, views: Sequence[View]) -> Batch:
-        commands: dict[Command, int] = {}
+    def batch(self, views: Sequence[CommandFeatures]) -> PhraseBatch:
+        commands: dict[PhrasedCommand, int] = {}
         phrases: dict[Phrase, int] = {}
         rows = [commands.setdefault(command, len(commands)) for view in views for command in view.commands]
         parts = [phrases.setdefault(phrase, len(phrases)) for command in commands for phrase in command]
@@ -52,13 +52,13 @@ class Scorer(nn.Module):
         admissible = np.arange(counts.max()) < counts[:, None]
         arrays = np.array(parts), np.array(rows), np.concatenate([v.features for v in views]), admissible
         device = self.device
-        return Batch(list(phrases), *(torch.from_numpy(array).to(device) for array in arrays))
+        return PhraseBatch(list(phrases), *(torch.from_numpy(array).to(device) for array in arrays))
 
     def embed(self, phrases: Sequence[Phrase]) -> Tensor:
         """[layers, phrases, 2, size]: each one's head and modifiers."""
         return torch.from_numpy(self.vocabulary.vectors(phrases)).to(self.device).transpose(0, 1)
 
-    def hidden(self, batch: Batch) -> Tensor:
+    def hidden(self, batch: PhraseBatch) -> Tensor:
         """[layers, rows, hidden]."""
         layers = self.vocabulary.layers
         vectors = (self.embed(batch.phrases) / 2).index_select(1, batch.commands)
@@ -68,12 +68,12 @@ class Scorer(nn.Module):
         )
         return hidden.relu_()
 
-    def rows(self, batch: Batch) -> Tensor:
+    def rows(self, batch: PhraseBatch) -> Tensor:
         """[layers, rows, 2]: each layer's logit and Q-value."""
         outputs: Tensor = self.head(self.hidden(batch))
         return outputs
 
-    def forward(self, batch: Batch) -> tuple[Tensor, Tensor]:
+    def forward(self, batch: PhraseBatch) -> tuple[Tensor, Tensor]:
         """Logits and Q-values, each [layers, steps, most commands] and 0 where nothing is admissible."""
         rows = self.rows(batch)
         padded = rows.new_zeros(len(rows), *batch.admissible.shape, 2)

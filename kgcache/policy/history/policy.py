@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from kgcache.policy.embeddings import Embeddings, Vector
-from kgcache.policy.history.features import FEATURES, Screen, View
-from kgcache.policy.history.memory import Memory
-from kgcache.policy.history.perception import Perception
+from kgcache.policy.history.encoder import HistoryEncoder
+from kgcache.policy.history.features import FEATURES, CommandFeatures, Screen
+from kgcache.policy.history.memory import History
 from kgcache.policy.history.vocabulary import Vocabulary
 from kgcache.policy.memory import seal, unseal
 from kgcache.policy.step import Step
@@ -30,9 +30,12 @@ def shapes(layers: int, hidden: int, size: int, pretrained: int) -> dict[str, tu
 
 class HistoryPolicy:
     def __init__(
-        self, perception: Perception, hidden: Callable[[View], Vector], weights: Mapping[str, Vector]
+        self,
+        encoder: HistoryEncoder,
+        hidden: Callable[[CommandFeatures], Vector],
+        weights: Mapping[str, Vector],
     ) -> None:
-        self._perception, self._hidden, self._weights = perception, hidden, weights
+        self._encoder, self._hidden, self._weights = encoder, hidden, weights
 
     @classmethod
     def of(cls, bundle: "Bundle") -> "HistoryPolicy":
@@ -40,36 +43,36 @@ class HistoryPolicy:
         table = dict(zip(bundle.words.pretrained, weights["vectors"], strict=True))
         embeddings = Embeddings(settings.embedding_size, settings.embedding_seed, table)
         vocabulary = Vocabulary(embeddings, settings.layers, bundle.words.met)
-        perception = Perception(bundle.tree, settings.text, settings.history)
-        return cls(perception, partial(_hidden, vocabulary, weights), weights)
+        encoder = HistoryEncoder(bundle.tree, settings.text, settings.history)
+        return cls(encoder, partial(_hidden, vocabulary, weights), weights)
 
-    def observe(self, id: str, step: Step) -> tuple[Memory, View]:
-        memory = Memory(id) if step.memory is None else unseal(step.memory, Memory)
+    def observe(self, id: str, step: Step) -> tuple[History, CommandFeatures]:
+        memory = History(id) if step.memory is None else unseal(step.memory, History)
         if step.last_command is not None:
-            memory.last = self._perception.read(step.last_command).keys
+            memory.last = self._encoder.read(step.last_command).keys
         if step.memory is not None or step.last_command is not None:
             memory.record(step.reward)
         screen = Screen(step.observation, step.description or "", step.inventory or "")
-        return memory, self._perception.view(memory, step.commands, screen)
+        return memory, self._encoder.view(memory, step.commands, screen)
 
-    def score(self, view: View) -> Vector:
+    def score(self, view: CommandFeatures) -> Vector:
         return np.concatenate([_affine(self._weights, "head", self._hidden(v)) for v in _chunks(view)], 1)
 
-    def hidden(self, view: View) -> Vector:
+    def hidden(self, view: CommandFeatures) -> Vector:
         return self._hidden(view)
 
-    def remember(self, memory: Memory, command: str) -> str:
-        memory.last = self._perception.read(command).keys
+    def remember(self, memory: History, command: str) -> str:
+        memory.last = self._encoder.read(command).keys
         return seal(memory)
 
 
-def _chunks(view: View) -> list[View]:
+def _chunks(view: CommandFeatures) -> list[CommandFeatures]:
     chunks = (slice(start, start + _CHUNK) for start in range(0, len(view.commands), _CHUNK))
-    return [View(view.commands[some], view.features[some]) for some in chunks]
+    return [CommandFeatures(view.commands[some], view.features[some]) for some in chunks]
 
 
-def _hidden(vocabulary: Vocabulary, weights: Mapping[str, Vector], view: View) -> Vector:
-    """`Scorer.hidden`, in numpy."""
+def _hidden(vocabulary: Vocabulary, weights: Mapping[str, Vector], view: CommandFeatures) -> Vector:
+    """`HistoryNetwork.hidden`, in numpy."""
     phrases = (phrase for command in view.commands for phrase in command)
     vectors = vocabulary.vectors(phrases).swapaxes(0, 1) / np.float32(2)
     words = _affine(weights, "words", vectors.reshape(vocabulary.layers, len(view.commands), -1))

@@ -7,11 +7,11 @@ import torch
 from kgcache.policy.agent import softmax
 from kgcache.policy.evaluation import Episode
 from kgcache.policy.game import Playable, close, over
-from kgcache.policy.history.commands import Command, Phrase
-from kgcache.policy.history.features import Screen, View
-from kgcache.policy.history.memory import Memory
-from kgcache.policy.history.network import Scorer
-from kgcache.policy.history.perception import Perception
+from kgcache.policy.history.commands import Phrase, PhrasedCommand
+from kgcache.policy.history.encoder import HistoryEncoder
+from kgcache.policy.history.features import CommandFeatures, Screen
+from kgcache.policy.history.memory import History
+from kgcache.policy.history.network import HistoryNetwork
 from kgcache.policy.hyperparameters import Hyperparameters
 
 _UNKNOWN = 0.3
@@ -28,10 +28,12 @@ class ClassDropout:
         self._rate, self._rng = rate, rng
         self._phrases = {"": Phrase()}
 
-    def __call__(self, command: Command) -> Command:
+    def __call__(self, command: PhrasedCommand) -> PhrasedCommand:
         verb, thing, place = command
         known = self._phrases.get
-        return Command(verb, known(thing.text) or self._draw(thing), known(place.text) or self._draw(place))
+        return PhrasedCommand(
+            verb, known(thing.text) or self._draw(thing), known(place.text) or self._draw(place)
+        )
 
     def _draw(self, phrase: Phrase) -> Phrase:
         if self._rng.random() < self._rate:
@@ -48,22 +50,22 @@ class Rollout:
     def __init__(
         self,
         game: Playable,
-        perception: Perception,
-        scorer: Scorer,
+        encoder: HistoryEncoder,
+        scorer: HistoryNetwork,
         hyper: Hyperparameters,
         rng: random.Random,
     ) -> None:
-        self.views: list[View] = []
+        self.views: list[CommandFeatures] = []
         self.actions: list[int] = []
         self.rewards: list[float] = []
         self.values: list[float] = []
         """One for each state: the last is 0 if the game ended there, and an estimate if it was cut off."""
-        turn, memory, dropout = game.reset(), Memory(), ClassDropout(hyper.dropout, rng)
+        turn, memory, dropout = game.reset(), History(), ClassDropout(hyper.dropout, rng)
         # Some games go without each, so that a client may leave them out.
         described, inventoried = rng.random() < 0.7, rng.random() < 0.7
         while not over(turn):
             screen = Screen(turn.observation, turn.description * described, turn.inventory * inventoried)
-            view = perception.view(memory, turn.commands, screen)
+            view = encoder.view(memory, turn.commands, screen)
             view = view._replace(commands=[dropout(command) for command in view.commands])
             batch = scorer.batch([view])
             scorer.vocabulary.meet(batch.phrases)
@@ -74,7 +76,7 @@ class Rollout:
             if len(self.actions) == hyper.max_steps:
                 break
             [action] = rng.choices(range(len(pi)), pi.tolist())
-            memory.last = perception.read(turn.commands[action]).keys
+            memory.last = encoder.read(turn.commands[action]).keys
             turn = game.step(turn.commands[action])
             memory.record(turn.reward)
             self.views.append(view)

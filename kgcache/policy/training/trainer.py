@@ -14,7 +14,7 @@ from kgcache.policy.embeddings import Embeddings
 from kgcache.policy.evaluation import Episode, means
 from kgcache.policy.game import Playable
 from kgcache.policy.history.learner import HistoryLearner
-from kgcache.policy.history.network import Scorer
+from kgcache.policy.history.network import HistoryNetwork
 from kgcache.policy.history.vocabulary import Vocabulary
 from kgcache.policy.hyperparameters import Hyperparameters
 from kgcache.policy.reader.learner import ReaderLearner
@@ -36,7 +36,7 @@ class Trainer:
         embeddings: Embeddings | None = None,
         *,
         device: str = "cpu",
-        scorer: Callable[[Vocabulary, int, torch.Generator], Scorer] | None = None,
+        scorer: Callable[[Vocabulary, int, torch.Generator], HistoryNetwork] | None = None,
     ) -> None:
         if not games:
             raise InvalidInput("There are no games to train on. Make some with `kgcache games generate`.")
@@ -51,7 +51,7 @@ class Trainer:
         self.learner: ReaderLearner | HistoryLearner
         if hyper.architecture == HISTORY:
             self.learner = HistoryLearner(
-                tree, hyper, layers, find_device(device), embeddings, scorer or Scorer
+                tree, hyper, layers, find_device(device), embeddings, scorer or HistoryNetwork
             )
         else:
             limits.check(

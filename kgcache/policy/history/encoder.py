@@ -5,9 +5,17 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from kgcache.limits import MIB
-from kgcache.policy.history.commands import PHRASE_BYTES, Command, parse
-from kgcache.policy.history.features import ON_SCREEN, Screen, View, history, keys, on_screen, state_key
-from kgcache.policy.history.memory import Keys, Memory
+from kgcache.policy.history.commands import PHRASE_BYTES, PhrasedCommand, parse
+from kgcache.policy.history.features import (
+    ON_SCREEN,
+    CommandFeatures,
+    Screen,
+    history,
+    keys,
+    on_screen,
+    state_key,
+)
+from kgcache.policy.history.memory import History, Keys
 from kgcache.policy.reader.commands import READ_CHARS
 from kgcache.text.abstractor import Abstractor
 from kgcache.trees.tree import Tree
@@ -16,11 +24,11 @@ _CACHE_BYTES = 32 * MIB
 
 
 class Reading(NamedTuple):
-    command: Command
+    command: PhrasedCommand
     keys: Keys
 
 
-class Perception:
+class HistoryEncoder:
     def __init__(self, tree: Tree, text: bool, past: bool = True) -> None:
         """Without `text`, it reads commands and rewards alone. Without `past`, it has no history."""
         self._text, self._past = text, past
@@ -34,11 +42,11 @@ class Perception:
         command = parse(text, self._abstractor)
         return Reading(command, keys(text, command))
 
-    def view(self, memory: Memory, commands: Sequence[str], screen: Screen) -> View:
+    def view(self, memory: History, commands: Sequence[str], screen: Screen) -> CommandFeatures:
         """Look at a step, and note in `memory` which state it is."""
         parsed, parts = zip(*map(self.read, commands), strict=True)
         memory.state = state_key(parts)
         features = history(parts, memory) * self._past
         if self._text:
             features[:, ON_SCREEN] = on_screen(parsed, screen)
-        return View(parsed, features)
+        return CommandFeatures(parsed, features)
