@@ -5,7 +5,7 @@ import math
 from pydantic import BaseModel, Field
 
 from kgcache.trees.browse.concepts import Concept, concept_view
-from kgcache.trees.browse.index import Catalog, Place, catalog
+from kgcache.trees.browse.index import Place, TreeIndex, index_of
 from kgcache.trees.browse.page import PAGE_SIZE, Page, page
 from kgcache.trees.tree import ROOT, Tree
 
@@ -43,7 +43,7 @@ class Vocabulary(BaseModel):
     layers: list[list[Term]] = Field(description="`layers[0]` is φ₁. The root comes first in each.")
 
 
-def class_view(index: Catalog, place: Place) -> LayerClass:
+def class_view(index: TreeIndex, place: Place) -> LayerClass:
     cls = index.at(*place)
     return LayerClass(
         layer=place[0], index=place[1], ids=list(cls.ids), label=cls.label, objects=index.sizes[place]
@@ -54,7 +54,7 @@ def list_classes(
     tree: Tree, layer: int, parent: int | None = None, offset: int = 0, limit: int = PAGE_SIZE
 ) -> Page[LayerClass]:
     """The classes of a layer that hold objects, largest first; with `parent`, those under that class."""
-    index = catalog(tree)
+    index = index_of(tree)
     index.at(layer, ROOT)
     if parent is None:
         places = index.by_size(layer)
@@ -65,7 +65,7 @@ def list_classes(
 
 
 def describe_class(tree: Tree, layer: int, position: int) -> ClassDetail:
-    index = catalog(tree)
+    index = index_of(tree)
     view = class_view(index, (layer, position))
     return ClassDetail(
         **dict(view),
@@ -79,7 +79,7 @@ def branch(tree: Tree, layer: int, position: int, resolution: int = PAGE_SIZE) -
 
     That leaves at most `resolution` classes a layer, however large the tree.
     """
-    index = catalog(tree)
+    index = index_of(tree)
     least = max(index.sizes[layer, position] / resolution, 1)
 
     def grow(place: Place) -> Branch:

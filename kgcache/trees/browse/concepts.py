@@ -5,7 +5,7 @@ from itertools import zip_longest
 from pydantic import BaseModel, Field
 
 from kgcache.errors import NotFound
-from kgcache.trees.browse.index import Catalog, catalog
+from kgcache.trees.browse.index import TreeIndex, index_of
 from kgcache.trees.browse.page import PAGE_SIZE, Page, page
 from kgcache.trees.tree import Tree
 
@@ -30,17 +30,17 @@ class NodeDetail(Ancestor):
     path: list[Ancestor] = Field(description="The concepts above it, up to the root.")
 
 
-def concept_view(index: Catalog, concept: str) -> Concept:
+def concept_view(index: TreeIndex, concept: str) -> Concept:
     node = index.node(concept)
     return Concept(id=concept, label=index.label(concept), gloss=node.gloss if node else "")
 
 
-def _ancestor(index: Catalog, concept: str) -> Ancestor:
+def _ancestor(index: TreeIndex, concept: str) -> Ancestor:
     layers = sorted({layer for layer, _ in index.places.get(concept, [])})
     return Ancestor(**dict(concept_view(index, concept)), layers=layers)
 
 
-def _check(index: Catalog, concept: str) -> None:
+def _check(index: TreeIndex, concept: str) -> None:
     if index.node(concept) is None and concept not in index.places and concept not in index.subconcepts:
         raise NotFound(f"There is no node {concept[:200]!r}. Search the tree for a name to find its id.")
 
@@ -49,7 +49,7 @@ def list_nodes(
     tree: Tree, parent: str | None = None, offset: int = 0, limit: int = PAGE_SIZE
 ) -> Page[Concept]:
     """The concepts in order of id; with `parent`, those directly below it."""
-    index = catalog(tree)
+    index = index_of(tree)
     if parent is None:
         concepts = sorted(tree.nodes)
     else:
@@ -59,7 +59,7 @@ def list_nodes(
 
 
 def describe_node(tree: Tree, concept: str) -> NodeDetail:
-    index = catalog(tree)
+    index = index_of(tree)
     _check(index, concept)
     node = index.node(concept)
     edges = zip_longest(node.parents, node.origins[: len(node.parents)], fillvalue="") if node else ()

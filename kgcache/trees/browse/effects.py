@@ -5,7 +5,7 @@ from collections import defaultdict
 from pydantic import BaseModel, Field
 
 from kgcache.names import normalize
-from kgcache.trees.browse.index import Catalog
+from kgcache.trees.browse.index import TreeIndex
 from kgcache.trees.placement import place
 from kgcache.trees.spec import TreeSpec
 from kgcache.trees.tree import Entry, Tree
@@ -34,7 +34,7 @@ class Effects(BaseModel):
 
 def preview(base: Tree, spec: TreeSpec, corrected: Tree) -> Effects:
     """`corrected` is what `spec` makes of `base`."""
-    index = Catalog(corrected)
+    index = TreeIndex(corrected)
     named = {normalize(name): name for name in (*spec.senses, *spec.parents, *spec.keep, *spec.release)}
     moves = {
         subject: target

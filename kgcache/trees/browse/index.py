@@ -17,7 +17,7 @@ Place = tuple[int, int]
 """A class's layer, counted from 1 like φ, and its index there."""
 
 
-class Catalog:
+class TreeIndex:
     """Each table is built when first asked for, so opening a tree pays only for what is shown."""
 
     def __init__(self, tree: Tree, lexicon: Lexicon = ENGLISH) -> None:
@@ -135,11 +135,11 @@ class Catalog:
         return line
 
 
-def _weight(catalog: Catalog) -> int:
-    return 1_000 + len(catalog.tree.objects)
+def _weight(index: TreeIndex) -> int:
+    return 1_000 + len(index.tree.objects)
 
 
-# Keyed by identity, since trees with one id may differ in evidence. A catalog keeps its tree alive.
+# The key is the tree's identity, since trees with one id may differ in evidence. An index keeps its tree alive.
 @cached(LRUCache(2 * limits.OBJECTS, getsizeof=_weight), key=id, lock=Lock())
-def catalog(tree: Tree) -> Catalog:
-    return Catalog(tree)
+def index_of(tree: Tree) -> TreeIndex:
+    return TreeIndex(tree)

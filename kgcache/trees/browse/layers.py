@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 from cachetools import cached
 from pydantic import BaseModel, Field
 
-from kgcache.trees.browse.index import Catalog, catalog
+from kgcache.trees.browse.index import TreeIndex, index_of
 from kgcache.trees.browse.objects import status
 from kgcache.trees.measuring.bits import entropy
 from kgcache.trees.tree import ROOT, Tree
@@ -71,7 +71,7 @@ def _entropy(sizes: Collection[int]) -> float:
     return round(entropy(sizes), 6)
 
 
-def _layer_cut(index: Catalog, layer: int) -> LayerCut:
+def _layer_cut(index: TreeIndex, layer: int) -> LayerCut:
     places = index.by_size(layer)
     return LayerCut(
         layer=layer,
@@ -81,7 +81,7 @@ def _layer_cut(index: Catalog, layer: int) -> LayerCut:
     )
 
 
-def _cuts_by_depth(index: Catalog, sizes: Counter[str], root: str) -> Iterator[tuple[int, Counter[str]]]:
+def _cuts_by_depth(index: TreeIndex, sizes: Counter[str], root: str) -> Iterator[tuple[int, Counter[str]]]:
     """Lift the deepest concepts one step at a time."""
     parents: dict[str, str] = {}
     depths = {root: 0}
@@ -102,7 +102,7 @@ def _cuts_by_depth(index: Catalog, sizes: Counter[str], root: str) -> Iterator[t
             sizes[parents[concept]] += sizes.pop(concept, 0)
 
 
-def _cuts_by_step(index: Catalog, sizes: Counter[str], root: str) -> Iterator[tuple[int, Counter[str]]]:
+def _cuts_by_step(index: TreeIndex, sizes: Counter[str], root: str) -> Iterator[tuple[int, Counter[str]]]:
     """Lift all of ConceptNet's sets at once. One with no parent carries upward until none can rise."""
     for step in range(len(index.tree.nodes)):
         yield step, sizes
@@ -116,7 +116,7 @@ def _cuts_by_step(index: Catalog, sizes: Counter[str], root: str) -> Iterator[tu
         sizes = lifted
 
 
-def _mined_cut(index: Catalog, depth: int, sizes: Counter[str]) -> MinedCut:
+def _mined_cut(index: TreeIndex, depth: int, sizes: Counter[str]) -> MinedCut:
     return MinedCut(
         depth=depth,
         folded=depth in index.tree.folded,
@@ -126,19 +126,19 @@ def _mined_cut(index: Catalog, depth: int, sizes: Counter[str]) -> MinedCut:
     )
 
 
-def _folded(index: Catalog, concept: str, objects: int) -> Folded:
+def _folded(index: TreeIndex, concept: str, objects: int) -> Folded:
     line = index.lineage(concept)
     into = next((above for above in line if above in index.places), line[-1])
     return Folded(id=concept, label=index.label(concept), objects=objects, into=index.label(into))
 
 
 def describe_layers(tree: Tree) -> Layers:
-    return _describe(catalog(tree))
+    return _describe(index_of(tree))
 
 
-# The one view that walks the whole graph, so it is kept for as long as the catalog is.
+# This is the only view that walks the whole graph, so it is kept for as long as the tree's index is.
 @cached(WeakKeyDictionary(), key=lambda index: index, lock=Lock())
-def _describe(index: Catalog) -> Layers:
+def _describe(index: TreeIndex) -> Layers:
     tree = index.tree
     root = tree.layers[-1][ROOT].ids[0]
     homes = Counter(entry.under or entry.concept or root for entry in tree.objects if not entry.kept)

@@ -9,7 +9,7 @@ from kgcache.lexicon.wordnet import WordNet
 from kgcache.names import normalize
 from kgcache.trees.browse.classes import LayerClass, class_view
 from kgcache.trees.browse.concepts import Concept, concept_view
-from kgcache.trees.browse.index import Catalog, catalog
+from kgcache.trees.browse.index import TreeIndex, index_of
 from kgcache.trees.browse.page import PAGE_SIZE, Page, page
 from kgcache.trees.placement import place
 from kgcache.trees.tree import ROOT, Entry, Tree
@@ -72,7 +72,7 @@ def _wordnet_senses(wordnet: WordNet, name: str) -> list[str]:
     return []
 
 
-def _senses(index: Catalog, entry: Entry) -> list[Sense]:
+def _senses(index: TreeIndex, entry: Entry) -> list[Sense]:
     ranked: dict[str, float | None] = {entry.concept: entry.evidence.confidence} if entry.concept else {}
     others = _wordnet_senses(index.wordnet, entry.name) if "wordnet" in index.tree.options.sources else []
     for concept, confidence in (*entry.evidence.runners_up, *((sense, None) for sense in others)):
@@ -92,7 +92,7 @@ def _summary(entry: Entry) -> ListedObject:
     return ListedObject(name=entry.name, concept=entry.concept, status=status(entry))
 
 
-def _detail(index: Catalog, entry: Entry) -> ObjectDetail:
+def _detail(index: TreeIndex, entry: Entry) -> ObjectDetail:
     return ObjectDetail(
         **dict(_summary(entry)),
         listed=normalize(entry.name) in index.tree.listed,
@@ -109,7 +109,7 @@ def list_objects(
     """The listed objects by name; with `layer`, those under that layer's class `position`."""
     if layer is None:
         return page(tree.objects, _summary, offset, limit)
-    index = catalog(tree)
+    index = index_of(tree)
     index.at(layer, position)
     places = [(layer, position)]
     for _ in range(layer - 1):
@@ -121,10 +121,10 @@ def list_objects(
 
 def describe_object(tree: Tree, name: str) -> ObjectDetail:
     """A listed object, or an unlisted one as it would be placed on the fly."""
-    entry = tree.listed.get(normalize(name)) or place(catalog(tree).wordnet, tree, name)
+    entry = tree.listed.get(normalize(name)) or place(index_of(tree).wordnet, tree, name)
     if entry is None:
         raise NotFound(f"There is no object {name[:200]!r}. Search the tree for the nearest names.")
-    return _detail(catalog(tree), entry)
+    return _detail(index_of(tree), entry)
 
 
 def review(
@@ -134,5 +134,5 @@ def review(
     doubts = (doubt,) if doubt else get_args(Doubt)
     entries = [entry for entry in tree.objects if status(entry) in doubts]
     entries.sort(key=lambda entry: (doubts.index(status(entry)), -_closeness(entry)))
-    index = catalog(tree)
+    index = index_of(tree)
     return page(entries, lambda entry: _detail(index, entry), offset, limit)

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 from kgcache.names import normalize
 from kgcache.trees.browse.classes import LayerClass, class_view
 from kgcache.trees.browse.concepts import concept_view
-from kgcache.trees.browse.index import Catalog, Place, catalog
+from kgcache.trees.browse.index import Place, TreeIndex, index_of
 from kgcache.trees.browse.page import PAGE_SIZE, Page, page
 from kgcache.trees.placement import place
 from kgcache.trees.tree import Entry, Tree
@@ -32,7 +32,7 @@ class Hit(BaseModel):
     )
 
 
-def _forms(index: Catalog, key: str) -> list[str]:
+def _forms(index: TreeIndex, key: str) -> list[str]:
     """What was typed, and then its other numbers: "bread knives", "bread knife"."""
     start, space, last = key.rpartition(" ")
     others = (*index.inflection.singulars(last), *index.inflection.plurals(last))
@@ -47,7 +47,7 @@ def _rank(forms: list[str], text: str) -> int | None:
     return tests.index(True) if any(tests) else None
 
 
-def _by_id(index: Catalog, concept: str) -> list[Target]:
+def _by_id(index: TreeIndex, concept: str) -> list[Target]:
     names = [name for name, entry in index.tree.listed.items() if entry.concept == concept]
     return [*names, *index.places.get(concept, [])]
 
@@ -69,7 +69,7 @@ def _by_text(forms: list[str], texts: list[str]) -> list[tuple[int, Match]]:
     return [(i, "near") for _, _, i in near]
 
 
-def _matches(index: Catalog, query: str, kind: Kind | None, unlisted: bool) -> list[tuple[Target, Match]]:
+def _matches(index: TreeIndex, query: str, kind: Kind | None, unlisted: bool) -> list[tuple[Target, Match]]:
     if ":" in query and (targets := _by_id(index, query.strip())):
         return [(target, "exact") for target in targets if kind in (None, _kind(target))]
     if not (key := normalize(query)):
@@ -90,7 +90,7 @@ def _kind(target: Target) -> Kind:
     return "class" if isinstance(target, tuple) else "object"
 
 
-def _hit(index: Catalog, target: Target, match: Match) -> Hit:
+def _hit(index: TreeIndex, target: Target, match: Match) -> Hit:
     cls: LayerClass | None
     concept: str | None
     if isinstance(target, tuple):
@@ -116,5 +116,5 @@ def search(
 
     With `unlisted`, a thing that the tree lacks but can place comes before those that only resemble it.
     """
-    index = catalog(tree)
+    index = index_of(tree)
     return page(_matches(index, query, kind, unlisted), lambda found: _hit(index, *found), offset, limit)

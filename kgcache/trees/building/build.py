@@ -68,11 +68,11 @@ def build_tree(
     own_tree = options.sources == (USER,)
     strays = _set_aside(draft, new) if own_tree else []
     earlier = {name: target for name, target in options.parents.items() if normalize(name) not in new}
-    settled: set[str] = set()
+    untouched: set[str] = set()
     if base and (options.collapse, options.depth) == (base.options.collapse, base.options.depth):
-        settled, parents = base.listed.keys() - new, {}
+        untouched, parents = base.listed.keys() - new, {}
         if new and not own_tree:
-            extend(draft, options, settled)
+            extend(draft, options, untouched)
     else:
         parents = earlier  # made again, so that their targets are classes in the new layers too
         if not cut_by_levels(draft, options):
@@ -82,7 +82,7 @@ def build_tree(
     parent_of(edges)  # refuses second parents and cycles
     moves = Moves(draft, _latest(parents, dict(edges), spec.parents), own=[parent for _, parent in edges])
     link(draft, moves.names(), {}, options.sources, sources, progress)
-    options = replace(options, parents=_latest(earlier, moves.apply(settled)))
+    options = replace(options, parents=_latest(earlier, moves.apply(untouched)))
     limits.check(len(draft.objects), limits.OBJECTS, "objects")
 
     progress("anchoring unlisted objects", 0, None)

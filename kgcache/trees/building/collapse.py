@@ -26,9 +26,9 @@ def collapse(draft: Draft, options: Options) -> None:
             draft.set_top(id, tops.get(id, 0))
 
 
-def extend(draft: Draft, options: Options, settled: Iterable[str]) -> None:
-    """Give new objects the classes that a fresh collapse would, where no `settled` object would notice."""
-    held = draft.sizes(Counter(draft.home(draft.objects[key]) for key in settled))
+def extend(draft: Draft, options: Options, untouched: Iterable[str]) -> None:
+    """Give new objects the classes that a fresh collapse would, where no `untouched` object would notice."""
+    held = draft.sizes(Counter(draft.home(draft.objects[key]) for key in untouched))
     fresh = [id for id in draft.sizes(draft.homes()) if id not in held and not draft.is_class(id)]
     if not fresh:
         return

@@ -18,7 +18,7 @@ from kgcache.trees.tree import Entry, Node, Tree
 _LABEL_CHARS = 60
 
 
-class Regrouping:
+class FirstLayerEditor:
     def __init__(self, lexicon: Lexicon, tree: Tree) -> None:
         if tree.depth < 2:
             raise InvalidInput(

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from kgcache.errors import InvalidInput
 from kgcache.lexicon import ENGLISH, Lexicon
 from kgcache.trees.building.build import build_tree
-from kgcache.trees.editing.first_layer import Regrouping
+from kgcache.trees.editing.first_layer import FirstLayerEditor
 from kgcache.trees.measuring.bits import prequential_bits
 from kgcache.trees.spec import TreeSpec
 from kgcache.trees.tree import Entry, Tree
@@ -53,44 +53,44 @@ def refine(tree: Tree, samples: Iterable[tuple[Entry, str]], lexicon: Lexicon = 
 
     A pair counts once however often it was played, since only another object is evidence about a class.
     """
-    regrouping = Regrouping(lexicon, tree)
+    editor = FirstLayerEditor(lexicon, tree)
     actions = defaultdict(set)
     for entry, action in samples:
         if not entry.kept:
-            actions[regrouping.add(entry)].add(action)
+            actions[editor.add(entry)].add(action)
     if not actions:
         raise InvalidInput(
             "No rewarded command names an object. Play more episodes, or with a better policy."
         )
-    search = _Search(regrouping, actions)
+    search = _Search(editor, actions)
     before = search.bits()
     # Concepts come first, because they take along the objects that were never played.
     kinds = search.splits_by_concept, search.splits_by_action, search.merges
     edits = [edit for propose in kinds for edit in search.exhaust(propose)]
     if edits:
-        draft = regrouping.draft
+        draft = editor.draft
         edited = replace(tree, nodes=draft.nodes, objects=tuple(draft.objects.values()))
         tree = build_tree(TreeSpec(), base=edited, lexicon=lexicon)
     return Refinement(tree, edits, (before, search.bits()))
 
 
 class _Search:
-    def __init__(self, regrouping: Regrouping, actions: Mapping[str, set[str]]) -> None:
+    def __init__(self, editor: FirstLayerEditor, actions: Mapping[str, set[str]]) -> None:
         uses = Counter(action for some in actions.values() for action in some)
         telling = {action for action, count in uses.items() if count <= _UNIVERSAL * len(actions)}
         self._actions = {
             key: sorted(some & telling) for key, some in sorted(actions.items()) if some & telling
         }
-        self._labels, self._tree = max(len(telling), 1), regrouping
+        self._labels, self._editor = max(len(telling), 1), editor
 
     def bits(self) -> float:
-        return sum(map(self._code, self._tree.classes(self._actions).values()), 0.0)
+        return sum(map(self._code, self._editor.classes(self._actions).values()), 0.0)
 
     def exhaust(self, propose: Callable[[Classes], Iterator[_Proposal]]) -> Iterator[Edit]:
         """Make the best edit of each class, round after round, until none is worth making."""
         while worthy := [
             proposal
-            for proposal in propose(self._tree.classes(self._actions))
+            for proposal in propose(self._editor.classes(self._actions))
             if proposal.edit.saved_bits >= MIN_BITS
         ]:
             edited: set[str] = set()
@@ -102,7 +102,7 @@ class _Search:
 
     def splits_by_concept(self, classes: Classes) -> Iterator[_Proposal]:
         """A concept that collapse folded away becomes a class."""
-        draft, label = self._tree.draft, self._tree.label
+        draft, label = self._editor.draft, self._editor.label
         for id, keys in classes.items():
             parts = defaultdict(list)
             for key in keys:
@@ -119,20 +119,20 @@ class _Search:
             for action in self._counts(keys):
                 part = [key for key in keys if action in self._actions[key]]
                 if 1 < len(part) <= len(keys) / 2:
-                    whole = self._tree.label(id)
+                    whole = self._editor.label(id)
                     edit = Edit("split", (whole, f"{whole} to {action}"), part, self._saving(keys, part))
-                    yield _Proposal(edit, {id}, partial(self._tree.gather, part, edit.classes[1], id))
+                    yield _Proposal(edit, {id}, partial(self._editor.gather, part, edit.classes[1], id))
 
     def merges(self, classes: Classes) -> Iterator[_Proposal]:
         """Two classes that share an action, and their class at the second layer, become one."""
         alike = defaultdict(list)
-        for id in sorted(classes.keys() - {self._tree.draft.root}):
+        for id in sorted(classes.keys() - {self._editor.draft.root}):
             for action in self._counts(classes[id]):
-                alike[self._tree.class_of(id, layer=2), action].append(id)
+                alike[self._editor.class_of(id, layer=2), action].append(id)
         for a, b in (pair for ids in alike.values() for pair in combinations(ids, 2)):
-            both, labels = classes[a] + classes[b], (self._tree.label(a), self._tree.label(b))
+            both, labels = classes[a] + classes[b], (self._editor.label(a), self._editor.label(b))
             edit = Edit("merge", labels, both, -self._saving(both, classes[a]))
-            yield _Proposal(edit, {a, b}, partial(self._tree.merge, a, b))
+            yield _Proposal(edit, {a, b}, partial(self._editor.merge, a, b))
 
     def _saving(self, keys: Sequence[str], part: Sequence[str]) -> float:
         """The bits saved by coding `part` apart from the rest of `keys`."""
