@@ -49,7 +49,8 @@ def play(
         moves.append(Move(*texts, seen.commands, decision.command, turn.reward))
     close(game)
     reward = Episode.ending(game, turn, len(moves)).reward
-    return Transcript(game.name, policy, goal, reward, reward >= 1, moves)
+    won = reward >= 1 if turn.won is None else turn.won
+    return Transcript(game.name, policy, goal, reward, won, moves)
 
 
 def evaluate(

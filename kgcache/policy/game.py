@@ -17,6 +17,8 @@ class Turn(NamedTuple):
     done: bool
     goal: str = ""
     """The task, as the game states it."""
+    won: bool | None = None
+    """Whether the episode is won, for a game in which that is not the same as reaching `max_score`."""
 
 
 class Playable(Protocol):

@@ -3,11 +3,13 @@
 import io
 import os
 import sys
+from collections import Counter
 from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from kgcache.errors import KGCacheError, MissingExtra
 from kgservice.cli import (
@@ -34,11 +36,35 @@ _EXTRAS = {
     "scienceworld": "scienceworld",
     "matplotlib": "experiments",
     "joblib": "experiments",
+    "scipy": "experiments",
+    "tensorboard": "tensorboard",
     "ray": "ray",
 }
 
+
+class _Root(TyperGroup):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        _refuse_repeated_options(self, args, parent=None, name=ctx.info_name)
+        return super().parse_args(ctx, args)
+
+
+def _refuse_repeated_options(command: Any, args: list[str], parent: Any, name: str) -> None:
+    """Typer would keep the last value of an option that takes one, and drop the others without a word."""
+    context = typer.Context(command, parent, name, resilient_parsing=True)
+    _, rest, given = command.make_parser(context).parse_args(list(args))
+    for option, times in Counter(given).items():
+        if times > 1 and not option.multiple and (not option.is_flag or option.secondary_opts):
+            context.fail(f"{option.opts[0]} takes one value, and was given {times} times")
+    if rest and (inner := getattr(command, "commands", {}).get(rest[0])):
+        _refuse_repeated_options(inner, rest[1:], context, rest[0])
+
+
 app = typer.Typer(
-    no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False
+    cls=_Root,
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
 )
 app.command()(serve.serve)
 app.command()(abstract.abstract)
