@@ -8,7 +8,7 @@ from kgcache.lexicon.spelling import Spelling
 from kgcache.lexicon.word_classes import WordClasses
 from kgcache.lexicon.wordnet import WordNet
 
-LINKER = 2
+LINKER = 3
 """The version of the lexicon, and of finding mentions and placing unlisted objects by it.
 
 It rises when any of them changes an answer.
