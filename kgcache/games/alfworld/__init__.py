@@ -1,1 +1,1 @@
-"""ALFWorld: its games, a quick interpreter of them, and their planner."""
+"""ALFWorld: a quick interpreter of its games, their tasks and walkthroughs, and the goals that people wrote."""

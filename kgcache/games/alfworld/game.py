@@ -1,117 +1,101 @@
-"""Play ALFWorld's `game.tw-pddl` files."""
+"""Play ALFWorld's `game.tw-pddl` files, on our interpreter or on the stock engine."""
 
-import hashlib
-from functools import cached_property, lru_cache
+import sys
+import tempfile
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import msgspec
 
 from kgcache.errors import InvalidInput, MissingExtra
-from kgcache.games.alfworld.narrator import Narrator
-from kgcache.games.alfworld.pddl import Action, Binding, World, actions_of, parse, section, typed
-from kgcache.games.alfworld.planner import keeping_arguments, plan
+from kgcache.games.alfworld.pddl import Expression, write
+from kgcache.games.alfworld.room import TASK_MARKER, Commands, Room
+from kgcache.games.alfworld.tasks import Task, plan, task_of
 from kgcache.policy.game import Turn
-from kgcache.settings import Settings
-from kgcache.store.atomic import atomic_write
 
 PATTERN = "*.tw-pddl"
-_TASK = "Your task is to:"
-_MOST_KNOWN = 1_000
-
-_Commands = dict[str, tuple[Action, Binding]]
 
 
-class _File(msgspec.Struct):
-    pddl_domain: str
-    pddl_problem: str
-    grammar: str
-    solvable: bool | None = True
-
-
+@dataclass(eq=False)
 class AlfworldGame:
-    """It has no description or inventory, and the win is its only reward. Plans are kept under `home`."""
+    """A task in a room. Its turns have no description or inventory, and the win is its only reward."""
 
-    def __init__(self, path: Path, home: Path | None = None) -> None:
-        self.path, self._home = path, home
-        self.name = "/".join(path.resolve().parent.parts[-2:])
-        self._known: dict[object, _Commands] = {}
-        """Each action's commands, under the changing facts that its precondition reads."""
-        try:
-            data = path.read_bytes()
-            self._file = msgspec.json.decode(data, type=_File)
-            self._problem = parse(self._file.pddl_problem)
-            self._types = typed(section(self._problem, ":objects"))
-            self._facts = [tuple(fact) for fact in section(self._problem, ":init") if fact[0] != "="]
-            self._won = ["and", *section(self._problem, ":goal")]
-            self._actions = _actions(self._file.pddl_domain)
-            self._narrator = Narrator(self._file.grammar, {id for fact in self._facts for id in fact[1:]})
-        except (OSError, msgspec.DecodeError, ValueError, LookupError, StopIteration) as error:
-            raise InvalidInput(f"{path} is not an ALFWorld game: {error!r:.200}.") from None
-        self.content, self.solvable = hashlib.sha256(data).hexdigest()[:24], bool(self._file.solvable)
+    room: Room
+    name: str
+    condition: Expression
+    """The PDDL goal."""
+    goal: str | None = None
+    """The sentence that states the task, if it is not the one in the file."""
+    hide_goal: bool = False
+    """Leave `Turn.goal` empty, so that the task stands only in the first observation, as the engine gives it."""
+
+    @property
+    def task(self) -> Task | None:
+        return task_of(self.condition)
+
+    @property
+    def content(self) -> str:
+        return f"{self.room.digest} {write(self.condition)} {self.goal} {self.hide_goal}"
+
+    def with_goal(self, goal: str, label: object, task: Task | None = None) -> Self:
+        """A game in the same room with another sentence, and perhaps another task. `label` extends its name."""
+        condition = task.condition() if task else self.condition
+        return replace(self, name=f"{self.name}#{label}", condition=condition, goal=goal)
 
     def reset(self) -> Turn:
-        self._world = World(self._types, self._facts)
-        opening = self._narrator.tell("#intro#", self._world, {})
-        self._goal = _goal(opening)
-        return self._turn(opening)
+        self._world = self.room.start.copy()
+        return self._turn(self._open(self.room.opening), *self._look())
 
     def step(self, command: str) -> Turn:
+        self._check_under_way("_world")
         if (found := self._admissible.get(command.strip())) is None:
-            return self._turn("Nothing happens.")
-        action, binding = found
-        self._world.apply(action, binding)
-        return self._turn(self._narrator.tell(self._narrator.replies[action.name], self._world, binding))
+            return self._turn("Nothing happens.", *self._look())
+        self._world.apply(*found)
+        return self._turn(self.room.reply(*found, self._world), *self._look())
 
     def walkthrough(self) -> list[str]:
-        path = (self._home or Settings().home) / "games" / f"{self.content}.plan"
-        if not path.exists():
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with atomic_write(path) as file:
-                file.write("\n".join(self._plan()).encode())
-        return path.read_text().splitlines()
+        return plan(self.room, task) if (task := self.task) else []
 
-    def _plan(self) -> list[str]:
-        world, commands = World(self._types, self._facts), []
-        for name, *arguments in plan(self._file.pddl_domain, self._problem):
-            binding = dict(zip(self._actions[name].parameters, arguments, strict=False))
-            commands.append(self._narrator.tell(self._narrator.commands[name], world, binding))
-            world.apply(self._actions[name], binding)
-        return commands
+    def close(self) -> None:
+        for episode_state in ("_world", "_admissible", "_engine"):
+            vars(self).pop(episode_state, None)
 
-    def _turn(self, observation: str) -> Turn:
-        world, narrator = self._world, self._narrator
-        self._admissible: _Commands = {}
-        for name, action in self._actions.items():
-            key = name, *map(world.extent, action.reads)
-            if key not in self._known:
-                if len(self._known) >= _MOST_KNOWN:
-                    self._known.clear()
-                bindings = world.applicable(action)
-                self._known[key] = {
-                    narrator.tell(narrator.commands[name], world, b): (action, b) for b in bindings
-                }
-            self._admissible |= self._known[key]
-        won = world.holds(self._won, {})
-        return Turn(
-            observation, "", "", tuple(sorted(self._admissible)), int(won), int(won), 1, won, self._goal
-        )
+    def _check_under_way(self, episode_state: str) -> None:
+        if episode_state not in vars(self):
+            raise InvalidInput(f"The game {self.name} is not under way. Call reset() to start an episode.")
+
+    def _look(self) -> tuple[tuple[str, ...], bool]:
+        """The admissible commands, and whether the game is won."""
+        self._admissible: Commands = self.room.admissible(self._world)
+        return tuple(sorted(self._admissible)), self._world.holds(self.condition, {})
+
+    def _open(self, opening: str) -> str:
+        """Put this game's sentence in the file's first observation."""
+        scene, marker, goal = opening.partition(TASK_MARKER)
+        self._shown_goal = "" if self.hide_goal else self.goal or goal.strip()
+        return f"{scene}{marker} {self.goal}" if self.goal else opening
+
+    def _turn(self, observation: str, commands: tuple[str, ...], won: bool) -> Turn:
+        return Turn(observation, "", "", commands, int(won), int(won), 1, won, self._shown_goal)
 
 
 class StockAlfworldGame(AlfworldGame):
-    """The same turns from ALFWorld's own engine, about a hundred times slower."""
+    """The same game on ALFWorld's own engine, which is far slower."""
 
     def reset(self) -> Turn:
-        with keeping_arguments():
+        arguments = sys.argv
+        try:
             state = self._engine.reset()
-        self._goal = _goal(state.feedback)
-        return self._read(state)
+        finally:
+            sys.argv = arguments  # the engine's PDDL translator overwrites them
+        return self._turn(self._open(state.feedback), tuple(state.admissible_commands), bool(state.won))
 
     def step(self, command: str) -> Turn:
-        return self._read(self._engine.step(command)[0])
-
-    def close(self) -> None:
-        vars(self).pop("_engine", None)
+        self._check_under_way("_engine")
+        state = self._engine.step(command)[0]
+        return self._turn(state.feedback, tuple(state.admissible_commands), bool(state.won))
 
     @cached_property
     def _engine(self) -> Any:
@@ -120,25 +104,24 @@ class StockAlfworldGame(AlfworldGame):
             from alfworld.agents.environment.alfred_tw_env import AlfredDemangler
         except ImportError:
             raise MissingExtra.named("alfworld") from None
+        file = self.room.file
+        if self.condition is not self.room.goal_condition:
+            problem = f"{file.pddl_problem.rpartition('(:goal')[0]}(:goal {write(self.condition)}))"
+            file = msgspec.structs.replace(file, pddl_problem=problem)
         infos = textworld.EnvInfos(admissible_commands=True, won=True)
-        return textworld.start(str(self.path), infos, wrappers=[AlfredDemangler(shuffle=False)])
-
-    def _read(self, state: Any) -> Turn:
-        won, commands = bool(state.won), tuple(state.admissible_commands)
-        return Turn(state.feedback, "", "", commands, int(won), int(won), 1, won, self._goal)
+        with tempfile.TemporaryDirectory() as folder:
+            (path := Path(folder, "game.tw-pddl")).write_bytes(msgspec.json.encode(file))
+            return textworld.start(str(path), infos, wrappers=[AlfredDemangler(shuffle=False)])
 
 
-def load_games(folder: Path, home: Path | None = None, stock: bool = False) -> list[AlfworldGame]:
-    """The solvable games at or anywhere under `folder`, in order of path."""
+def load_games(
+    folder: Path, *, stock: bool = False, current_wording: bool = False, hide_goal: bool = False
+) -> list[AlfworldGame]:
+    """The solvable games at or anywhere under `folder`, in order of path. Each is named after its two folders."""
+    engine = StockAlfworldGame if stock else AlfworldGame
     paths = [folder] if folder.is_file() else sorted(folder.rglob(PATTERN))
-    games = ((StockAlfworldGame if stock else AlfworldGame)(path, home) for path in paths)
-    return [game for game in games if game.solvable]
-
-
-@lru_cache(4)
-def _actions(domain: str) -> dict[str, Action]:
-    return {action.name: action for action in actions_of(parse(domain))}
-
-
-def _goal(opening: str) -> str:
-    return opening.partition(_TASK)[2].strip()
+    return [
+        engine(room, "/".join(path.resolve().parent.parts[-2:]), room.goal_condition, hide_goal=hide_goal)
+        for path in paths
+        if (room := Room(path, current_wording)).file.solvable
+    ]

@@ -1,7 +1,7 @@
 """An interpreter of the PDDL that ALFWorld's games are written in.
 
-The stock engine grounds every action before a game starts, which takes seconds. This matches actions against
-the facts when asked, which takes under a millisecond a step.
+The stock engine grounds every action before a game starts, which takes seconds. This interpreter matches an
+action against the facts only when it is asked to, which takes under a millisecond a step.
 """
 
 import re
@@ -15,6 +15,7 @@ Binding = dict[str, str]
 Fact = tuple[str, ...]
 
 _COMPOUND = frozenset({"and", "or", "not", "exists", "="})
+_NO_FACTS = frozenset[Fact]()
 
 
 class Action(NamedTuple):
@@ -27,13 +28,13 @@ class Action(NamedTuple):
 
 
 def parse(text: str) -> Expression:
-    """Lower-cased, since PDDL ignores case.
+    """Read PDDL into nested lists of words. The words are in lower case, since PDDL ignores case.
 
     >>> parse("(On ?x (f Y)) ; a comment")
     ['on', '?x', ['f', 'y']]
     """
     stack: list[list[Expression]] = [[]]
-    for token in re.findall(r"[()]|[^\s()]+", re.sub(";.*", "", text.lower())):
+    for token in re.sub(";.*", "", text.lower()).replace("(", " ( ").replace(")", " ) ").split():
         if token == "(":
             stack.append([])
         else:
@@ -74,44 +75,67 @@ def words(expression: Expression) -> Iterator[str]:
 
 
 class World:
-    """The facts at one moment. Like the stock engine, it notes a deleted fact as `not_…`, for the game's text."""
+    """The facts that are true at one moment.
 
-    def __init__(self, types: dict[str, str], facts: Iterable[Fact]) -> None:
-        self._types = types
-        self._index: dict[object, set[Fact]] = defaultdict(set)
+    Like the stock engine, it records a deleted fact `p` as the fact `not_p`, which the game's grammar asks about.
+    The type of a thing is a fact too, with the predicate `- type`.
+    """
+
+    def __init__(self, index: dict[object, frozenset[Fact]]) -> None:
+        self._index = index
+
+    @classmethod
+    def of(cls, types: dict[str, str], facts: Iterable[Fact]) -> "World":
+        index = defaultdict(list)
         for fact in (*facts, *((f"- {kind}", name) for name, kind in types.items())):
-            self._note(fact, True)
+            for key in _keys(fact):
+                index[key].append(fact)
+        return cls({key: frozenset(found) for key, found in index.items()})
 
-    def extent(self, predicate: str) -> int:
-        """A hash of the predicate's facts."""
-        return hash(frozenset(self._index[predicate]))
+    def copy(self) -> "World":
+        return World(self._index.copy())
+
+    def extent(self, predicate: str) -> frozenset[Fact]:
+        """All the facts of one predicate."""
+        return self._index.get(predicate, _NO_FACTS)
+
+    def values(self, *atom: str) -> list[str]:
+        """The values of the atom's one variable that make it true, in sorted order.
+
+        >>> World.of({}, [("in", "saw", "box"), ("in", "awl", "box")]).values("in", "?tool", "box")
+        ['awl', 'saw']
+        """
+        return [value for binding in self._match([list(atom)], {}) for value in binding.values()]
+
+    def __contains__(self, fact: Fact) -> bool:
+        return fact in self.extent(fact[0])
 
     def applicable(self, action: Action) -> Iterator[Binding]:
         for binding in self.match([["exists", action.parameters, action.precondition]], {}):
             changes = self._changes(action.effect, binding)
-            # The stock engine leaves out what only deletes the facts that it adds.
+            # The stock engine leaves out an action that deletes just the facts that it adds.
             if any((fact, not true) not in changes for fact, true in changes):
                 yield binding
 
     def apply(self, action: Action, binding: Binding) -> None:
         for (predicate, *arguments), true in self._changes(action.effect, binding):
-            self._note((predicate, *arguments), true)
-            self._note((f"not_{predicate}", *arguments), not true)
+            self._set((predicate, *arguments), true)
+            self._set((f"not_{predicate}", *arguments), not true)
 
     def holds(self, condition: Expression, binding: Binding) -> bool:
         return next(self.match([condition], binding), None) is not None
 
     def match(self, conditions: list[Expression], binding: Binding) -> Iterator[Binding]:
         """Each extension of `binding` under which all the conditions hold."""
-        conditions = [part for condition in conditions for part in _conjuncts(condition)]
+        conditions = [part for condition in conditions for part in conjuncts(condition)]
         return self._match(conditions, binding)
 
     def _match(self, conditions: list[Expression], binding: Binding) -> Iterator[Binding]:
         if not conditions:
             yield binding
             return
-        # The atom with the fewest facts goes first. Types and negations come last, in the order given.
-        facts, first = set[Fact](), next((n for n, c in enumerate(conditions) if c[0] == "or"), -1)
+        # The atom with the fewest facts is matched first. Types and negations wait for their variables.
+        facts, first = _NO_FACTS, next((n for n, c in enumerate(conditions) if c[0] == "or"), -1)
         for number, condition in enumerate(conditions):
             if condition[0] not in _COMPOUND and condition[0][0] != "-":
                 if not (found := self._facts(condition, binding)):
@@ -136,12 +160,12 @@ class World:
                 if all((wider.setdefault(t, value) if t[0] == "?" else t) == value for t, value in pairs):
                     yield from self._match(rest, wider)
 
-    def _facts(self, atom: Expression, binding: Binding) -> set[Fact]:
-        """A superset of the facts that match."""
+    def _facts(self, atom: Expression, binding: Binding) -> frozenset[Fact]:
+        """The facts that might match an atom, looked up by its first known argument."""
         for place, term in enumerate(atom[1:]):
             if term[0] != "?" or term in binding:
-                return self._index[atom[0], place, binding.get(term, term)]
-        return self._index[atom[0]]
+                return self._index.get((atom[0], place, binding.get(term, term)), _NO_FACTS)
+        return self.extent(atom[0])
 
     def _changes(self, effect: Expression, binding: Binding) -> list[tuple[Fact, bool]]:
         head, *terms = effect
@@ -154,18 +178,25 @@ class World:
         atom = terms[0] if head == "not" else effect
         return [(tuple(binding.get(term, term) for term in atom), head != "not")]
 
-    def _note(self, fact: Fact, true: bool) -> None:
-        for key in (fact[0], *((fact[0], place, value) for place, value in enumerate(fact[1:]))):
-            (self._index[key].add if true else self._index[key].discard)(fact)
+    def _set(self, fact: Fact, true: bool) -> None:
+        if (fact in self) != true:
+            for key in _keys(fact):
+                self._index[key] = self._index.get(key, _NO_FACTS) ^ {fact}
 
 
-def _conjuncts(condition: Expression) -> Iterator[Expression]:
+def _keys(fact: Fact) -> list[object]:
+    """A fact is indexed under its predicate, and under each of its arguments with that argument's position."""
+    return [fact[0], *((fact[0], place, value) for place, value in enumerate(fact[1:]))]
+
+
+def conjuncts(condition: Expression) -> Iterator[Expression]:
+    """The parts of a condition that must all hold. An `exists` gives its body, and a type for each variable."""
     if condition and condition[0] == "and":
         for part in condition[1:]:
-            yield from _conjuncts(part)
+            yield from conjuncts(part)
     elif condition and condition[0] == "exists":
         variables = condition[1] if isinstance(condition[1], dict) else typed(condition[1])
-        yield from _conjuncts(condition[2])
+        yield from conjuncts(condition[2])
         yield from ([f"- {kind}", name] for name, kind in variables.items())
     elif condition:
         yield condition
