@@ -6,13 +6,15 @@ from pathlib import Path
 from kgcache.errors import InvalidInput
 from kgcache.games import express, scienceworld, textworld
 from kgcache.games.alfworld import game as alfworld
+from kgcache.games.alfworld import named
+from kgcache.games.options import Options
 from kgcache.policy.game import Playable
 
-_ENGINES: dict[str, Callable[[str, dict[str, str], str, int, int], Sequence[Playable]]] = {
-    "textworld-express": express.load_games,
-    "scienceworld": scienceworld.load_games,
+_ENGINES: dict[str, Callable[[str, Options], Sequence[Playable]]] = {
+    "alfworld": named.named_games,
+    "textworld-express": express.named_games,
+    "scienceworld": scienceworld.named_games,
 }
-_MOST_GAMES = 10_000  # the seeds in a fold of TextWorldExpress
 
 
 def open_games(
@@ -20,7 +22,7 @@ def open_games(
 ) -> Sequence[Playable]:
     """A folder or file of TextWorld or ALFWorld games, or `ENGINE:TASK,option=value,…`.
 
-    The options `fold`, `first` (0) and `games` (100) choose among an engine's games. With `stock` no step comes
+    `fold` is the default for an engine's option of that name. With `stock` no step comes
     from our cache or interpreter. Without `texts` TextWorld gives commands alone, which is quicker.
     """
     engine, _, rest = str(source).partition(":")
@@ -35,13 +37,7 @@ def open_games(
         return textworld.load_games(path, observe=texts, describe=texts, cache=not stock)
 
     task, *settings = (part.strip() for part in rest.split(","))
-    options = {name: value for name, _, value in (setting.partition("=") for setting in settings if setting)}
-    fold, first, count = options.pop("fold", fold), options.pop("first", "0"), options.pop("games", "100")
-    if fold not in express.FOLDS:
-        raise InvalidInput(f"There is no fold {fold!r}. Choose from: {', '.join(express.FOLDS)}.")
-    if not (first.isdecimal() and count.isdecimal() and int(first) + int(count) <= _MOST_GAMES):
-        raise InvalidInput(f"first and games must be whole numbers that add up to at most {_MOST_GAMES:,}.")
-    return _some(_ENGINES[engine](task, options, fold, int(first), int(count)), source)
+    return _some(_ENGINES[engine](task, Options(engine, settings, fold, stock)), source)
 
 
 def _some(games: Sequence[Playable], source: str | Path) -> Sequence[Playable]:

@@ -5,10 +5,8 @@ from typing import Any
 
 from kgcache.errors import InvalidInput
 from kgcache.games.java import Engines
+from kgcache.games.options import FIRST_SEEDS, Options
 from kgcache.policy.game import Turn
-
-FOLDS = {"train": 0, "dev": 10_000, "test": 20_000}
-"""The first seed of each."""
 
 
 def _start() -> Any:
@@ -21,7 +19,10 @@ _ENGINES = Engines("textworld-express", _start)
 
 
 class ExpressGame:
-    """`options` are the engine's, as in `numLocations=3,includeDoors=0`."""
+    """One seed of a task. `options` are the engine's own, as in `numLocations=3,includeDoors=0`.
+
+    The engine scores a failure as −1. Here it scores 0, as in published work, and its reward stays negative.
+    """
 
     def __init__(self, task: str, options: str, fold: str, seed: int) -> None:
         self.name, self.content = f"{task}-{fold}-{seed}", options
@@ -46,10 +47,9 @@ class ExpressGame:
         _ENGINES.take_back(self)
 
     def _load(self, walkthrough: bool) -> Any:
+        engine = _ENGINES.lend(self)
         try:
-            return _ENGINES.lend(self).reset(self._seed, self._fold, self._task, self._options, walkthrough)[
-                1
-            ]
+            return engine.reset(self._seed, self._fold, self._task, self._options, walkthrough)[1]
         except ValueError as error:
             self.close()
             raise InvalidInput(
@@ -59,11 +59,14 @@ class ExpressGame:
 
 def _turn(info: Any) -> Turn:
     texts = info["observation"], info["look"], info["inventory"]
-    # The engine shuffles them, and lists a few twice.
+    # The engine shuffles the commands, and lists a few of them twice.
     commands = tuple(sorted(set(info["validActions"])))
-    return Turn(*texts, commands, info["reward"], info["score"], 1, info["done"], info["taskDescription"])
+    return Turn(
+        *texts, commands, info["reward"], max(info["score"], 0), 1, info["done"], info["taskDescription"]
+    )
 
 
-def load_games(task: str, options: dict[str, str], fold: str, first: int, count: int) -> list[ExpressGame]:
-    joined = ",".join(f"{name}={value}" for name, value in options.items())
-    return [ExpressGame(task, joined, fold, FOLDS[fold] + number) for number in range(first, first + count)]
+def named_games(task: str, options: Options) -> list[ExpressGame]:
+    fold, numbers = options.fold(), options.span()
+    joined = ",".join(f"{name}={value}" for name, value in options.others().items())
+    return [ExpressGame(task, joined, fold, FIRST_SEEDS[fold] + number) for number in numbers]

@@ -1,12 +1,18 @@
 """The `option=value` pairs in a name of games, such as `scienceworld:boil,fold=dev,games=10`."""
 
+from collections.abc import Iterable
+
 from kgcache.errors import InvalidInput
+
+FIRST_SEEDS = {"train": 0, "dev": 10_000, "test": 20_000}
+"""Where each fold's seeds begin, for the engines that make a game from a seed."""
+_FOLD_SIZE = 10_000
 
 
 class Options:
     """An engine takes the options that it knows one by one, and then refuses any that are left.
 
-    >>> options = Options("alfworld", {"games": "10", "only": "Mug+Egg", "colour": "red"})
+    >>> options = Options("alfworld", ["games=10", "only=Mug+Egg", "colour=red"])
     >>> options.number("games", 100), sorted(options.words("only"))
     (10, ['egg', 'mug'])
     >>> options.refuse_others()
@@ -14,8 +20,17 @@ class Options:
     kgcache.errors.InvalidInput: alfworld has no option colour. It has games, only.
     """
 
-    def __init__(self, engine: str, values: dict[str, str]) -> None:
-        self._engine, self._values, self._known = engine, dict(values), list[str]()
+    def __init__(
+        self, engine: str, settings: Iterable[str], fold: str = "train", stock: bool = False
+    ) -> None:
+        self._engine, self._default_fold, self._known = engine, fold, list[str]()
+        self.stock = stock
+        """Whether every step must be played by the engine itself, with no cache or interpreter of ours."""
+        self._values: dict[str, str] = {}
+        for name, _, value in (setting.partition("=") for setting in settings if setting):
+            if name.strip() in self._values:
+                raise InvalidInput(f"The option {name} is given twice.")
+            self._values[name.strip()] = value.strip()
 
     def text(self, name: str, default: str = "") -> str:
         self._known.append(name)
@@ -34,6 +49,24 @@ class Options:
     def words(self, name: str) -> set[str]:
         """The words of a value such as `Mug+Egg`, in lower case."""
         return set(self.text(name).lower().replace("+", " ").split())
+
+    def fold(self) -> str:
+        if (fold := self.text("fold", self._default_fold)) not in FIRST_SEEDS:
+            raise InvalidInput(f"There is no fold {fold!r}. Choose from: {', '.join(FIRST_SEEDS)}.")
+        return fold
+
+    def span(self) -> range:
+        """The numbers, within a fold, of the games that `first` and `games` ask for."""
+        first, count = self.text("first", "0"), self.text("games", "100")
+        if not (first.isdecimal() and count.isdecimal() and int(first) + int(count) <= _FOLD_SIZE):
+            raise InvalidInput(
+                f"first and games must be whole numbers that add up to at most {_FOLD_SIZE:,}."
+            )
+        return range(int(first), int(first) + int(count))
+
+    def others(self) -> dict[str, str]:
+        """The options that have not been taken, for an engine that checks them itself."""
+        return self._values
 
     def refuse_others(self) -> None:
         if self._values:

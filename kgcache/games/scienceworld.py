@@ -6,6 +6,7 @@ from typing import Any
 from kgcache import limits
 from kgcache.errors import InvalidInput
 from kgcache.games.java import Engines
+from kgcache.games.options import Options
 from kgcache.policy.game import Turn
 
 
@@ -67,11 +68,8 @@ class ScienceGame:
         return Turn(*texts, commands, reward, self._score, 100, done, info["taskDesc"])
 
 
-def load_games(task: str, options: dict[str, str], fold: str, first: int, count: int) -> list[ScienceGame]:
-    if unknown := options.keys() - {"simplify"}:
-        raise InvalidInput(
-            f"ScienceWorld has no option {min(unknown)}. It has simplify, fold, first and games."
-        )
-    simplify = options.get("simplify", "")
-    variations = ScienceGame(task, 0, simplify).variations(fold)[first : first + count]
+def named_games(task: str, options: Options) -> list[ScienceGame]:
+    simplify, fold, numbers = options.text("simplify"), options.fold(), options.span()
+    options.refuse_others()
+    variations = ScienceGame(task, 0, simplify).variations(fold)[numbers.start : numbers.stop]
     return [ScienceGame(task, variation, simplify) for variation in variations]

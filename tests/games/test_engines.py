@@ -75,7 +75,7 @@ def test_alfworld_is_interpreted_as_its_own_engine_plays_it(alfworld):
     arguments, rng = list(sys.argv), random.Random(0)
     assert all(map(follows_its_walkthrough, alfworld))
     ours = alfworld[0]
-    stock, planned = StockAlfworldGame(ours.path), ours.walkthrough()[:-1]
+    stock, planned = StockAlfworldGame(ours.room, ours.name, ours.condition), ours.walkthrough()[:-1]
     turn = ours.reset()
     assert turn == stock.reset()
     for step in range(25):

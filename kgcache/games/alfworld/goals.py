@@ -34,7 +34,6 @@ class Trial(msgspec.Struct):
     place: str = ""
 
 
-
 def read_trials(path: Path) -> list[Trial]:
     """Read a file with one trial on each line, as JSON. It is gzipped if its name ends in `.gz`."""
     try:
@@ -57,7 +56,9 @@ def with_own_goals(games: Sequence[AlfworldGame], trials: Iterable[Trial]) -> li
     for trial in trials:
         goals.setdefault(trial.game, []).extend(trial.goals)
     if missing := [game.name for game in games if not goals.get(game.name)]:
-        raise InvalidInput(f"The goals file has no goal for {len(missing)} of the games, such as {missing[0]}.")
+        raise InvalidInput(
+            f"The goals file has no goal for {len(missing)} of the games, such as {missing[0]}."
+        )
     return [game.with_goal(goal, n) for game in games for n, goal in enumerate(goals[game.name], 1)]
 
 
@@ -77,15 +78,21 @@ def with_training_goals(
     rng, paired, left_out = Random(seed), list[AlfworldGame](), 0
     for trial in (trial for trial in trials if trial.split == "train"):
         if trial.task not in TEMPLATES:
-            raise InvalidInput(f"The task of {trial.game} is {trial.task!r}. Use one of: {', '.join(TEMPLATES)}.")
-        task = Task(trial.task, trial.object.lower(), _DESK_LAMP if trial.task == LOOK else trial.place.lower())
+            raise InvalidInput(
+                f"The task of {trial.game} is {trial.task!r}. Use one of: {', '.join(TEMPLATES)}."
+            )
+        task = Task(
+            trial.task, trial.object.lower(), _DESK_LAMP if trial.task == LOOK else trial.place.lower()
+        )
         if not hosts(task):
             left_out += len(trial.goals)
             continue
         for goal in trial.goals:
             paired.append(rng.choice(hosts(task)).with_goal(goal, len(paired) + 1, task))
     if left_out:
-        log.warning("%d of %d goals are left out: no room allows their task.", left_out, left_out + len(paired))
+        log.warning(
+            "%d of %d goals are left out: no room allows their task.", left_out, left_out + len(paired)
+        )
     return paired
 
 

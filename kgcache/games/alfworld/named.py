@@ -9,7 +9,7 @@ from kgcache.games.alfworld.goals import read_trials, with_own_goals, with_templ
 from kgcache.games.options import Options
 
 
-def named_games(folder: str, options: Options, stock: bool = False) -> list[AlfworldGame]:
+def named_games(folder: str, options: Options) -> list[AlfworldGame]:
     wording = options.choice("wording", "file", "current")
     goal = options.choice("goal", "shown", "hidden")
     tasks = options.choice("tasks", "own", "any")
@@ -17,7 +17,9 @@ def named_games(folder: str, options: Options, stock: bool = False) -> list[Alfw
     without, only = options.words("without"), options.words("only")
     options.refuse_others()
 
-    games = load_games(Path(folder), stock=stock, current_wording=wording == "current", hide_goal=goal == "hidden")
+    games = load_games(
+        Path(folder), stock=options.stock, current_wording=wording == "current", hide_goal=goal == "hidden"
+    )
     if goals_file:
         trials = read_trials(Path(goals_file))
         games = with_training_goals(games, trials, seed) if tasks == "any" else with_own_goals(games, trials)
