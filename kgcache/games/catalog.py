@@ -1,10 +1,10 @@
-"""From a name on the command line to games of any engine."""
+"""Open the games that a name on the command line stands for, whatever their engine."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from kgcache.errors import InvalidInput
-from kgcache.games import express, scienceworld, textworld
+from kgcache.games import custom, express, scienceworld, textworld
 from kgcache.games.alfworld import game as alfworld
 from kgcache.games.alfworld import named
 from kgcache.games.options import Options
@@ -12,6 +12,7 @@ from kgcache.policy.game import Playable
 
 _ENGINES: dict[str, Callable[[str, Options], Sequence[Playable]]] = {
     "alfworld": named.named_games,
+    "python": custom.named_games,
     "textworld-express": express.named_games,
     "scienceworld": scienceworld.named_games,
 }
@@ -22,8 +23,9 @@ def open_games(
 ) -> Sequence[Playable]:
     """A folder or file of TextWorld or ALFWorld games, or `ENGINE:TASK,option=value,…`.
 
-    `fold` is the default for an engine's option of that name. With `stock` no step comes
-    from our cache or interpreter. Without `texts` TextWorld gives commands alone, which is quicker.
+    A user's own games are `python:MODULE:FACTORY`. `fold` is the default for an engine's option of that name.
+    With `stock`, no step comes from our cache or interpreter. Without `texts`, TextWorld gives only the
+    admissible commands, which is quicker.
     """
     engine, _, rest = str(source).partition(":")
     if engine not in _ENGINES:

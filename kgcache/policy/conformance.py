@@ -29,12 +29,12 @@ def checked(games: Any) -> Sequence[Playable]:
 
 
 def _fault(game: Any) -> str | None:
+    if isinstance(game, type):
+        return f"it is the class {game.__name__}, and not an object of that class"
     lacking = [] if isinstance(getattr(game, "name", None), str) else ["`name`"]
     lacking += [f"`{method}`" for method in ("reset", "step") if not callable(getattr(game, method, None))]
     if lacking:
         return f"it lacks {' and '.join(filter(None, [', '.join(lacking[:-1]), lacking[-1]]))}"
-    if isinstance(game, type):
-        return f"it is the class {game.__name__}, and not an object of that class"
     try:
         if fault := _turn_fault(turn := game.reset()):
             return f"its `reset` returned {fault}"

@@ -1,4 +1,4 @@
-"""What `reset` or `step` returns, taken apart into each game's observation and info."""
+"""Split what `reset` or `step` returns into each game's observation and info."""
 
 from collections.abc import Iterator, Mapping, MutableMapping
 from typing import Any, NamedTuple
@@ -10,10 +10,12 @@ class Game(NamedTuple):
     observation: Any
     info: Mapping[str, Any]
     target: Info
-    """The info that takes what is added."""
+    """The info to which the wrapper adds its keys."""
     row: int | None = None
-    """The game's place among the `rows` of each column of `target`, if a batch shares that."""
+    """This game's index, if `target` is shared by a batch and holds a column of `rows` values for each key."""
     rows: int = 1
+    is_final: bool = False
+    """Whether this is the last step of a game that its vector has already reset."""
 
 
 def games(env: Any, result: Any) -> list[Game]:
@@ -25,23 +27,28 @@ def games(env: Any, result: Any) -> list[Game]:
             raise TypeError(
                 "The game's `reset` and `step` must return the observation first and an info last."
             )
-        info = observation  # a GameState of `textworld.start` is both
-    if _is_batch(observation, info):
+        info = observation  # The GameState of `textworld.start` is both observation and info.
+    if _is_textworld_batch(observation, info):
         return [
             Game(text, _row(info, row), info, row, len(observation)) for row, text in enumerate(observation)
         ]
     return [Game(observation, info, info)]
 
 
-def _is_batch(observation: Any, info: Info) -> bool:
-    """TextWorld's batch, which is ALFWorld's too: a list for the observation, and one for each key."""
+def is_batched(env: Any, game: Game) -> bool:
+    """Whether the environment plays several games at once, and so takes and returns a value for each."""
+    return game.row is not None or hasattr(env, "single_observation_space")
+
+
+def _is_textworld_batch(observation: Any, info: Info) -> bool:
+    """TextWorld and ALFWorld return a list of observations, and a list of the same length under each key."""
     return isinstance(observation, list | tuple) and all(
         isinstance(column, list | tuple) and len(column) == len(observation) for column in info.values()
     )
 
 
 def _of_vector(env: Any, observation: Any, info: Any) -> Iterator[Game]:
-    """Gymnasium's games, each followed by its last step if it ended and was reset within this one."""
+    """The games of a Gymnasium vector. One that ended and was reset in this step is followed by its last step."""
     from gymnasium.vector.utils import iterate
 
     for row, seen in enumerate(iterate(env.observation_space, observation)):
@@ -52,7 +59,7 @@ def _of_vector(env: Any, observation: Any, info: Any) -> Iterator[Game]:
         yield game
         if "final_obs" in game.info:
             last = game.info["final_obs"], game.info["final_info"], game.target["final_info"]
-            yield Game(*last, game.row, game.rows)
+            yield Game(*last, game.row, game.rows, is_final=True)
 
 
 def _row(columns: Mapping[str, Any], row: int) -> dict[str, Any]:

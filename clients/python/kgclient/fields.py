@@ -1,7 +1,7 @@
-"""Where a game keeps its texts."""
+"""The rules by which a game's texts are found in its observation and info."""
 
 import warnings
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from typing import Any, TypeAlias
 
 from kgclient.batches import Game
@@ -9,17 +9,17 @@ from kgclient.batches import Game
 Texts: TypeAlias = str | list["Texts"]
 
 Place = str | Callable[[Any, Any], Any] | None
-"""A key of the info or the observation, or a method of the game; a function of one game's observation and
-info; or None, to leave the field out."""
+"""Where to find a field. A string is a key of the info or the observation, or the name of a method of the game.
+A function is called with one game's observation and info. None leaves the field out."""
 
-# Each field's keys in TextWorld and ALFWorld, TextWorldExpress, ScienceWorld, and others.
-_USUAL_KEYS = {
+# The keys under which TextWorld, ALFWorld, TextWorldExpress, ScienceWorld and others keep each field.
+USUAL_KEYS = {
     "description": ("description", "look"),
     "inventory": ("inventory", "inv"),
     "goal": ("objective", "taskDescription", "taskDesc", "goal"),
     "commands": ("admissible_commands", "validActions", "valid", "valid_actions", "commands"),
 }
-FIELDS = ("text", *_USUAL_KEYS)
+FIELDS = ("text", *USUAL_KEYS)
 
 
 def key_of(kind: str, field: str) -> str:
@@ -30,8 +30,21 @@ def key_of(kind: str, field: str) -> str:
     return kind if field == "text" else f"{kind}_{field}"
 
 
+def flattened(texts: Texts) -> Iterator[str]:
+    if isinstance(texts, str):
+        yield texts
+    else:
+        for inner in texts:
+            yield from flattened(inner)
+
+
+def as_text(texts: Texts) -> str:
+    """A field as one string, for games that give a list, such as the things carried."""
+    return ", ".join(flattened(texts))
+
+
 class Fields:
-    """Finds each field at the user's place for it, or else at the usual one."""
+    """Finds each field where the user said it is, or else under its usual keys."""
 
     def __init__(self, places: Mapping[str, Place], required: Iterable[str] = ()) -> None:
         for field, place in places.items():
@@ -57,7 +70,7 @@ class Fields:
         return found
 
     def check_start(self, env: Any, game: Game, found: Collection[str]) -> None:
-        """A game may leave a field out at a later step, such as its last, but not from the start."""
+        """Check the first step. A game may leave a required field out later, as many do at their last step."""
         for field in self._required:
             if field not in found:
                 raise LookupError(_missing(field, game))
@@ -66,7 +79,7 @@ class Fields:
         takes_numbers = getattr(getattr(env, "action_space", None), "shape", None) is not None
         if not ("commands" in found or "commands" in self._places or takes_numbers):
             warnings.warn(
-                f"{_missing('commands', game)} If it lists none, pass `commands=None`.", stacklevel=4
+                f"{_missing('commands', game)} If it lists none, pass `commands=None`.", stacklevel=3
             )
 
 
@@ -80,7 +93,7 @@ def _missing(field: str, game: Game) -> str:
 
 
 def _observed(observation: Any) -> Texts | None:
-    """The observation itself, or its only string, such as BabyAI's mission."""
+    """The observation's text. In a dictionary it is the only string, such as BabyAI's mission."""
     if not isinstance(observation, Mapping):
         return _texts(observation)
     if "feedback" in observation:  # a GameState of `textworld.start`
@@ -90,7 +103,7 @@ def _observed(observation: Any) -> Texts | None:
 
 
 def _usual(field: str, info: Mapping[str, Any]) -> Texts | None:
-    for key in _USUAL_KEYS[field]:
+    for key in USUAL_KEYS[field]:
         # Another game may mean something else by the key, such as a flag or a count.
         if key in info and _suits(field, texts := _texts(info[key])):
             return texts

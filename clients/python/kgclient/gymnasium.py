@@ -1,4 +1,4 @@
-"""The wrapper by Gymnasium's conventions: for one environment, for a vector of them, and for a network."""
+"""Wrappers that follow Gymnasium's conventions: for one environment, for a vector of them, and for a network."""
 
 from typing import Any
 
@@ -39,7 +39,7 @@ class AbstractionWrapper(
         super().__init__(env, abstractor, tree, only_listed, **options)
 
     def set_wrapper_attr(self, name: str, value: Any, **options: Any) -> bool:
-        # The game's attributes can be read here, so Gymnasium would take them for the wrapper's own.
+        # `__getattr__` exposes the game's attributes, so Gymnasium would set them on the wrapper instead.
         if name not in dir(self) and self.env.has_wrapper_attr(name):
             return bool(self.env.set_wrapper_attr(name, value, **options))
         return super().set_wrapper_attr(name, value, **options)
@@ -48,8 +48,8 @@ class AbstractionWrapper(
 class ClassObservation(AbstractionWrapper):
     """Also adds the arrays of `ClassIndices` to the observation, and their spaces to its space.
 
-    A dictionary gains their keys; any other observation goes beside them, as `observation`. The tree is pinned
-    for good, since a network's embedding tables are made for one vocabulary.
+    An observation that is a dictionary gains their keys. Any other is put beside them, under `observation`.
+    The tree never changes, even at `reset`, because a network's embedding tables are made for one vocabulary.
     """
 
     def __init__(

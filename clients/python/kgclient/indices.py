@@ -12,14 +12,14 @@ from kgclient.fields import FIELDS, key_of
 PADDING = -1
 
 Shapes = Mapping[str, int | Sequence[int]]
-"""How many mentions of each field to keep. For a list, such as `commands`: how many texts, and mentions of each."""
+"""How many mentions of each field to keep. A list such as `commands` needs two numbers: texts, and mentions in each."""
 
 
 class ClassIndices:
     """Turns a wrapper's info, or an answer of `abstract`, into arrays of fixed shapes.
 
     A field's array is named as its φ is: `classes`, `classes_commands` and so on. Its last axis holds a
-    mention's index in each of `vocabulary["layers"]`, or `PADDING`, as does a kept name, which has no class.
+    mention's index in each of `vocabulary["layers"]`, and `PADDING` where there is no mention or no class.
     `command_mask` has a 1 for each command. A batch of games adds a first axis.
 
     >>> layers = [[{"ids": ["entity"]}, {"ids": ["fruit"]}], [{"ids": ["entity"]}]]

@@ -1,15 +1,17 @@
 """Add φ₁…φₙ to every step of a text game, with one call a step."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import os
+from collections.abc import Mapping, Sequence
 from typing import Any, Protocol, Self
 
 from kgclient import batches
 from kgclient.batches import Game
 from kgclient.client import Client
-from kgclient.fields import Fields, Place, Texts, key_of
+from kgclient.fields import Fields, Place, Texts, flattened, key_of
+from kgclient.recording import Recorder
 from kgclient.types import State
 
-_TEXTS = 1024  # the most that one call takes
+_MOST_TEXTS = 1024  # The service takes no more in one call.
 
 _States = Mapping[str, Mapping[str, Any]]
 
@@ -28,10 +30,11 @@ class AbstractionWrapper:
     - `commands`, the real ones, and with `originals` those that each abstract command stands for;
     - `tree`, the tree's id, which stays the same until the next `reset` even if its name moves.
 
-    In a batched environment each but `tree` is a list, with an item for each game.
+    In a batched environment, each of these except `tree` is a list with an item for each game.
 
     `abstractor` may be a service's address. `places` say where a game keeps its `text`, `commands`,
-    `description`, `inventory` or `goal`, if that is not where the usual engines do.
+    `description`, `inventory` or `goal`, if that is not where the usual engines do. `record` names a file to
+    which every episode is appended, as a log for `kgcache train`.
     """
 
     def __init__(
@@ -45,12 +48,14 @@ class AbstractionWrapper:
         annotate: Sequence[int] = (),
         articles: bool = False,
         originals: bool = False,
+        record: str | os.PathLike[str] | None = None,
         **places: Place,
     ) -> None:
         self.env = env
         self._abstractor: Any = Client(abstractor) if isinstance(abstractor, str | None) else abstractor
         self._tree = self._pinned = tree
-        self._fields = Fields(places, required=["commands"] if originals else [])
+        self._fields = Fields(places, required=["commands"] if originals or record else [])
+        self._recorder = Recorder(env, record) if record else None
         self._only_listed, self._originals = only_listed, originals
         options = {"modifiers": modifiers, "annotate": annotate, "articles": articles}
         self._options = {name: value for name, value in options.items() if value}
@@ -58,13 +63,30 @@ class AbstractionWrapper:
 
     def reset(self, *args: Any, **kwargs: Any) -> Any:
         # A vector environment may reset some of its games while the others play on.
-        whole = "reset_mask" not in (kwargs.get("options") or ())
-        if whole:
+        mask = (kwargs.get("options") or {}).get("reset_mask")
+        if mask is None:
             self._pinned = self._tree
-        return self._abstracted(self.env.reset(*args, **kwargs), check=whole)
+        result = self.env.reset(*args, **kwargs)
+        games = self._find(result)
+        if mask is None:
+            self._fields.check_start(self.env, games[0][0], {field for _, given in games for field in given})
+        if self._recorder:
+            self._recorder.reset(games, mask)
+        self._abstract(games)
+        return result
 
     def step(self, action: Any) -> Any:
-        return self._abstracted(self.env.step(action))
+        result = self.env.step(action)
+        games = self._find(result)
+        if self._recorder:
+            self._recorder.step(action, result, games)
+        self._abstract(games)
+        return result
+
+    def close(self, *args: Any, **kwargs: Any) -> Any:
+        if self._recorder:
+            self._recorder.close()
+        return self.env.close(*args, **kwargs)
 
     def __enter__(self) -> Self:
         return self
@@ -77,16 +99,14 @@ class AbstractionWrapper:
             raise AttributeError(name)
         return getattr(self.env, name)
 
-    def _abstracted(self, result: Any, check: bool = False) -> Any:
-        games = batches.games(self.env, result)
-        found = [self._fields.find(self.env, game) for game in games]
-        if check:
-            self._fields.check_start(self.env, games[0], {field for given in found for field in given})
-        texts = list(dict.fromkeys(_leaves(texts for given in found for texts in given.values())))
+    def _find(self, result: Any) -> list[tuple[Game, dict[str, Texts]]]:
+        return [(game, self._fields.find(self.env, game)) for game in batches.games(self.env, result)]
+
+    def _abstract(self, games: list[tuple[Game, dict[str, Texts]]]) -> None:
+        texts = list(dict.fromkeys(flattened([texts for _, given in games for texts in given.values()])))
         states = dict(zip(texts, self._states(texts), strict=True))
-        for game, given in zip(games, found, strict=True):
+        for game, given in games:
             self._put(game, self._added(given, states))
-        return result
 
     def _added(self, given: dict[str, Texts], states: _States) -> dict[str, Any]:
         added = {
@@ -109,7 +129,8 @@ class AbstractionWrapper:
         game.target["tree"] = self._pinned
 
     def _states(self, texts: list[str]) -> list[State]:
-        if len(texts) <= _TEXTS:
+        """Abstract `texts` in one call, or in halves if that is too large for the service."""
+        if len(texts) <= _MOST_TEXTS:
             try:
                 answer = self._abstractor.abstract_batch(
                     texts, self._pinned, self._only_listed, **self._options
@@ -124,25 +145,17 @@ class AbstractionWrapper:
         return self._states(texts[:half]) + self._states(texts[half:])
 
 
-def _leaves(values: Iterable[Texts]) -> Iterable[str]:
-    for value in values:
-        if isinstance(value, str):
-            yield value
-        else:
-            yield from _leaves(value)
-
-
 def _shaped(texts: Texts, states: _States, kind: str) -> Any:
-    """`texts`, with each text replaced by that part of its state."""
+    """Replace each text with the `kind` of its state, such as its `phi`, and keep the shape of the lists."""
     if isinstance(texts, str):
         return states[texts][kind]
     return [states[text][kind] if isinstance(text, str) else _shaped(text, states, kind) for text in texts]
 
 
 def _originals(commands: Texts, states: _States) -> list[dict[str, list[str]]]:
-    """As the service gives them, but of one game's commands alone: a call holds other texts too."""
+    """Map each abstract command to the real ones. The service's own map would include the step's other texts."""
     layers: list[dict[str, list[str]]] = [{} for _ in next(iter(states.values()))["phi"]]
-    for command in dict.fromkeys(_leaves(commands)):
+    for command in dict.fromkeys(flattened(commands)):
         for layer, phi in zip(layers, states[command]["phi"], strict=True):
             layer.setdefault(phi, []).append(command)
     return layers
