@@ -24,6 +24,10 @@ EXTRAS = (
     "joblib",
     "scipy",
     "alfworld",
+    "onnxruntime",
+    "tokenizers",
+    "huggingface_hub",
+    "tensorboard",
     "kgcache",
 )
 
@@ -33,7 +37,7 @@ def pip(*arguments):
     subprocess.run([sys.executable, "-m", "pip", *map(str, arguments), *offline], check=True)
 
 
-@pytest.mark.parametrize("origin", ["wheel", pytest.param("git", marks=pytest.mark.slow)])
+@pytest.mark.parametrize("origin", ["wheel", "git"])
 def test_a_base_install_serves(origin, tmp_path, monkeypatch):
     if origin == "wheel":
         pip("wheel", ROOT, "--wheel-dir", tmp_path)

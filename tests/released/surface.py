@@ -41,7 +41,11 @@ SHOWN = {
 }
 """The importable names that the manual shows."""
 
-WITHDRAWN = {"kgcache policies | --json": "kgcache policies list --json"}
+WITHDRAWN = {
+    "kgcache.text.analysis:analyze | pace": "kgcache.pacing.PACER",
+    "kgcache.text.analysis:analyze | pace at 3": "kgcache.pacing.PACER",
+    "kgcache policies | --json": "kgcache policies list --json",
+}
 """What the last release offered and this one does not, with what takes its place."""
 
 
