@@ -16,10 +16,9 @@ from typing import Any
 
 from benchmarks.harness import Connection, another_policy, arguments, recorded_steps, whole_step
 from benchmarks.server import Server
-from kgcache import KGCache
 from kgcache.lexicon import ENGLISH
 from kgcache.policy.bundle import TIDY
-from kgcache.store.backup import backup
+from kgcache.store.folder import backup
 from kgclient import Client
 
 AGENTS = 256
@@ -75,7 +74,7 @@ def serial_run(port: int, steps: list[dict[str, Any]]) -> list[Exchange]:
 def disturb(home: Path, port: int, steps: list[dict[str, Any]], seconds: float) -> int:
     """In turn and without rest: a build, a replaced policy, a backup, and the largest requests of three kinds."""
     os.nice(10)  # on a small machine this process must not be what slows the agents
-    client, raw, cache = Client(f"127.0.0.1:{port}", retries=0), Connection(port), KGCache(home)
+    client, raw = Client(f"127.0.0.1:{port}", retries=0), Connection(port)
     names, other = sorted(ENGLISH.wordnet.object_names()), another_policy(home, 0)
     large = {
         "/abstract/batch": {"texts": [step["description"] for step in steps]},
@@ -89,7 +88,7 @@ def disturb(home: Path, port: int, steps: list[dict[str, Any]], seconds: float) 
         client.build("busy", objects=random.Random(turns).sample(names, 5000), replace=True)
         client.put_policy("moving", (other, TIDY)[turns % 2])
         client.act("moving", "You see an apple.", ["take apple", "look"])
-        backup(cache.database, home / "backup")
+        backup(home, home / "backup")
         shutil.rmtree(home / "backup")
         for path, body in large.items():
             raw.post(path, json.dumps(body).encode())

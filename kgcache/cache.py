@@ -10,13 +10,11 @@ from kgcache.lexicon import ENGLISH
 from kgcache.policy.stored import StoredPolicies
 from kgcache.progress import Progress, silent
 from kgcache.settings import Settings
-from kgcache.store.database import Database
+from kgcache.store.folder import open_store
 from kgcache.store.loaded import Loaded
-from kgcache.store.named import check_name
-from kgcache.store.schema import FILE, MIGRATIONS
 from kgcache.store.trees import DEFAULT, TreeSummary
 from kgcache.text.abstractor import Abstractor
-from kgcache.text.results import CachingAbstractor, Results
+from kgcache.text.results import CachingAbstractor, result_cache
 from kgcache.text.wording import reword
 from kgcache.trees.spec import TreeSpec
 from kgcache.trees.stored import StoredTrees
@@ -43,13 +41,13 @@ class KGCache:
     def __init__(self, home: str | os.PathLike[str] | None = None, *, verify: bool = True) -> None:
         self.settings = validated(Settings, {} if home is None else {"home": Path(home)})
         self.lexicon = ENGLISH
-        self.database = Database(self.settings.home / FILE, MIGRATIONS, verify=verify)
+        self.database = open_store(self.settings.home, verify=verify)
         self.trees = StoredTrees(self.database)
         self.policies = StoredPolicies(self.database, self.trees)
         budget = self.settings.cache_mib * limits.MIB
         self.abstractors = Loaded(self._load_tree, budget)
         self.agents = Loaded(self._load_policy, budget)
-        self._results = Results(budget // 8)
+        self._results = result_cache(budget // 8)
         if not self.trees.find(DEFAULT):
             with self.database.write():
                 if not self.trees.find(DEFAULT):  # another process may have been first
@@ -115,9 +113,12 @@ class KGCache:
         self, name: str, *, replace: bool = False, progress: Progress = silent, **spec: Any
     ) -> TreeSummary:
         """Build and store a tree. `spec` holds the fields of `POST /trees`, such as `objects` or `base`."""
-        check_name(name)
-        tree = self.mine(validated(TreeSpec, spec), progress, None if replace else name)
-        return self.trees.put(name, tree, replace=replace)
+        asked = validated(TreeSpec, spec)
+
+        def make(base: str | None) -> Tree:
+            return self.mine(asked.model_copy(update={"base": base}), progress, None if replace else name)
+
+        return self.trees.derive(name, asked.base, make, replace=replace)
 
     def mine(self, spec: TreeSpec, progress: Progress = silent, name: str | None = None) -> Tree:
         """Build a tree without storing it. If `name` is another tree's, that is refused before the work."""
@@ -144,15 +145,15 @@ class KGCache:
         return vocabulary(self.tree(tree)).model_dump()
 
     def abstractor(self, tree: str = DEFAULT) -> Abstractor:
-        return self.abstractors.get(self.trees.edition(tree))
+        return self.abstractors.get(self.trees.digest(tree))
 
     def agent(self, policy: str) -> "Agent":
         """A policy by name or id, ready to act."""
         return self.agents.get(self.policies.resolve(policy))
 
-    def _load_tree(self, edition: str) -> tuple[Abstractor, int]:
-        tree = self.trees.get(edition)
-        return CachingAbstractor(tree, self.lexicon, self._results, edition), _footprint(tree)
+    def _load_tree(self, digest: str) -> tuple[Abstractor, int]:
+        tree = self.trees.get(digest)
+        return CachingAbstractor(tree, self.lexicon, self._results, digest), _footprint(tree)
 
     def _load_policy(self, id: str) -> tuple["Agent", int]:
         from kgcache.policy.agent import Agent

@@ -1,17 +1,24 @@
 """Verifying a data folder, and recovering what can be. Nothing that might still be read is deleted."""
 
+import sqlite3
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 from kgcache import shipped
 from kgcache.errors import DamagedStore, InvalidInput, NotFound
 from kgcache.policy import bundle
 from kgcache.policy.stored import StoredPolicies
+from kgcache.sources.encoder.stored import StoredEncoder
 from kgcache.store import salvage
+from kgcache.store.connections import connect
 from kgcache.store.database import Database
+from kgcache.store.dbfile import identity
+from kgcache.store.folder import has_store, open_store, require_data
 from kgcache.store.jobs import JobStore
+from kgcache.store.locks import unforked
 from kgcache.store.named import NamedStore
 from kgcache.store.schema import FILE, MIGRATIONS
 from kgcache.store.trees import DEFAULT
@@ -26,20 +33,95 @@ class Finding(NamedTuple):
 
 
 def check(home: Path, earlier: Path | None = None) -> list[Finding]:
-    """Read all that is stored under `home`. `earlier` is a database, such as one moved aside, to add from."""
-    if not home.is_dir():
-        raise NotFound(f"There is no data folder at {home}. Set KGCACHE_HOME, or pass --home.")
-    findings, sources = [], [earlier] if earlier else []
+    """Read everything under `home` and mend what can be mended. `earlier` is a database to take rows back from."""
+    if not (earlier and home.is_dir()):
+        require_data(home)
+    findings = [Finding(False, fault) for fault in _source_faults(home)]
+    if not earlier and _is_old_and_sound(home):
+        return findings  # it may be a backup, which the release that wrote it must still be able to open
+    databases = [earlier] if earlier else []
     try:
-        salvage.verify(Database(home / FILE, MIGRATIONS, verify=False))
+        salvage.verify(open_store(home))
     except DamagedStore:
-        sources.append(kept := salvage.rebuild(home / FILE))
+        databases.append(kept := salvage.rebuild(home / FILE))
         detail = f"{FILE} was damaged, and is made anew from what could be read. Restart any server on it."
         findings.append(Finding(True, f"{detail} The damaged file is kept as {kept.name}."))
-    for source in sources:
-        if not salvage.names_in(source):
-            findings.append(Finding(False, f"No name can be read in {source.name}: it may have held more."))
-    return findings + list(_Check(Database(home / FILE, MIGRATIONS)).run(sources))
+    for database in databases:
+        if not salvage.names_in(database):
+            findings.append(Finding(False, f"No name can be read in {database.name}: it may have held more."))
+    return findings + list(_Check(open_store(home)).run(databases))
+
+
+def faults(home: Path) -> list[str]:
+    """What is damaged or missing under `home`. Nothing is changed, whichever release wrote the folder."""
+    return [*_store_faults(home), *_source_faults(home)]
+
+
+def _is_old_and_sound(home: Path) -> bool:
+    try:
+        return Database(home / FILE, MIGRATIONS, migrate=False).outdated and not list(_store_faults(home))
+    except DamagedStore:
+        return False
+
+
+def _store_faults(home: Path) -> Iterator[str]:
+    bundles = home / "policies"
+    if not has_store(home):
+        if any(bundles.glob("*.safetensors")):
+            yield f"{FILE} is missing or empty."
+        return
+    with TemporaryDirectory() as scratch:  # a copy is read, because reading may need a migration
+        Database(home / FILE, MIGRATIONS, migrate=False).copy(Path(scratch, FILE))
+        with closing(Database(Path(scratch, FILE), MIGRATIONS)) as database:
+            policies = StoredPolicies(database, trees := StoredTrees(database))
+            policies.folder = bundles
+            try:
+                salvage.verify(database)
+                trees.page(), policies.page()
+            except DamagedStore:
+                yield f"{FILE} is damaged."
+            for name in (*trees.drop_dangling_names(), *policies.drop_dangling_names()):
+                yield f"What {name!r} stood for is lost."
+            for id, edition in trees.editions():
+                try:
+                    trees.mend(id, edition)
+                except DamagedStore:
+                    yield f"The tree {trees.label(id)} is damaged."
+            for id in policies.ids():
+                try:
+                    policies.bundle(id)
+                except DamagedStore:
+                    yield f"The file of the policy {policies.label(id)} is damaged or missing."
+
+
+def _source_faults(home: Path) -> Iterator[str]:
+    for path in sorted(home.glob("sources/*/*.edges")):
+        if not _is_intact(path) and path.exists():
+            source = path.parent.name
+            yield (
+                f"The import {path.stem} of the source {source} is damaged. "
+                f"Run `kgcache sources remove {source} {path.stem}` and import its file again."
+            )
+    for path in sorted(home.glob("sources/*/live.db")):
+        if identity(path) and not _is_intact(path, in_use=True):
+            yield f"{path} is damaged. Delete it: it holds only the cached answers of a live service."
+    try:
+        StoredEncoder(home).verify()
+    except DamagedStore as error:
+        yield str(error)
+
+
+def _is_intact(path: Path, in_use: bool = False) -> bool:
+    """Whether SQLite finds a file sound. It overlooks a last page that is cut short, so the size is checked too."""
+    try:
+        with unforked(), closing(connect(path, "ro")) as connection:
+            verdict, pages, page_bytes = (
+                connection.execute(f"PRAGMA {pragma}").fetchone()[0]
+                for pragma in ("integrity_check(1)", "page_count", "page_size")
+            )
+        return bool(verdict == "ok" and (in_use or 0 < pages * page_bytes == path.stat().st_size))
+    except (sqlite3.DatabaseError, OSError):
+        return False
 
 
 class _Check:
@@ -47,18 +129,18 @@ class _Check:
         self._database, self._trees = database, StoredTrees(database)
         self._policies = StoredPolicies(database, self._trees)
 
-    def run(self, sources: list[Path]) -> Iterator[Finding]:
-        yield from self._unowned_bundles()  # first, so that the names in `sources` have them to point at
-        for source in sources:
-            if added := salvage.merge(source, self._database):
-                yield Finding(True, f"{added:,} rows of trees, policies and names came from {source.name}.")
+    def run(self, databases: list[Path]) -> Iterator[Finding]:
+        yield from self._unowned_bundles()  # first, so that recovered names have something to point at
+        for database in databases:
+            if added := salvage.merge(database, self._database):
+                yield Finding(True, f"{added:,} rows of trees, policies and names came from {database.name}.")
         for id, edition in self._trees.editions():
             with suppress(NotFound):  # deleted meanwhile
                 yield from self._tree(id, edition)
         for id in self._policies.ids():
             with suppress(NotFound):
                 yield from self._policy(id)
-        yield from self._names(sources)
+        yield from self._names(databases)
         try:
             JobStore(self._database).page(-1, 0)
         except DamagedStore:
@@ -67,7 +149,7 @@ class _Check:
 
     def _unowned_bundles(self) -> Iterator[Finding]:
         for file in sorted(self._policies.folder.glob("*.safetensors")):
-            with self._database.write():  # so that no upload or deletion is half-way
+            with self._database.write():  # so that no upload or deletion is in progress
                 if self._policies.find(file.stem) or not file.exists():
                     continue
                 try:
@@ -98,7 +180,7 @@ class _Check:
                 yield Finding(False, f"The tree {names} is damaged. Build or import it again, or delete it.")
 
     def _copies(self, id: str) -> Iterator[Tree]:
-        """Where else a tree may be: in another edition, in a bundle, or in the package."""
+        """Trees that may be copies of a damaged one: its other editions, those in bundles, and those that ship."""
         for edition in (edition for owner, edition in self._trees.editions() if owner == id):
             with suppress(DamagedStore):
                 yield self._trees.get(edition)
@@ -124,15 +206,15 @@ class _Check:
                 fault = f"The file of the policy {self._policies.label(id)} is damaged or missing."
                 yield Finding(False, f"{fault} Import it again, or delete it.")
 
-    def _names(self, sources: list[Path]) -> Iterator[Finding]:
+    def _names(self, databases: list[Path]) -> Iterator[Finding]:
         stores: dict[str, NamedStore[Any]] = {"tree": self._trees, "policy": self._policies}
-        loose = [(kind, name) for kind, store in stores.items() for name in store.drop_loose_names()]
+        dangling = [(kind, name) for kind, store in stores.items() for name in store.drop_dangling_names()]
         if not self._trees.find(DEFAULT):
             missing = [DEFAULT, *(name for name in shipped.POLICIES if not self._policies.find(name))]
             shipped.take(self._trees, self._policies, missing)
             yield Finding(True, f"The store lacked {', '.join(missing)}, and has the package's.")
         for kind, name in sorted(
-            {*loose, *(each for source in sources for each in salvage.names_in(source))}
+            {*dangling, *(each for database in databases for each in salvage.names_in(database))}
         ):
             if not stores[kind].find(name):
                 yield Finding(False, f"The {kind} {name!r} is lost. Take it from a backup, or make it again.")

@@ -19,7 +19,7 @@ class StoredPolicies(PolicyStore):
         self._trees = trees
 
     def put(self, name: str | None, bundle: Path, *, replace: bool = False) -> PolicySummary:
-        """Check `bundle`, then store it with its tree and point `name` at it. That mends a damaged copy."""
+        """Check `bundle`, then store it with its tree and point `name` at it. This also repairs a damaged copy."""
         from kgcache.policy.bundle import check
 
         manifest = check(bundle)
@@ -28,16 +28,16 @@ class StoredPolicies(PolicyStore):
             return self.write(name, manifest.id, bundle, manifest.tree.id, manifest.summary(), replace)
 
     def bundle(self, id: str) -> "Bundle":
-        """What is stored under `id`, checked."""
+        """Load and check the bundle that is stored under `id`."""
         if found := self._sound(id):
             return found
-        with self._database.write():  # it may have been deleted a moment ago, and even stored again
+        with self._database.write():  # look again under the lock, in case it was being deleted or stored
             if found := self._sound(id):
                 return found
             raise self._unreadable(id)
 
     def open(self, ref: str) -> BinaryIO:
-        """The stored bundle, checked. It stays readable although the policy is deleted."""
+        """Check the stored bundle and open it. The open file stays readable even if the policy is deleted."""
         self.bundle(id := self.resolve(ref))
         try:
             return self._file(id).open("rb")

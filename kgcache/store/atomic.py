@@ -1,4 +1,4 @@
-"""Files that appear whole or not at all."""
+"""Writing a file so that it appears complete or not at all."""
 
 import os
 import shutil
@@ -11,7 +11,7 @@ from typing import BinaryIO
 
 @contextmanager
 def atomic_write(path: Path) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path` once the block has ended well and it is on disk."""
+    """Open a temporary file, which is flushed to disk and renamed to `path` if the block succeeds."""
     if path.exists() and not path.is_file():  # a pipe or a device has no earlier content to lose
         with path.open("wb") as stream:
             yield stream
@@ -32,7 +32,7 @@ def atomic_write(path: Path) -> Iterator[BinaryIO]:
         raise
     finally:
         partial.unlink(missing_ok=True)
-    if os.name == "posix":  # the new name too must survive a power cut
+    if os.name == "posix":  # the rename must also survive a power cut
         folder = os.open(target.parent, os.O_RDONLY)
         try:
             os.fsync(folder)

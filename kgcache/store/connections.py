@@ -1,7 +1,7 @@
-"""Pooled SQLite connections, none of which ever crosses a fork.
+"""Pools of SQLite connections, which are closed before every fork.
 
-SQLite keeps its file locks on record for the whole process. A child that inherits the record believes that it
-holds locks which it does not, even on connections of its own, and loses what it writes.
+SQLite tracks its file locks for the process as a whole. A forked child inherits that record but not the locks. It
+then believes that it holds locks which it does not, even on new connections, and its writes can be lost.
 """
 
 import sqlite3
@@ -13,7 +13,7 @@ from kgcache.store.locks import before_fork, unforked
 WAIT_SECONDS = 30
 
 Pool = list[sqlite3.Connection]
-"""Idle connections. One is taken out, used and put back within `unforked`."""
+"""Idle connections. Take one, use it and put it back all within one `unforked` block."""
 
 _pools: dict[int, Pool] = {}
 

@@ -1,8 +1,9 @@
 """A SQLite file that threads, processes and forked children share, with a versioned schema.
 
 SQLite 3.7.0 to 3.51.2 can corrupt a file when one connection commits while another checkpoints (its "WAL-reset"
-bug), and its own write lock does not cover a checkpoint. Here a file lock covers every commit and the checkpoint
-that ends it. The only other checkpoint is that of the last connection as it closes, which is alone by definition.
+bug), and SQLite's own write lock does not cover a checkpoint. So a file lock covers every commit here, together with
+the checkpoint that follows it. The only other checkpoint happens as the last connection closes, when nothing else
+can be writing.
 """
 
 import sqlite3
@@ -21,36 +22,48 @@ from kgcache.store.dbfile import identity, set_log_aside, spare_name, write_lock
 from kgcache.store.locks import unforked
 
 Migration = Callable[[sqlite_utils.Database], None]
-"""Takes the schema one version up. A released migration never changes: append another."""
+"""Raises the schema by one version. Never change a released migration. Append another instead."""
 
 _APPLICATION_ID = int.from_bytes(b"kgca")
-# What is acknowledged survives a power cut, and goes on at once from the log to the file, which is whole alone.
+# A commit survives a power cut. It also moves from the log to the main file at once, so that file is complete.
 _DURABLE = "PRAGMA synchronous = FULL; PRAGMA wal_autocheckpoint = 1;"
 _QUICK = "PRAGMA synchronous = NORMAL;"
 
 
 class _Thread(threading.local):
     transaction: sqlite_utils.Database | None = None
+    after_commit: list[Callable[[], None]]
 
 
 class Database:
     """Readers never wait for the writer.
 
-    A file that is damaged, foreign or newer is refused before anything is written to it. `verify` reads every page
-    to find damage. A `cache` can be made again, so it is not verified and may lose its last writes to a power cut.
+    A file that is damaged, that belongs to another program or that has a newer schema is refused before anything
+    is written to it. `verify` reads every page to find damage. A `cache` can be made again, so it is not verified
+    and may lose its last writes in a power cut.
+
+    An older file is migrated unless `migrate` is off. `before_migrating` is called first, with the file's version.
     """
 
     def __init__(
-        self, path: Path, migrations: Sequence[Migration], *, verify: bool = True, cache: bool = False
+        self,
+        path: Path,
+        migrations: Sequence[Migration],
+        *,
+        verify: bool = True,
+        cache: bool = False,
+        migrate: bool = True,
+        before_migrating: Callable[["Database", int], None] = lambda *_: None,
     ) -> None:
         self.path, self._cache = path, cache
         self._idle, self._thread = new_pool(self), _Thread()
         with self.explained(), unforked():
             version, self._identity = self._version(len(migrations), verify and not cache), identity(path)
-            if version < len(migrations):
+            self.outdated = 0 < version < len(migrations) and not migrate
+            if version < len(migrations) and migrate:
                 path.parent.mkdir(parents=True, exist_ok=True)
                 with write_lock(path):  # so that processes that start together migrate once
-                    self._migrate(migrations)
+                    self._migrate(migrations, before_migrating)
 
     def rows(self, sql: str, *parameters: object) -> list[Any]:
         """The result of one query, as tuples. Within `write` it sees what was written."""
@@ -68,13 +81,21 @@ class Database:
 
     @contextmanager
     def write(self) -> Iterator[sqlite_utils.Database]:
-        """A transaction: all of it is stored, or none. One inside another joins it."""
+        """A transaction, which is stored entirely or not at all. A nested one joins the outer one."""
         with self.explained():
             if self._thread.transaction:
                 yield self._thread.transaction
             else:
-                with write_lock(self.path), self._transaction() as db:
-                    yield db
+                with write_lock(self.path):
+                    self._thread.after_commit = []
+                    with self._transaction() as db:
+                        yield db
+                    for action in self._thread.after_commit:
+                        action()
+
+    def after_commit(self, action: Callable[[], None]) -> None:
+        """Run `action` if the current transaction commits, before any other writer may begin."""
+        self._thread.after_commit.append(action)
 
     def copy(self, target: Path) -> None:
         """Write what is committed to a new file."""
@@ -82,11 +103,11 @@ class Database:
             source.backup(copy)
 
     def close(self) -> None:
-        """Let go of the file until it is next used."""
+        """Close the idle connections. The next query opens a new one."""
         empty(self._idle)
 
     def check_in_place(self) -> None:
-        """SQLite would go on writing to a file that was moved aside, where no one will look."""
+        """Raise if the file was moved or replaced. SQLite would keep writing to the old one, unnoticed."""
         if identity(self.path) != self._identity:
             raise StoreError(f"{self.path} was moved, emptied or replaced while in use. Start kgcache again.")
 
@@ -110,7 +131,7 @@ class Database:
         if primary == sqlite3.SQLITE_BUSY or isinstance(error, Timeout):
             return Busy(f"Another process is writing to {self.path}. Try again when it has finished.")
         undecodable = code is None and isinstance(error, sqlite3.OperationalError)
-        # Every statement is sound, so a plain error means that a table or a column is gone.
+        # Our statements are all valid, so a generic error means that a table or a column is gone.
         if undecodable or primary in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR):
             return self.damaged(str(error)[:200])
         return StoreError(
@@ -164,13 +185,15 @@ class Database:
                 raise self.damaged(verdict.splitlines()[-1])
         return version
 
-    def _migrate(self, migrations: Sequence[Migration]) -> None:
+    def _migrate(self, migrations: Sequence[Migration], before: Callable[["Database", int], None]) -> None:
         if not identity(self.path):
             set_log_aside(self.path, spare_name(self.path))
         if not (version := self._version(len(migrations))):
             with closing(connect(self.path, "rwc")) as connection:
                 connection.execute("PRAGMA journal_mode = WAL")
         self._identity = identity(self.path)
+        if 0 < version < len(migrations):
+            before(self, version)
         with self._transaction() as db:
             for migration in migrations[version:]:
                 migration(db)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Literal, TypedDict, cast
 
 from kgcache import limits
-from kgcache.errors import Busy, KGCacheError, NotFound
+from kgcache.errors import Busy, Conflict, KGCacheError, NotFound
 from kgcache.store.database import Database
 from kgcache.store.named import now
 from kgcache.store.trees import TreeSummary
@@ -49,7 +49,7 @@ class JobStore:
         self._database = database
 
     def add(self, name: str, request: str, owner: str) -> tuple[str, bool]:
-        """The id of the job for the hashed `request`, and whether it is new rather than under way."""
+        """Queue a job, unless one with the same `request` hash is under way. Returns its id, and whether it is new."""
         with self._database.write() as db:
             active = dict(self._database.rows(f"SELECT request, id FROM jobs WHERE {_ACTIVE}"))
             if request in active:
@@ -71,7 +71,7 @@ class JobStore:
         return id, True
 
     def update(self, id: str, **columns: object) -> bool:
-        """Change a job, unless it has ended: then return False."""
+        """Change a job that is still active. Returns False if it has ended."""
         changes = ", ".join(f"{column} = :{column}" for column in columns)
         with self._database.write() as db:
             cursor = db.execute(
@@ -82,14 +82,13 @@ class JobStore:
     def fail(self, id: str, error: Failure) -> None:
         self.update(id, state="failed", error=json.dumps(error))
 
-    def finish(self, id: str, store: Callable[[], TreeSummary]) -> None:
-        """Store the tree and end the job together, or neither if it was cancelled."""
-        with self._database.write():
-            if self.get(id)["state"] in ACTIVE:
-                self.update(id, state="done", result=json.dumps(store()))
+    def finish(self, id: str, result: TreeSummary) -> None:
+        """Call this in the transaction that stores the tree. If the job was cancelled, it raises to undo that."""
+        if not self.update(id, state="done", result=json.dumps(result)):
+            raise Conflict("The build was cancelled.")
 
     def fail_orphans(self, is_alive: Callable[[str], bool]) -> None:
-        """End the jobs of servers that are gone."""
+        """Fail the jobs of servers that are no longer running."""
         for id, owner in self._database.rows(f"SELECT id, owner FROM jobs WHERE {_ACTIVE}"):
             if not is_alive(owner):
                 self.fail(id, INTERRUPTED)

@@ -1,9 +1,10 @@
-"""Trees and policies held in memory."""
+"""Trees and policies that are held in memory."""
 
 import threading
-from collections import OrderedDict
 from collections.abc import Callable
 from typing import Generic, TypeVar
+
+from cachebox import LRUCache
 
 from kgcache.store.locks import unforked
 
@@ -11,31 +12,26 @@ T = TypeVar("T")
 
 
 class Loaded(Generic[T]):
-    """A cache by content id, so nothing in it goes stale, bounded by the bytes that `load` reports."""
+    """Loads a value once, however many threads ask for it, and keeps the recently used ones within `budget` bytes.
+
+    `load` returns a value and its size. Keys must be hashes of the content, so that no entry can go stale.
+    """
 
     def __init__(self, load: Callable[[str], tuple[T, int]], budget: int) -> None:
-        self._load, self._budget, self._used = load, max(budget, 3), 0
-        self._items: OrderedDict[str, tuple[T, int]] = OrderedDict()  # least recently used first
-        self._loading = threading.Lock()
+        self._load, self._loading = load, threading.Lock()
+        # A huge value counts as a third of the budget. Otherwise it would be loaded again at every use.
+        largest = max(budget // 3, 1)
+        self._values: LRUCache[str, tuple[T, int]] = LRUCache(
+            3 * largest, getsizeof=lambda _, entry: min(entry[1], largest)
+        )
 
-    def peek(self, id: str) -> T | None:
-        """What is loaded under `id`. Each step is atomic, so it takes no lock."""
-        try:
-            self._items.move_to_end(id)
-            return self._items[id][0]
-        except KeyError:
-            return None
+    def peek(self, key: str) -> T | None:
+        """The value if it is in memory. This never waits for a load."""
+        entry = self._values.get(key)
+        return entry[0] if entry else None
 
-    def get(self, id: str) -> T:
-        if (value := self.peek(id)) is not None:
-            return value
-        with unforked(), self._loading:  # many callers at once share one load
-            if (value := self.peek(id)) is None:
-                value, size = self._load(id)
-                # A huge item counts as a third of the budget, or it would be loaded anew at each use.
-                size = min(size, self._budget // 3)
-                self._used += size
-                while self._used > self._budget:
-                    self._used -= self._items.popitem(last=False)[1][1]
-                self._items[id] = (value, size)
-            return value
+    def get(self, key: str) -> T:
+        if not (entry := self._values.get(key)):
+            with unforked(), self._loading:
+                entry = self._values.setdefault_with(key, lambda: self._load(key))
+        return entry[0]

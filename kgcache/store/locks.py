@@ -1,7 +1,7 @@
 """Locks that are safe in a process that forks, as vectorised environments do.
 
-A child inherits every lock as it stood, with no thread to release it. So a fork waits until no thread is inside
-`unforked`, and locks are taken only there.
+A child inherits every lock in the state that it was in, but not the thread that would release it. So locks are taken
+only inside `unforked` blocks, and a fork waits until no thread is in one.
 """
 
 import os
@@ -16,18 +16,18 @@ from filelock import FileLock
 _POLL_SECONDS = 0.002
 
 _forking = threading.RLock()
-_gates: "WeakSet[threading.RLock]" = WeakSet()
-_shut: "list[threading.RLock]" = []
+_thread_locks: "WeakSet[threading.RLock]" = WeakSet()
+_held: "list[threading.RLock]" = []
 _before_fork: list[Callable[[], None]] = []
 
 
 class _Thread(threading.local):
-    """Each thread has a gate of its own, so only a fork ever contends for it."""
+    """Each thread holds its own lock during `unforked`, so only a fork ever has to wait for it."""
 
     def __init__(self) -> None:
-        self.gate = threading.RLock()
+        self.lock = threading.RLock()
         with _forking:
-            _gates.add(self.gate)
+            _thread_locks.add(self.lock)
 
 
 _thread = _Thread()
@@ -35,7 +35,7 @@ _thread = _Thread()
 
 def unforked() -> AbstractContextManager[object]:
     """A block during which no other thread forks."""
-    return _thread.gate
+    return _thread.lock
 
 
 def before_fork(action: Callable[[], None]) -> None:
@@ -45,26 +45,27 @@ def before_fork(action: Callable[[], None]) -> None:
 
 @contextmanager
 def exclusive(path: Path, seconds: float) -> Iterator[None]:
-    """Keep out other threads and processes. The system releases it however the process ends."""
+    """A lock between threads and processes. The operating system releases it even if the process is killed."""
     with unforked(), FileLock(path).acquire(seconds, poll_interval=_POLL_SECONDS):
         yield
 
 
-def _shut_gates() -> None:
+def _stop_threads() -> None:
     _forking.acquire()
-    for gate in list(_gates):
-        gate.acquire()
-        _shut.append(gate)
+    for lock in list(_thread_locks):
+        lock.acquire()
+        _held.append(lock)
     for action in _before_fork:
         action()
 
 
-def _open_gates() -> None:
-    while _shut:
-        _shut.pop().release()
+def _resume_threads() -> None:
+    while _held:
+        _held.pop().release()
     _forking.release()
 
 
 if hasattr(os, "register_at_fork"):
-    # The hook registered last runs first: the threads that this one waits for still need filelock and logging.
-    os.register_at_fork(before=_shut_gates, after_in_parent=_open_gates, after_in_child=_open_gates)
+    # The hook that is registered last runs first. Ours must, because the threads that it waits for still need the
+    # locks that the hooks of filelock and logging take.
+    os.register_at_fork(before=_stop_threads, after_in_parent=_resume_threads, after_in_child=_resume_threads)

@@ -1,7 +1,8 @@
-"""Immutable things under content ids, and the names that point at them."""
+"""What the stores of trees and of policies share: items under content ids, and names that point at them."""
 
 import json
 import re
+from collections.abc import Callable
 from datetime import UTC, datetime
 from typing import Any, Generic, TypeVar
 
@@ -15,6 +16,7 @@ Summary = TypeVar("Summary")
 
 _NAME = re.compile(r"\w(?:[\w .+\-]*[\w+\-])?")
 _LIKE_AN_ID = re.compile(r"[0-9a-fA-F]{16,}")
+_SHORT_ID = re.compile(r"[0-9a-f]{8,}")
 
 
 def now() -> str:
@@ -22,7 +24,7 @@ def now() -> str:
 
 
 def check_name(name: str) -> str:
-    """Refuse a name that could not stand in a URL or a file name, or be told from an id."""
+    """Refuse a name that does not fit in a URL or a file name, or that could be mistaken for an id."""
     limits.check(len(name), limits.NAME_CHARS, "characters in a name")
     if not _NAME.fullmatch(name):
         raise InvalidInput(
@@ -34,7 +36,7 @@ def check_name(name: str) -> str:
 
 
 class NamedStore(Generic[Summary]):
-    """What trees and policies have in common. A `ref` is a name or an id."""
+    """A `ref` is a name or an id. Except in `find`, the first eight or more digits of an id will also do."""
 
     def __init__(self, database: Database, kind: str, table: str, shape: type[Summary]) -> None:
         self._database, self._shape = database, shape
@@ -44,21 +46,30 @@ class NamedStore(Generic[Summary]):
         )
 
     def find(self, ref: str) -> str | None:
-        """The id of `ref`. It asks the file every time, so that all processes agree at once."""
+        """The id of `ref`, or None. It is read from the file every time, so that all processes agree."""
         rows = self._database.rows(self._lookup, ref, ref) if ref.isprintable() else []
         return rows[0][0] if rows else None
 
     def resolve(self, ref: str) -> str:
         if found := self.find(ref):
             return found
+        if _SHORT_ID.fullmatch(ref):
+            ids = self._database.rows(f"SELECT id FROM {self._table} WHERE id GLOB ? LIMIT 5", f"{ref}*")
+            if len(ids) > 1:
+                raise InvalidInput(f"Several ids begin with {ref}: {', '.join(id for (id,) in ids)}.")
+            if ids:
+                return str(ids[0][0])
         known = self._database.rows(f"SELECT name FROM {self._names} LIMIT 1000")
         raise NotFound.among(self._kind, ref, (name for (name,) in known))
+
+    def has_name(self, name: str) -> bool:
+        return self.find(name) not in (None, name)
 
     def __len__(self) -> int:
         return int(self._database.rows(f"SELECT count(*) FROM {self._table}")[0][0])
 
     def ids(self) -> list[str]:
-        """Oldest first."""
+        """All ids, oldest first."""
         return [id for (id,) in self._database.rows(f"SELECT id FROM {self._table} ORDER BY rowid")]
 
     def label(self, id: str) -> str:
@@ -66,12 +77,12 @@ class NamedStore(Generic[Summary]):
         names = [name for (name,) in self._database.rows(f"SELECT name FROM {self._names} WHERE id = ?", id)]
         return f"{id} ({', '.join(names)})" if names else id
 
-    def drop_loose_names(self) -> list[str]:
-        """Remove and return the names that point at nothing, as only damage leaves them."""
-        loose = f"FROM {self._names} WHERE id NOT IN (SELECT id FROM {self._table})"
+    def drop_dangling_names(self) -> list[str]:
+        """Remove and return the names that point at nothing, which only damage can cause."""
+        dangling = f"FROM {self._names} WHERE id NOT IN (SELECT id FROM {self._table})"
         with self._database.write() as db:
-            names = [name for (name,) in self._database.rows(f"SELECT name {loose}")]
-            db.execute(f"DELETE {loose}")
+            names = [name for (name,) in self._database.rows(f"SELECT name {dangling}")]
+            db.execute(f"DELETE {dangling}")
         return names
 
     def summary(self, ref: str) -> Summary:
@@ -111,7 +122,7 @@ class NamedStore(Generic[Summary]):
         return Conflict(f"Another {self._kind} is named {name!r}. Choose another name, or ask to replace it.")
 
     def _put(self, id: str, summary: object, **columns: object) -> None:
-        """Writing over a row that is there already mends it."""
+        """Store an item. An existing row is overwritten, which repairs it if it was damaged."""
         with self._database.write() as db:
             created = self._database.rows(f"SELECT CAST(created AS TEXT) FROM {self._table} WHERE id = ?", id)
             row = {"id": id, "created": (created and created[0][0]) or now(), "summary": json.dumps(summary)}
@@ -122,16 +133,33 @@ class NamedStore(Generic[Summary]):
             if self.find(check_name(name)) not in (None, id) and not replace:
                 raise self._taken(name)
             db.table(self._names).upsert({"name": name, "id": id, **columns}, pk="name")
+            db.execute(f"INSERT OR IGNORE INTO {self._kind}_history VALUES (?, ?)", [id, name])
+            db.execute("DELETE FROM preloaded WHERE kind = ? AND name = ?", [self._kind, name])
+
+    def preload(self, name: str, put: Callable[[], object]) -> None:
+        """Call `put` to set `name`, and remember that a later preload may change it again.
+
+        Any other write to the name ends that, because the name then holds a user's work.
+        """
+        with self._database.write() as db:
+            put()
+            db.execute("REPLACE INTO preloaded VALUES (?, ?)", [self._kind, name])
+
+    def is_preloaded(self, name: str) -> bool:
+        return bool(
+            self._database.rows("SELECT 1 FROM preloaded WHERE (kind, name) = (?, ?)", self._kind, name)
+        )
 
     def delete(self, ref: str) -> None:
-        """Delete by id, or drop a name and, if it was the last, what it pointed at."""
+        """By id, delete an item with all its names. By name, delete the name, and the item if it has no other."""
         with self._database.write() as db:
             id = self.resolve(ref)
-            db.table(self._names).delete_where("name = ? OR id = ?", [ref, ref])
+            column, value = ("name", ref) if self.has_name(ref) else ("id", id)
+            db.table(self._names).delete_where(f"{column} = ?", [value])
             unnamed = not db.table(self._names).count_where("id = ?", [id])
-            self._check_deletion(id, unnamed)
+            self._deleting(id, unnamed)
             if unnamed:
                 db.table(self._table).delete(id)
 
-    def _check_deletion(self, id: str, unnamed: bool) -> None:
-        """Raise to undo a deletion under way."""
+    def _deleting(self, id: str, unnamed: bool) -> None:
+        """Called within the transaction of a deletion, once the names are gone. Raising undoes the deletion."""

@@ -24,7 +24,7 @@ class PolicySummary(TypedDict):
 
 
 class PolicyStore(NamedStore[PolicySummary]):
-    """A bundle goes only when its own row is deleted: one that no row owns may be all that is left of a policy."""
+    """A bundle is removed only together with its row. A bundle without a row may be all that is left of a policy."""
 
     def __init__(self, database: Database) -> None:
         super().__init__(database, "policy", "policies", PolicySummary)
@@ -33,13 +33,12 @@ class PolicyStore(NamedStore[PolicySummary]):
     def write(
         self, name: str | None, id: str, bundle: Path, tree: str, details: object, replace: bool
     ) -> PolicySummary:
-        """Store a bundle that is known to be sound, and whose `tree` is stored, and point `name` at it."""
-        with self._database.write() as db:
+        """Store a bundle and point `name` at it. The caller has checked the bundle and stored its `tree`."""
+        with self._database.write():
             self._put(id, {"tree": tree, "details": details}, tree=tree)
             if name is not None:
                 self._name(name, id, replace)
-                db.execute("INSERT OR IGNORE INTO policy_history VALUES (?, ?)", [id, name])
-            self._copy(bundle, self._file(id))  # whole and on disk before its row is committed
+            self._copy(bundle, self._file(id))  # the file must be on disk before its row is committed
             return self.summary(name or id)
 
     def path(self, ref: str) -> Path:
@@ -47,22 +46,19 @@ class PolicyStore(NamedStore[PolicySummary]):
         return self._file(self.resolve(ref))
 
     def continuing(self, ref: str, began: str) -> str:
-        """The policy with which an episode goes on under `ref`: the one that it `began` with, or none."""
+        """Return `began`, the policy that an episode began with, if the episode may continue under `ref`."""
         if ref.isprintable() and self._database.rows(_CONTINUES, ref, began):
             return began
-        self.resolve(ref)
+        if self.resolve(ref) == began:
+            return began
         fault = f"which {ref!r} has never stood for" if self.find(began) else "which is no longer here"
         raise Conflict(
             f"This episode began with the policy {began}, {fault}. Leave out `memory` to start anew."
         )
 
-    def delete(self, ref: str) -> None:
-        with self._database.write():
-            id = self.resolve(ref)
-            super().delete(ref)
-        with self._database.write():  # the lock keeps another process from storing it again meanwhile
-            if not self.find(id):
-                self._file(id).unlink(missing_ok=True)
+    def _deleting(self, id: str, unnamed: bool) -> None:
+        if unnamed:
+            self._database.after_commit(lambda: self._file(id).unlink(missing_ok=True))
 
     def _file(self, id: str) -> Path:
         return self.folder / f"{id}.safetensors"
@@ -75,11 +71,12 @@ class PolicyStore(NamedStore[PolicySummary]):
         )
 
     def _copy(self, source: Path, target: Path) -> None:
-        filecmp.clear_cache()  # it trusts times, which damage need not change
+        filecmp.clear_cache()  # its cache goes by modification times, and damage may leave those as they were
         if target.is_file() and filecmp.cmp(source, target, shallow=False):
             return
         self.folder.mkdir(exist_ok=True)
-        for left in self.folder.glob(".*.partial"):  # by a writer that was killed: this one holds the lock
+        # We hold the write lock, so any partial file was left by a writer that was killed.
+        for left in self.folder.glob(".*.partial"):
             left.unlink()
         with source.open("rb") as original, atomic_write(target) as copy:
             shutil.copyfileobj(original, copy)

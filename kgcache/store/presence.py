@@ -8,14 +8,14 @@ from filelock import FileLock, Timeout
 
 
 class Presence:
-    """A scratch folder and a lock, which the system releases however the process ends."""
+    """Marks this process as alive by a file lock, which ends with the process. It also has a scratch folder."""
 
     def __init__(self, home: Path) -> None:
         self.root = home / "run"
         self.id = uuid.uuid4().hex
         self.folder = self.root / self.id
         with FileLock(home / "run.lock"):
-            # A dead process's metrics still count while others run, so that totals never fall.
+            # The folders of dead processes are kept while any other runs, so that counters never go down.
             if not any(self.is_alive(folder.name) for folder in self.root.glob("*")):
                 shutil.rmtree(self.root, ignore_errors=True)
             self.folder.mkdir(parents=True)

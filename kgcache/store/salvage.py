@@ -1,4 +1,4 @@
-"""Getting the rows out of a store that SQLite finds damaged, or that was moved aside."""
+"""Recovering rows from a database that is damaged or was moved aside."""
 
 import shutil
 import sqlite3
@@ -13,10 +13,18 @@ from kgcache.store.database import Database
 from kgcache.store.dbfile import set_log_aside, spare_name, write_lock
 from kgcache.store.schema import MIGRATIONS
 
-# Each after those that it refers to. The record of builds is not worth saving.
-_TABLES = ("trees", "tree_editions", "policies", "tree_names", "policy_names", "policy_history")
+# Each table comes after those that it refers to. The other tables hold nothing that is worth recovering.
+_TABLES = (
+    "trees",
+    "tree_editions",
+    "policies",
+    "tree_names",
+    "policy_names",
+    "tree_history",
+    "policy_history",
+)
 _PAGE_BYTES = 4096
-_GAP = 10_000  # so many unreadable rows in a run are taken for the table's end
+_GAP = 10_000  # after this many unreadable rows in a row, the table is assumed to have ended
 
 
 def verify(database: Database) -> None:
@@ -24,12 +32,12 @@ def verify(database: Database) -> None:
     ((verdict,),) = database.rows("PRAGMA integrity_check(1)")
     if verdict != "ok":
         raise database.damaged(verdict.splitlines()[-1])
-    for table in (*_TABLES, "jobs"):
+    for table in (*_TABLES, "jobs", "tree_digests", "receipts", "preloaded"):
         database.rows(f"SELECT * FROM {table} LIMIT 0")
 
 
 def rebuild(path: Path) -> Path:
-    """Put a sound database with all that can be read at `path`. Returns where the damaged one is kept."""
+    """Replace the database at `path` by a new one with every readable row. Returns where the old one is kept."""
     with write_lock(path), TemporaryDirectory(dir=path.parent) as scratch:
         fresh, spare = Database(Path(scratch, path.name), MIGRATIONS), spare_name(path)
         merge(path, fresh)
@@ -49,13 +57,13 @@ def merge(source: Path, target: Database) -> int:
             insert = f"INSERT INTO {table} VALUES ({', '.join('?' * len(columns))})"
             with target.write() as db:
                 for row in _readable(old, table, columns):
-                    with suppress(sqlite3.IntegrityError):  # it is there already, or what it refers to is not
+                    with suppress(sqlite3.IntegrityError):  # a duplicate, or a row that refers to a lost one
                         added += db.execute(insert, row).rowcount
     return added
 
 
 def names_in(source: Path) -> list[tuple[str, str]]:
-    """The kind and the name of each tree and policy that `source` can still be read to name."""
+    """The (kind, name) pairs of trees and policies that can still be read from `source`."""
     with TemporaryDirectory() as scratch, closing(_open_copy(source, Path(scratch))) as old:
         kinds = ("tree", "policy")
         return [(kind, name) for kind in kinds for (name,) in _readable(old, f"{kind}_names", ["name"])]
@@ -72,12 +80,12 @@ def _open_copy(source: Path, folder: Path) -> sqlite3.Connection:
             connection.execute("SELECT * FROM sqlite_master").fetchall()
             return connection
         connection.close()
-        _graft_first_page(copy)
+        _replace_first_page(copy)
     return sqlite3.connect(":memory:")
 
 
-def _graft_first_page(copy: Path) -> None:
-    """The first page says where the tables begin, which is the same in every store."""
+def _replace_first_page(copy: Path) -> None:
+    """Use a blank store's first page. That page says where the tables begin, which is the same in every store."""
     blank = Database(copy.with_name("blank.db"), MIGRATIONS)
     blank.close()
     page = bytearray(blank.path.read_bytes()[:_PAGE_BYTES])
@@ -87,7 +95,7 @@ def _graft_first_page(copy: Path) -> None:
 
 
 def _readable(connection: sqlite3.Connection, table: str, columns: list[str]) -> Iterator[tuple[Any, ...]]:
-    """One row at a time, so that a damaged page costs only its own."""
+    """Read one row at a time, so that a damaged page loses only the rows on it."""
     query = f"SELECT rowid, {', '.join(columns)} FROM {table} WHERE rowid > ? ORDER BY rowid LIMIT 1"
     last = good = 0
     while last - good < _GAP:

@@ -8,7 +8,7 @@ FILE = "kgcache.db"
 
 
 def _first(db: Database) -> None:
-    # A summary is JSON. It stands before the body so that listings do not read past large values.
+    # A summary is JSON. Its column comes before the body, so that listing trees does not read their bodies.
     db.table("trees").create({"id": str, "created": str, "summary": str, "body": bytes}, pk="id")
     db.table("policies").create(
         {"id": str, "created": str, "summary": str, "tree": str},
@@ -43,13 +43,13 @@ def _first(db: Database) -> None:
 
 
 def _policy_history(db: Database) -> None:
-    """Every name that has pointed at a policy, since an episode may go on under any of them."""
+    """Record every name that has pointed at a policy, since an episode may continue under any of them."""
     db.execute(
         "CREATE TABLE policy_history "
         "(id TEXT REFERENCES policies (id) ON DELETE CASCADE, name TEXT, PRIMARY KEY (id, name))"
     )
     db.execute("INSERT INTO policy_history SELECT id, name FROM policy_names")
-    # A policy with no name lost it to a later one. Nothing says which, so its episodes may go on under any such.
+    # A policy without a name lost it to a later policy. The store does not say which, so all of them count.
     db.execute("""
         INSERT INTO policy_history SELECT old.id, name
         FROM policies old, policies later JOIN policy_names ON policy_names.id = later.id
@@ -57,4 +57,14 @@ def _policy_history(db: Database) -> None:
     """)
 
 
-MIGRATIONS: list[Migration] = [_first, _policy_history]
+def _safe_writes(db: Database) -> None:
+    """Add what it takes to notice that a write would undo another one."""
+    tree = "REFERENCES trees ON DELETE CASCADE"
+    db.execute(f"CREATE TABLE tree_digests (id TEXT PRIMARY KEY {tree}, digest TEXT UNIQUE) WITHOUT ROWID")
+    db.execute(f"CREATE TABLE tree_history (id TEXT {tree}, name TEXT, PRIMARY KEY (id, name))")
+    db.execute("INSERT INTO tree_history SELECT id, name FROM tree_names JOIN trees USING (id)")
+    db.execute("CREATE TABLE receipts (key TEXT PRIMARY KEY, outcome TEXT)")
+    db.execute("CREATE TABLE preloaded (kind TEXT, name TEXT, PRIMARY KEY (kind, name))")
+
+
+MIGRATIONS: list[Migration] = [_first, _policy_history, _safe_writes]

@@ -1,8 +1,9 @@
 """Trees in the store."""
 
+from collections.abc import Callable
 from contextlib import suppress
 
-from kgcache.errors import DamagedStore, InvalidInput, NotFound
+from kgcache.errors import Conflict, DamagedStore, InvalidInput, NotFound
 from kgcache.names import normalize
 from kgcache.store.named import check_name
 from kgcache.store.trees import Coverage, TreeStore, TreeSummary, pack
@@ -10,24 +11,75 @@ from kgcache.trees.formats import document
 from kgcache.trees.spec import TreeSpec
 from kgcache.trees.tree import Tree
 
+_ATTEMPTS = 32  # of an edit, while other edits of the same name keep finishing first
+
 
 class StoredTrees(TreeStore):
     def put(self, name: str | None, tree: Tree, *, replace: bool = False) -> TreeSummary:
-        """Store `tree` under its id, and point `name` at it. A tree that loses its name stays."""
-        if name is None:  # only a name can bring a new edition
+        """Store `tree` under its id, and point `name` at it. A tree that loses its name is kept."""
+        if name is None:  # a later edition could not be found without a name
             with suppress(NotFound, DamagedStore):
                 self.read(tree.id)
                 return self.summary(tree.id)
         body, checksum = pack(document.dumps(tree)), document.checksum(tree)  # before the lock is taken
         with self._database.write():
             edition = tree.id
-            with suppress(NotFound, DamagedStore):  # a damaged first edition gives way to this one
+            with suppress(NotFound, DamagedStore):  # if the first edition is damaged, this one replaces it
                 if document.checksum(self.get(tree.id)) != checksum:
                     edition = checksum[:32]
             self.write(tree.id, edition, body, _describe(tree))
             if name is not None:
                 self._name(name, tree.id, replace, edition=None if edition == tree.id else edition)
             return self.summary(name or tree.id)
+
+    def derive(
+        self,
+        name: str,
+        base: str | None,
+        make: Callable[[str | None], Tree],
+        *,
+        replace: bool = False,
+        on_stored: Callable[[TreeSummary], None] = lambda _: None,
+    ) -> TreeSummary:
+        """Store under `name` the tree that `make` derives from `base`, without undoing another writer's edit.
+
+        `make` is given the digest of the base, and runs with no lock held. If `base` is the name itself and the
+        name changes meanwhile, the edit is made again on the newer tree. If `base` is the id of a tree that has
+        lost the name, the edit is a conflict. `on_stored` is called within the transaction that stores the tree.
+        """
+        check_name(name)
+        for _ in range(_ATTEMPTS):
+            digest = self.digest(base) if base else None
+            tree = make(digest)
+            with self._database.write():
+                if not (replace and base and digest and self._would_undo(name, base, digest, tree)):
+                    on_stored(summary := self.put(name, tree, replace=replace))
+                    return summary
+            if base != name:
+                break
+        raise Conflict(
+            f"The tree {name!r} has been changed since the version that this edit began from. Nothing was stored. "
+            f"Make the edit again with {name!r} as its base, or save it under another name."
+        )
+
+    def holds(self, ref: str, tree: Tree) -> bool:
+        """Whether `ref` stands for exactly this tree, with the same options and evidence."""
+        with suppress(NotFound, DamagedStore):
+            return document.checksum(self.get(ref)) == document.checksum(tree)
+        return False
+
+    def _would_undo(self, name: str, base: str, digest: str, tree: Tree) -> bool:
+        """Whether pointing `name` at `tree` would discard a change that was made to the name after `base`."""
+        if not self.find(name):
+            return base == name
+        if self.digest(name) == digest:
+            return False
+        if base == name:
+            return not self.holds(name, tree)
+        if self.has_name(base) or not self.was_named(base, name):
+            return False
+        # Going back to the base unchanged is a deliberate rollback, and repeating the last edit changes nothing.
+        return not (self.holds(digest, tree) or self.holds(name, tree))
 
     def get(self, ref: str) -> Tree:
         text = self.read(ref)
@@ -37,14 +89,14 @@ class StoredTrees(TreeStore):
             raise self._damaged(ref) from error
 
     def check_free(self, name: str, spec: TreeSpec, replace: bool) -> None:
-        """Refuse a taken name before the build, unless `spec` may only be repeating the tree that has it."""
+        """Refuse a taken name before any work is done, unless `spec` might build the very tree that has the name."""
         check_name(name)
         with suppress(NotFound, DamagedStore):
             if not replace and self.find(name) and not _may_build(spec, self.get(name)):
                 raise self._taken(name)
 
     def mend(self, id: str, edition: str) -> bool:
-        """Check an edition's document, and write its summary anew if that is wrong. Returns whether it was."""
+        """Check an edition's document, and rewrite its summary if that is wrong. Returns whether it was wrong."""
         with self._database.write():
             tree = self.get(edition)
             if tree.id != id:
@@ -59,9 +111,8 @@ class StoredTrees(TreeStore):
 
 def _may_build(spec: TreeSpec, tree: Tree) -> bool:
     """False when the names or the options that `spec` gives show that it asks for another tree."""
-    from kgcache.trees.building.edges import (
-        user_id,  # it loads the graph library, which abstracting does without
-    )
+    # Imported here because it loads networkx, which a server that only abstracts does not need.
+    from kgcache.trees.building.edges import user_id
 
     listed, options = tree.listed.keys(), tree.options
     asked = set(map(normalize, (*spec.objects, *spec.keep, *spec.senses)))
@@ -74,7 +125,7 @@ def _may_build(spec: TreeSpec, tree: Tree) -> bool:
     if spec.base:
         return True
     if any(node.level if spec.sets else node.members for node in tree.nodes.values()):
-        return False  # ConceptNet's classes are of the other kind
+        return False  # one has ConceptNet's sets and the other its clusters
     own = {name for edge in spec.edges for name in edge}
     possible = asked | set(map(normalize, (*own, *spec.parents, *spec.parents.values())))
     sources = [spec.source] if isinstance(spec.source, str) else spec.source or ["wordnet"]

@@ -1,4 +1,4 @@
-"""Bodies on their way in and out, within the worker's budgets."""
+"""Receiving and sending bodies within the worker's budgets of memory and disk."""
 
 import os
 from collections.abc import AsyncIterator, Iterator
@@ -20,13 +20,13 @@ SLICE_BYTES = 256 * 1024
 
 
 async def read(request: Request, limit: int) -> bytes:
-    """The body, refused as soon as it is known to pass `limit`."""
+    """The request's body. It is refused as soon as it is known to be longer than `limit`."""
     return await _receive(request, limit)
 
 
 @asynccontextmanager
 async def saved(request: Request, limit: int) -> AsyncIterator[Path]:
-    """The body as a file that lasts as long as the block."""
+    """Save the request's body to a file, which is deleted when the block ends."""
     service = service_of(request)
     with service.cache.database.explained(), TemporaryDirectory(dir=service.presence.folder) as folder:
         path = Path(folder, "upload")
@@ -56,7 +56,7 @@ def download(content: bytes | BinaryIO, name: str, media_type: str) -> Response:
 
 
 def in_slices(request: Request, response: Response) -> Response:
-    """A long reply, which counts against the budget until the client has taken it."""
+    """Stream a long reply. It counts against the memory budget until the client has received it."""
     body = memoryview(response.body)
     service_of(request).memory.hold(id(request.scope), len(body))
 
@@ -73,7 +73,7 @@ async def _receive(request: Request, limit: int, file: BinaryIO | None = None) -
         message = await request.receive()
         if message["type"] != "http.request":
             raise HTTPException(408, "The connection closed before the body was whole.")
-        chunk = message["body"]
+        chunk = message.get("body", b"")
         if (size := size + len(chunk)) > limit:
             break
         if file:
@@ -83,6 +83,6 @@ async def _receive(request: Request, limit: int, file: BinaryIO | None = None) -
             if size > limits.LARGE_BYTES:
                 service_of(request).memory.hold(id(request.scope), len(chunk))
             chunks.append(chunk)
-        if not message["more_body"]:
+        if not message.get("more_body"):
             return b"".join(chunks)
     raise TooLarge(f"The body is past the limit of {limit // limits.MIB} MiB ({limit:,} bytes).")

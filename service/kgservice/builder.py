@@ -17,6 +17,7 @@ from kgcache.errors import KGCacheError
 from kgcache.progress import Progress
 from kgcache.store.jobs import JobStore, failure
 from kgcache.trees.spec import TreeSpec
+from kgcache.trees.tree import Tree
 
 _REPORT_SECONDS = 0.25
 
@@ -25,22 +26,31 @@ class Order(NamedTuple):
     job: str
     name: str
     spec: Path
-    """On disk, since many may wait."""
+    """The spec waits on disk, because many large ones may be queued."""
+    base: str | None
+    """The digest of the spec's base when the build was asked for."""
     replace: bool
 
 
 def build(home: Path, order: Order, errors: Connection) -> None:
-    """Build and store a tree. An error goes back by pipe, since the store may be what failed."""
+    """Build and store a tree. An error is reported through a pipe, since the store may be what failed."""
     if hasattr(os, "nice"):
         os.nice(10)
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the server's to handle
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the server handles Ctrl-C
     threading.Thread(target=_end_with_server, daemon=True).start()
     try:
         cache = KGCache(home, verify=False)
         jobs = JobStore(cache.database)
         spec = TreeSpec.model_validate_json(order.spec.read_bytes())
-        tree = cache.mine(spec, _reporter(jobs, order.job), None if order.replace else order.name)
-        jobs.finish(order.job, partial(cache.trees.put, order.name, tree, replace=order.replace))
+
+        def make(current: str | None) -> Tree:
+            # An edit of a name must start from what the name holds by now, or it would undo the edits before it.
+            base = current if spec.base == order.name else order.base
+            progress, name = _reporter(jobs, order.job), None if order.replace else order.name
+            return cache.mine(spec.model_copy(update={"base": base}), progress, name)
+
+        finish = partial(jobs.finish, order.job)
+        cache.trees.derive(order.name, spec.base, make, replace=order.replace, on_stored=finish)
     except KGCacheError as error:
         errors.send_bytes(json.encode(failure(error)))
 

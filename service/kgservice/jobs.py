@@ -1,4 +1,4 @@
-"""Builds as jobs, each in a process of lower priority, so that none slows the answers."""
+"""Running builds as jobs. Each has a process of lower priority, so that it does not slow down other requests."""
 
 import hashlib
 import logging
@@ -6,13 +6,15 @@ import multiprocessing
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 from msgspec import json
 
 from kgcache.cache import KGCache
-from kgcache.errors import Busy, KGCacheError, StoreError
+from kgcache.errors import Busy, KGCacheError, NotFound, StoreError
 from kgcache.store.jobs import ACTIVE, INTERRUPTED, Failure, Job, JobStore, failure
 from kgcache.store.presence import Presence
+from kgcache.store.receipts import Receipts
 from kgcache.trees.spec import TreeSpec
 from kgservice import builder
 
@@ -24,8 +26,8 @@ log = logging.getLogger("kgcache")
 
 
 class Builds:
-    def __init__(self, cache: KGCache, store: JobStore, presence: Presence) -> None:
-        self._cache, self._store, self._presence = cache, store, presence
+    def __init__(self, cache: KGCache, store: JobStore, receipts: Receipts, presence: Presence) -> None:
+        self._cache, self._store, self._receipts, self._presence = cache, store, receipts, presence
         self._queue = ThreadPoolExecutor(_AT_ONCE, "build")
         self._stopping = threading.Event()
         self._unrecorded: dict[str, Failure] = {}
@@ -34,18 +36,27 @@ class Builds:
             context.set_forkserver_preload(["kgservice.cli", "kgservice.warm"])
         self._process = context.Process  # type: ignore[attr-defined]
 
-    def submit(self, name: str, spec: TreeSpec, replace: bool) -> str:
-        """The id of the job that builds this tree: a new one, unless the same is under way."""
+    def submit(self, name: str, spec: TreeSpec, replace: bool, key: str | None = None) -> str:
+        """The id of the job that builds this tree.
+
+        It is a new job, unless the same build is under way or the request with this receipt `key` already has one.
+        """
+        self._record_endings()
+        if earlier := self._job_of(key):
+            return earlier
         self._cache.trees.check_free(name, spec, replace)
-        base = self._cache.trees.edition(spec.base) if spec.base else None
-        text = spec.model_copy(update={"base": base, "objects": sorted(spec.objects)}).model_dump_json(
+        base = self._cache.trees.digest(spec.base) if spec.base else None
+        text = spec.model_copy(update={"objects": sorted(spec.objects)}).model_dump_json(
             include=set(TreeSpec.model_fields), exclude_defaults=True
         )
-        request = hashlib.sha256(json.encode([name, text, replace])).hexdigest()
-        self._settle()
-        id, is_new = self._store.add(name, request, self._presence.id)
+        request = hashlib.sha256(json.encode([name, text, base, replace])).hexdigest()
+        with self._cache.database.write():
+            if earlier := self._job_of(key):  # the first attempt may have been only a moment ahead
+                return earlier
+            id, is_new = self._store.add(name, request, self._presence.id)
+            self._receipts.record(key, id)
         if is_new:
-            order = builder.Order(id, name, self._presence.folder / f"{id}.json", replace)
+            order = builder.Order(id, name, self._presence.folder / f"{id}.json", base, replace)
             try:
                 with self._cache.database.explained():
                     order.spec.write_text(text, encoding="utf-8")
@@ -56,11 +67,11 @@ class Builds:
         return id
 
     def get(self, id: str) -> Job:
-        self._settle()
+        self._record_endings()
         return self._store.get(id)
 
     def page(self, limit: int, offset: int) -> list[Job]:
-        self._settle()
+        self._record_endings()
         return self._store.page(limit, offset)
 
     def cancel(self, id: str) -> Job:
@@ -74,8 +85,16 @@ class Builds:
     def join(self) -> None:
         self._queue.shutdown()
 
-    def _settle(self) -> None:
-        """Record the ends that no one could: of a dead server's jobs, and of those that met a full disk."""
+    def _job_of(self, key: str | None) -> str | None:
+        """The job that an earlier attempt began. One that failed stored nothing, so it may be tried again."""
+        for id in self._receipts.find(key):
+            with suppress(NotFound):
+                if self._store.get(id)["state"] != "failed":
+                    return str(id)
+        return None
+
+    def _record_endings(self) -> None:
+        """Fail the jobs whose failure could not be recorded, because their server died or the disk was full."""
         self._store.fail_orphans(self._presence.is_alive)
         for id, error in list(self._unrecorded.items()):
             self._store.fail(id, error)

@@ -1,4 +1,4 @@
-"""Large work that gives way to small requests."""
+"""Running large work in a thread that pauses for small requests."""
 
 import asyncio
 import threading
@@ -15,21 +15,21 @@ T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
 
 _SLICE_SECONDS = 0.002
-_PATIENCE_SECONDS = 0.01  # so that the work ends, however busy the loop
+_PATIENCE_SECONDS = 0.01  # the longest pause, so that the work ends however busy the event loop is
 
 
-async def run_giving_way(executor: Executor, work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
+async def run_paced(executor: Executor, work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
     """Run `work` in a thread, where each of its `paced` loops pauses for the requests that are waiting."""
     loop, context = asyncio.get_running_loop(), copy_context()
-    context.run(PACER.set, partial(giving_way, loop))
+    context.run(PACER.set, partial(with_pauses, loop))
     return await loop.run_in_executor(executor, partial(context.run, work, *arguments))
 
 
-def giving_way(loop: asyncio.AbstractEventLoop, items: Iterable[T]) -> Iterator[T]:
-    """Iterate in another thread, and stand aside now and then until `loop` has served what is waiting.
+def with_pauses(loop: asyncio.AbstractEventLoop, items: Iterable[T]) -> Iterator[T]:
+    """Iterate in a thread, and pause now and then until the event loop has served the requests that are waiting.
 
-    Python shares the interpreter evenly between threads, but the loop gives it up at every system call, and so
-    falls behind.
+    Python shares the GIL evenly between threads, but the event loop releases it at every system call. Without the
+    pauses it would fall behind.
     """
     due = monotonic() + _SLICE_SECONDS
     for item in items:

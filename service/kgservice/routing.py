@@ -1,12 +1,12 @@
 """What every route does before and after its own work: access, limits, parsing, errors and metrics."""
 
-from collections.abc import Awaitable, Callable, Collection, Coroutine
-from functools import cached_property
-from re import Pattern
+import hashlib
+from collections.abc import Awaitable, Callable, Coroutine
 from time import perf_counter
 from typing import Any
+from urllib.parse import quote
 
-from fastapi import APIRouter, FastAPI, Request, Response
+from fastapi import APIRouter, Request, Response
 from fastapi.routing import APIRoute
 from msgspec import json
 from pydantic import BaseModel
@@ -15,16 +15,25 @@ from starlette.types import Receive, Scope, Send
 from kgcache import limits
 from kgcache.validation import parsed
 from kgservice import access, problems
-from kgservice.bodies import SLICE_BYTES, in_slices
-from kgservice.bodies import download as download
-from kgservice.bodies import read as read
-from kgservice.bodies import saved as saved
+from kgservice.bodies import SLICE_BYTES, in_slices, read
 from kgservice.state import service_of
 
 Handler = Callable[[Request], Coroutine[Any, Any, Response]]
 
 WRITE: dict[str, Any] = {"security": [{}, {"token": []}]}
-"""`openapi_extra` that marks a route as a write, for the guard here and for the reference alike."""
+"""`openapi_extra` that marks a route as a write. Both the access check and the API reference go by it."""
+
+REPEATABLE_WRITE: dict[str, Any] = WRITE | {
+    "parameters": [
+        {
+            "name": "Idempotency-Key",
+            "in": "header",
+            "description": "Any unique text. A repeat of the request with the same key changes nothing more.",
+            "schema": {"type": "string"},
+        }
+    ]
+}
+"""`openapi_extra` for a write that uses `receipt_key`."""
 
 
 def body_limit(size: int) -> dict[str, Any]:
@@ -33,25 +42,50 @@ def body_limit(size: int) -> dict[str, Any]:
 
 
 def reply(data: object, status: int = 200, headers: dict[str, str] | None = None) -> Response:
-    """JSON of `data`, unless it is JSON already."""
+    """A JSON response. Bytes are taken to be JSON already."""
     return Response(
         data if isinstance(data, bytes) else json.encode(data), status, headers, "application/json"
     )
+
+
+def location(request: Request, path: str) -> str:
+    """The address of one of our paths, wherever the app is mounted."""
+    return f"{quote(request.scope.get('root_path', ''))}{path}"
 
 
 def is_large(request: Request) -> bool:
     return "large" in request.scope
 
 
-class Route(APIRoute):
-    """An endpoint with a model as its `body` is called as `endpoint(request, body=…, **path_parameters)`.
+def receipt_key(request: Request, content: str = "") -> str | None:
+    """What identifies a repeat of this request, if its client sent an `Idempotency-Key`.
 
-    Its bytes go straight to pydantic, whatever their content type: that is quicker than FastAPI's general way,
-    and refuses deep nesting and lone surrogates.
+    `content` stands for the body, so that a key which is reused for another request does not suppress that one.
+    """
+    if not (key := request.headers.get("idempotency-key")):
+        return None
+    parts = (key, request.method, request.scope["path"], request.scope["query_string"], content)
+    return hashlib.sha256(repr(parts).encode()).hexdigest()
+
+
+class Route(APIRoute):
+    """An endpoint whose parameter `body` is a model is called as `endpoint(request, body=…, **path_parameters)`.
+
+    The body's bytes go straight to pydantic, whatever their content type. That is quicker than FastAPI's dependency
+    injection, and it refuses deep nesting and lone surrogates. Any other endpoint is an ordinary FastAPI one.
     """
 
-    direct: Handler | None = None
-    """The handler of such an endpoint, which needs nothing of FastAPI's."""
+    _direct: Handler | None = None
+
+    async def handle(self, scope: Scope, receive: Receive, send: Send) -> None:
+        request = Request(scope, receive)
+        try:
+            if self._direct and scope["method"] in (self.methods or ()):
+                await (await self._direct(request))(scope, receive, send)
+            else:
+                await super().handle(scope, receive, send)
+        finally:
+            service_of(request).memory.release(id(scope))
 
     def get_route_handler(self) -> Handler:
         extra = self.openapi_extra or {}
@@ -73,7 +107,7 @@ class Route(APIRoute):
             service.metrics.count_request(name, response.status_code, perf_counter() - started)
             return response
 
-        self.direct = handle if model else None
+        self._direct = handle if model else None
         return handle
 
     def _parsing(self, model: type[BaseModel], limit: int) -> Handler:
@@ -93,25 +127,3 @@ class Route(APIRoute):
 
 def new_router(tag: str) -> APIRouter:
     return APIRouter(route_class=Route, tags=[tag], generate_unique_id_function=lambda route: route.name)
-
-
-class App(FastAPI):
-    """Takes a request with a JSON body straight to its route: FastAPI's layers cost as much as abstracting does."""
-
-    @cached_property
-    def _direct(self) -> list[tuple[Pattern[str], Collection[str], Handler]]:
-        routes = (route for route in self.routes if isinstance(route, Route))
-        return [(route.path_regex, route.methods or (), route.direct) for route in routes if route.direct]
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http":
-            return await super().__call__(scope, receive, send)
-        try:
-            for path, methods, handle in self._direct:
-                if scope["method"] in methods and (match := path.match(scope["path"])):
-                    scope["app"], scope["path_params"] = self, match.groupdict()
-                    response = await handle(Request(scope, receive))
-                    return await response(scope, receive, send)
-            return await super().__call__(scope, receive, send)
-        finally:
-            scope["state"]["service"].memory.release(id(scope))

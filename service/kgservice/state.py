@@ -13,12 +13,13 @@ from kgcache.errors import Busy
 from kgcache.store.jobs import JobStore
 from kgcache.store.loaded import Loaded
 from kgcache.store.presence import Presence
+from kgcache.store.receipts import Receipts
 from kgcache.text.abstractor import Abstractor
 from kgcache.trees.tree import Tree
 from kgservice.budget import Budget
 from kgservice.jobs import Builds
 from kgservice.metrics import Metrics
-from kgservice.pacing import run_giving_way
+from kgservice.pacing import run_paced
 from kgservice.settings import ServerSettings
 
 if TYPE_CHECKING:
@@ -35,21 +36,22 @@ class Service:
         with cache.database.explained():
             self.presence = Presence(cache.settings.home)
             self.metrics = Metrics(self.presence, jobs)
-        self.builds = Builds(cache, jobs, self.presence)
+        self.receipts = Receipts(cache.database)
+        self.builds = Builds(cache, jobs, self.receipts, self.presence)
         self.memory = Budget(limits.HELD_BYTES, largest=limits.TREE_BYTES)
         self.disk = Budget(limits.SAVED_BYTES, largest=limits.BUNDLE_BYTES)
-        self._long_works = 0
-        # One thread for each kind of work: more would only take the interpreter from the event loop more often.
+        self._long_tasks = 0
+        # Each kind of work gets one thread. More would only take the GIL from the event loop more often.
         self._loader, self._large, self._long = (ThreadPoolExecutor(1, n) for n in ("load", "large", "long"))
 
     async def abstractor(self, tree: str) -> Abstractor:
-        return await self._load("tree", self.cache.abstractors, self.cache.trees.edition(tree))
+        return await self._load("tree", self.cache.abstractors, self.cache.trees.digest(tree))
 
     async def agent(self, id: str) -> "Agent":
         return await self._load("policy", self.cache.agents, id)
 
     async def _load(self, kind: str, loaded: Loaded[T], id: str) -> T:
-        """From memory at once, or else from the store, off the event loop."""
+        """Return a value from memory at once, or else load it from the store in a thread."""
         value = loaded.peek(id)
         self.metrics.count("cache_lookups", kind, "miss" if value is None else "hit")
         return await asyncio.wrap_future(self._loader.submit(loaded.get, id)) if value is None else value
@@ -57,24 +59,24 @@ class Service:
     async def run(self, large: bool, work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
         """Small work runs on the event loop, since handing it to a thread would cost more than it does."""
         if large:
-            return await run_giving_way(self._large, work, *arguments)
+            return await run_paced(self._large, work, *arguments)
         return work(*arguments)
 
     async def run_long(self, work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
-        """Work that may take seconds, which an agent's large step must not queue behind."""
-        if self._long_works >= limits.LARGE_REQUESTS:
+        """Run work that may take seconds. It has its own thread, so that an agent's large step never waits for it."""
+        if self._long_tasks >= limits.LARGE_REQUESTS:
             raise Busy(
                 f"{limits.LARGE_REQUESTS} large requests are under way, which is the limit. Try again shortly."
             )
-        self._long_works += 1
+        self._long_tasks += 1
         try:
-            return await run_giving_way(self._long, work, *arguments)
+            return await run_paced(self._long, work, *arguments)
         finally:
-            self._long_works -= 1
+            self._long_tasks -= 1
 
 
 def service_of(request: Request) -> Service:
-    service: Service = request.scope["state"]["service"]
+    service: Service = request.scope["app"].service
     return service
 
 

@@ -14,7 +14,7 @@ def test_work_waits_for_the_loop_between_slices(monkeypatch):
     events = []
 
     def work(loop):
-        for item in pacing.giving_way(loop, "abc"):
+        for item in pacing.with_pauses(loop, "abc"):
             events.append(item)
             loop.call_soon_threadsafe(lambda: (time.sleep(0.01), events.append("served")))
 
@@ -28,7 +28,7 @@ def test_work_waits_for_the_loop_between_slices(monkeypatch):
 def test_work_ends_although_the_loop_never_has_time(monkeypatch):
     monkeypatch.setattr(pacing, "_SLICE_SECONDS", -1)
     loop = asyncio.new_event_loop()
-    assert list(pacing.giving_way(loop, "abc")) == ["a", "b", "c"]
+    assert list(pacing.with_pauses(loop, "abc")) == ["a", "b", "c"]
     loop.close()
 
 

@@ -10,7 +10,7 @@ from typer.testing import CliRunner
 from kgcache import KGCache
 from kgcache.errors import Conflict, DamagedStore, NotFound, StoreError
 from kgcache.recovery import check
-from kgcache.store.backup import backup
+from kgcache.store.folder import backup
 from kgservice.cli import app
 from tests.store.damage import names, overwrite, tamper
 
@@ -124,7 +124,7 @@ def test_a_backup_taken_during_writes_is_a_sound_data_folder(home, sound, mine, 
     (writer := threading.Thread(target=churn)).start()
     try:
         for number in range(4):
-            backup(cache.database, copy := tmp_path / str(number))
+            backup(home, copy := tmp_path / str(number))
             assert all(finding.mended for finding in check(copy))
             assert names(KGCache(copy)) | {"mine": sound["mine"]} == sound
     finally:

@@ -10,7 +10,7 @@ from kgcache import KGCache, limits
 from kgcache.errors import InvalidInput, TooLarge
 from kgcache.lexicon import ENGLISH
 from kgcache.text.abstractor import Abstractor
-from kgcache.text.results import CachingAbstractor, Results
+from kgcache.text.results import CachingAbstractor, result_cache
 from tests.trees.lists import build
 
 TREES = {"farm": build(objects=["dove", "egg", "apple"]), "shed": build(objects=["saw", "hammer", "apple"])}
@@ -26,31 +26,31 @@ def caching(results, name="farm"):
 
 @given(st.sampled_from([0, 3_000, limits.MIB]), st.lists(requests, max_size=8))
 def test_answers_do_not_depend_on_what_was_asked_before(budget, asked):
-    results = Results(budget)
+    results = result_cache(budget)
     for name, texts, only_listed, modifiers in asked:
         plain = Abstractor(TREES[name]).encode(texts, only_listed, modifiers=modifiers)
         assert caching(results, name).encode(texts, only_listed, modifiers=modifiers) == plain
 
 
 def test_a_text_in_use_outlives_many_others():
-    abstractor = caching(Results(20_000))
+    abstractor = caching(result_cache(20_000))
     (first,) = abstractor.encode(["take apple"])
     for number in range(200):
         assert abstractor.encode([f"take egg {number}", "take apple"])[1] is first
 
 
 def test_it_holds_no_more_than_its_budget():
-    results, budget = Results(200_000), 200_000
+    results, budget = result_cache(200_000), 200_000
     tracemalloc.start()
     for number in range(5_000):
-        results.put(("tree", f"🍎 {number}" * 20), b"%d" % number * 50)
+        results["tree", f"🍎 {number}" * 20] = b"%d" % number * 50
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert budget / 4 < peak < budget * 1.05
 
 
 def test_known_texts_are_refused_past_a_limit_too(monkeypatch):
-    abstractor = caching(Results(limits.MIB))
+    abstractor = caching(result_cache(limits.MIB))
     abstractor.encode(["egg, " * 6])
     with pytest.raises(TooLarge, match="texts"):
         abstractor.encode(["egg, " * 6] * (limits.TEXTS + 1))
@@ -63,7 +63,7 @@ def test_known_texts_are_refused_past_a_limit_too(monkeypatch):
 @pytest.mark.parametrize("texts", ["take apple", ["take apple", 3], [["apple"]], [b"apple"], ["\ud800"]])
 def test_what_is_no_list_of_texts_is_refused(texts):
     with pytest.raises(InvalidInput):
-        caching(Results(limits.MIB)).encode(texts)
+        caching(result_cache(limits.MIB)).encode(texts)
 
 
 def test_a_name_that_moves_to_another_tree_answers_by_that_one(tmp_path):

@@ -25,19 +25,22 @@ from kgclient.types import (
 
 _PAGE = 1000
 _POLL_SECONDS = 0.5
+_RESUBMISSIONS = 3
 
 
 class Client:
     """Safe to share between threads. `url` and `token` default to `KGCACHE_URL` and `KGCACHE_TOKEN`.
 
-    A refusal raises `ServiceError` with the server's own message.
+    A refusal raises `ServiceError` with the server's own message. While the server is down or busy, a call is
+    tried again up to `retries` times. By default that lasts about 35 seconds, which is enough for a restart.
     """
 
     def __init__(
-        self, url: str | None = None, token: str | None = None, *, timeout: float = 60, retries: int = 3
+        self, url: str | None = None, token: str | None = None, *, timeout: float = 60, retries: int = 20
     ) -> None:
         url = url or os.environ.get("KGCACHE_URL") or "http://127.0.0.1:8000"
         self._http = Transport(url, token or os.environ.get("KGCACHE_TOKEN"), timeout, retries)
+        self._resubmissions = min(retries, _RESUBMISSIONS)
 
     def abstract(
         self, text: str, tree: str = "default", only_listed: bool = False, **options: Unpack[TextOptions]
@@ -70,10 +73,14 @@ class Client:
 
     def build(self, name: str, **spec: Any) -> TreeSummary:
         """Build a tree from the fields of `POST /trees`, such as `objects`, and wait however long it takes."""
-        answer = self._http.call("POST", "/trees", {"name": name, **spec})
-        while answer.get("state") in ("queued", "running"):
-            time.sleep(_POLL_SECONDS)
-            answer = self._http.call("GET", f"/jobs/{answer['id']}")
+        for _ in range(1 + self._resubmissions):
+            answer = self._http.call("POST", "/trees", {"name": name, **spec}, writes=True)
+            while answer.get("state") in ("queued", "running"):
+                time.sleep(_POLL_SECONDS)
+                answer = self._http.call("GET", f"/jobs/{answer['id']}")
+            # A job that ends with 503 was cut short by a restart and stored nothing, so it is sent again.
+            if (answer.get("error") or {}).get("status") != 503:
+                break
         if answer.get("state", "done") != "done":
             raise ServiceError(**(answer["error"] or {"detail": "The build was cancelled.", "status": 409}))
         return cast(TreeSummary, answer.get("result", answer))
@@ -116,12 +123,12 @@ class Client:
     ) -> Decision:
         """Choose one of `commands`. Send the reply's `memory` back with the episode's next step."""
         body = {"observation": observation, "commands": commands, **options}
-        return _heeded(self._http.call("POST", _path("policies", policy, "act"), body))
+        return _warn_if_asked(self._http.call("POST", _path("policies", policy, "act"), body))
 
     def act_batch(self, policy: str, steps: Sequence[Step]) -> list[Decision]:
         """`act` for several episodes in one call."""
         answer = self._http.call("POST", _path("policies", policy, "act", "batch"), {"steps": steps})
-        return [_heeded(decision) for decision in answer["decisions"]]
+        return [_warn_if_asked(decision) for decision in answer["decisions"]]
 
     def policies(self) -> list[PolicySummary]:
         return list(self._listing("policies"))
@@ -129,10 +136,10 @@ class Client:
     def policy(self, policy: str) -> PolicySummary:
         return cast(PolicySummary, self._http.call("GET", _path("policies", policy)))
 
-    def put_policy(self, name: str, bundle: str | os.PathLike[str]) -> PolicySummary:
-        """Upload a bundle and point `name` at it."""
+    def put_policy(self, name: str, bundle: str | os.PathLike[str], *, replace: bool = True) -> PolicySummary:
+        """Upload a bundle and point `name` at it. Without `replace`, another policy's name is refused."""
         with Path(bundle).open("rb") as file:
-            data = self._http.send("PUT", _path("policies", name), file)
+            data = self._http.send("PUT", f"{_path('policies', name)}?replace={int(replace)}", file)
         return cast(PolicySummary, self._http.decode(data))
 
     def delete_policy(self, policy: str) -> None:
@@ -162,7 +169,7 @@ def _path(*parts: str) -> str:
     return "".join(f"/{quote(part, safe='')}" for part in parts)
 
 
-def _heeded(decision: Decision) -> Decision:
+def _warn_if_asked(decision: Decision) -> Decision:
     if "warning" in decision:
         warnings.warn(decision["warning"], stacklevel=3)
     return decision

@@ -1,6 +1,7 @@
 """HTTP with keep-alive, time-outs and retries."""
 
 import os
+import uuid
 from typing import IO, Any
 
 import requests
@@ -10,10 +11,11 @@ from requests.adapters import HTTPAdapter
 
 _CONNECT_SECONDS = 5
 _CONNECTIONS = 64
+_SLOW_RETRIES = 3
 
 
 class ServiceError(Exception):
-    """The service refused a request, or could not be reached: then `status` is None."""
+    """The service refused a request. If it could not be reached at all, `status` is None."""
 
     def __init__(self, detail: str, status: int | None = None) -> None:
         super().__init__(detail, status)
@@ -23,22 +25,32 @@ class ServiceError(Exception):
         return f"{self.status}: {self.detail}" if self.status else self.detail
 
 
-class Transport:
-    """requests works out the proxy, certificates and credentials once, and each call goes straight to its pool.
+class _Retry(urllib3.Retry):
+    """A server that is restarting fails at once. A time-out takes long, so it is retried only a few times."""
 
-    A `Session` does that work anew at every call, which takes longer than the service does to answer.
+    def is_exhausted(self) -> bool:
+        timeouts = sum(isinstance(each.error, urllib3.exceptions.ReadTimeoutError) for each in self.history)
+        return super().is_exhausted() or timeouts > _SLOW_RETRIES
+
+
+class Transport:
+    """Uses requests once to work out the proxy, certificates and credentials, and then calls urllib3 directly.
+
+    A `requests.Session` repeats that work at every call, which takes longer than the service takes to answer.
     """
 
     def __init__(self, url: str, token: str | None, timeout: float, retries: int) -> None:
         self._arguments = (url, token, timeout, retries)
         self._url = (url if "://" in url else f"http://{url}").rstrip("/")
         self._timeout = urllib3.Timeout(connect=min(_CONNECT_SECONDS, timeout), read=timeout)
-        # Every route is safe to repeat: reads have no state, and writes are named by their content.
-        self._retries = urllib3.Retry(
+        # Every call is safe to repeat: a read changes nothing, and a write carries an idempotency key.
+        self._retries = _Retry(
             retries,
+            other=_SLOW_RETRIES,  # such as a bad certificate, which waiting will not cure
             allowed_methods=None,
             status_forcelist=(429, 502, 503, 504),
             backoff_factor=0.2,
+            backoff_max=2,
             raise_on_status=False,
         )
         self._token = token
@@ -63,19 +75,24 @@ class Transport:
         self._headers = {"Authorization": credentials} if credentials else {}
         self._process = os.getpid()
 
-    def call(self, method: str, path: str, body: object = None) -> Any:
+    def call(self, method: str, path: str, body: object = None, *, writes: bool = False) -> Any:
         """Send JSON and return JSON."""
         try:
             data = None if body is None else json.encode(body, enc_hook=_plain)
         except UnicodeEncodeError as error:
             raise ServiceError(f"The request holds text that is not Unicode: {error}") from error
-        return self.decode(self.send(method, path, data))
+        return self.decode(self.send(method, path, data, writes=writes))
 
-    def send(self, method: str, path: str, body: bytes | IO[bytes] | None = None) -> bytes:
-        """Send JSON that is encoded already, or stream a file."""
-        if self._process != os.getpid():  # a forked worker on its parent's sockets would get others' answers
+    def send(
+        self, method: str, path: str, body: bytes | IO[bytes] | None = None, *, writes: bool = False
+    ) -> bytes:
+        """Send encoded JSON, or stream a file. PUT and DELETE always count as `writes`."""
+        # A forked worker that used its parent's sockets would receive other processes' answers.
+        if self._process != os.getpid():
             self._connect()
         headers = {"Content-Type": "application/json", **self._headers}
+        if writes or method in ("PUT", "DELETE"):
+            headers["Idempotency-Key"] = uuid.uuid4().hex  # all retries of this call share it
         if body is not None and not isinstance(body, bytes):
             size = os.fstat(body.fileno()).st_size
             headers |= {"Content-Type": "application/octet-stream", "Content-Length": str(size)}
@@ -111,7 +128,7 @@ class Transport:
 
 
 def _plain(value: Any) -> object:
-    """Arrays and scalars of numpy or torch, as games hand them out."""
+    """Convert the numpy or torch arrays and scalars that games return."""
     if not hasattr(value, "tolist"):
         raise TypeError(f"{type(value).__name__} cannot be sent as JSON.")
     return value.tolist()

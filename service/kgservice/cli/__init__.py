@@ -17,14 +17,15 @@ from kgservice.cli import (
     evaluate,
     experiment,
     games,
+    output,
     policies,
     serve,
     sources,
     train,
     trees,
-    update,
     upkeep,
 )
+from kgservice.terminal import escaped_output, escaping
 
 _EXTRAS = {
     "torch": "policy",
@@ -75,7 +76,7 @@ app.command()(train.train)
 app.command()(evaluate.evaluate)
 app.add_typer(policies.app, name="policies")
 app.command()(experiment.experiment)
-app.command()(update.update)
+app.command()(upkeep.update)
 app.command()(upkeep.check)
 app.command()(upkeep.backup)
 
@@ -86,8 +87,9 @@ def _version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
+@app.callback(result_callback=output.report_new_folder)
 def _options(
+    context: typer.Context,
     home: Annotated[Path | None, typer.Option(help="The data folder. [env: KGCACHE_HOME]")] = None,
     _: Annotated[
         bool, typer.Option("--version", callback=_version, is_eager=True, help="Print the version.")
@@ -96,11 +98,14 @@ def _options(
     """Class trees from knowledge graphs, abstractions of text states, and policies trained on them."""
     if home:
         os.environ["KGCACHE_HOME"] = str(home)
+    context.with_resource(escaped_output())
 
 
 def main() -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")  # φ and users' names print whatever the locale
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # φ and users' names must print whatever the locale
+            stream.reconfigure(encoding="utf-8", errors=stream.errors)
+    sys.stdout, sys.stderr = escaping(sys.stdout), escaping(sys.stderr)  # for errors and tracebacks too
     try:
         sys.exit(app(standalone_mode=False))
     except typer.TyperException as error:

@@ -27,7 +27,7 @@ def abstract(
 
     given = text and text != ["-"]
     data = os.fsencode(" ".join(text or ())) if given else sys.stdin.buffer.read().removesuffix(b"\n")
-    answer = open_cache().abstract(
+    answer = open_cache(tree).abstract(
         decode(data), tree, only_listed, modifiers=modifiers, annotate=annotate or (), articles=articles
     )
     if as_json:

@@ -103,7 +103,8 @@ def edit(
     """Correct or extend a tree. The result is a new tree; the old one stays under its id."""
     if name is None and not replace and tree == "default":
         raise InvalidInput("Name the corrected tree with --name, or change `default` itself with --replace.")
-    if name is None and open_cache().trees.resolve(tree) == tree:
+    if name is None and not (trees := open_cache(tree).trees).has_name(tree):
+        trees.digest(tree)  # a mistyped name is reported as such
         raise InvalidInput("The corrected tree will have another id. Name it with --name.")
     build(
         name or tree,
@@ -160,7 +161,9 @@ def import_tree(
 
 def _build(name: str, spec: dict[str, Any], replace: bool, as_json: bool) -> None:
     with progress_bar() as progress:
-        summary = open_cache().build(name, replace=replace, progress=progress, **spec)
+        summary = open_cache(*filter(None, [spec.get("base")])).build(
+            name, replace=replace, progress=progress, **spec
+        )
     show(summary, as_json)
 
 

@@ -1,5 +1,6 @@
 """What commands share: options, printing and progress bars."""
 
+import os
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -8,8 +9,9 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
-from kgcache.errors import InvalidInput
+from kgcache.errors import InvalidInput, NotFound
 from kgcache.progress import Progress
+from kgservice.terminal import escape, unescaped
 
 if TYPE_CHECKING:
     from kgcache.cache import KGCache
@@ -20,15 +22,52 @@ TreeRef = Annotated[str, typer.Argument(help="A tree's name or id.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Replace = Annotated[bool, typer.Option("--replace", help="Take the name even if it is in use.")]
 
+_new_folders: set[Path] = set()
 
-def open_cache() -> "KGCache":
+
+def data_folder() -> Path:
+    from kgcache.settings import Settings
+    from kgcache.validation import validated
+
+    return validated(Settings, {}).home
+
+
+def open_cache(*refs: str) -> "KGCache":
+    """Open the data folder, and start a new one if there is none.
+
+    `refs` are the trees or policies that the command will read. A new folder would have only those that ship, so
+    if the command needs any other, the folder's path is probably mistyped and nothing is created.
+    """
+    from kgcache import shipped
     from kgcache.cache import KGCache
+    from kgcache.store.folder import has_store
 
+    if not has_store(home := data_folder()):
+        for ref in refs:
+            if not shipped.includes(ref):
+                lacking = NotFound.among("shipped tree or policy", ref, shipped.NAMES)
+                raise NotFound(f"There is no data folder at {home}. Check KGCACHE_HOME or --home. {lacking}")
+        if refs and "KGCACHE_HOME" in os.environ:
+            _new_folders.add(home)
     return KGCache()
 
 
+def report_new_folder(*_: object, **__: object) -> None:
+    """After a command that only read has succeeded, say if its answer came from a folder that it had to start."""
+    while _new_folders:
+        typer.echo(f"There was no data folder at {_new_folders.pop()}, so a new one was started.", err=True)
+
+
+def open_existing_cache() -> "KGCache":
+    """Open the data folder for a command that would make no sense on a new one."""
+    from kgcache.store.folder import require_data
+
+    require_data(data_folder())
+    return open_cache()
+
+
 def read_file(path: Path, reader: Callable[[bytes], T]) -> T:
-    """What `reader` makes of a file, or of standard input for `-`."""
+    """Apply `reader` to a file's bytes, or to standard input if the path is `-`."""
     try:
         return reader(sys.stdin.buffer.read() if str(path) == "-" else path.read_bytes())
     except InvalidInput as error:
@@ -36,7 +75,7 @@ def read_file(path: Path, reader: Callable[[bytes], T]) -> T:
 
 
 def show(data: object, as_json: bool) -> None:
-    """Print `data` as JSON, or for a person: a list of records as a table, a record as a line for each field."""
+    """Print `data` as JSON or for a person, who gets a table for a list and one line a field for a record."""
     import msgspec
 
     plain = msgspec.to_builtins(
@@ -69,7 +108,7 @@ def _cell(value: object) -> str:
             return ", ".join(map(_cell, value))
         case dict():
             return "; ".join(f"{key} {_cell(inner)}" for key, inner in value.items())
-    # A name must not be able to drive the terminal.
+    # Tabs and line ends are escaped too, since they would break up the table.
     return "".join(c if c.isprintable() else repr(c)[1:-1] for c in str(value))
 
 
@@ -78,11 +117,11 @@ def progress_bar() -> Iterator[Progress]:
     """A bar on standard error, which appears once work has taken half a second on a terminal."""
     from tqdm import tqdm
 
-    with tqdm(delay=0.5, leave=False, disable=None) as bar:
+    with tqdm(file=unescaped(sys.stderr), delay=0.5, leave=False, disable=None) as bar:
 
         def report(stage: str, done: int, total: int | None) -> None:
             if not bar.disable:
-                bar.set_description_str(stage, refresh=False)
+                bar.set_description_str(escape(stage), refresh=False)
                 bar.total = total
                 bar.update(done - bar.n)
 

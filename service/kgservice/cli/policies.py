@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from kgcache.store.atomic import atomic_write
-from kgservice.cli.output import Json, Replace, open_cache, progress_bar, show
+from kgservice.cli.output import Json, Replace, open_cache, open_existing_cache, progress_bar, show
 
 app = typer.Typer(
     help="List, import, export, analyse and delete policies.", rich_markup_mode=None, no_args_is_help=True
@@ -19,7 +19,7 @@ Policy = Annotated[str, typer.Argument(help="A policy's name or id.")]
 @app.command("list")
 def list_policies(as_json: Json = False) -> None:
     """List the stored policies."""
-    policies = open_cache().policies.page()
+    policies = open_cache("default").policies.page()
     brief = [
         {"names": p["names"], "id": p["id"], "tree": p["tree"], "created": p["created"]} for p in policies
     ]
@@ -29,7 +29,7 @@ def list_policies(as_json: Json = False) -> None:
 @app.command("show")
 def show_policy(policy: Policy, as_json: Json = False) -> None:
     """Describe a policy and how it was trained."""
-    show(open_cache().policies.summary(policy), as_json)
+    show(open_cache(policy).policies.summary(policy), as_json)
 
 
 @app.command("import")
@@ -48,7 +48,7 @@ def export(
     policy: Policy, out: Annotated[Path, typer.Option("--out", "-o", help="The file to write.")]
 ) -> None:
     """Write a policy's bundle."""
-    with open_cache().policies.open(policy) as bundle, atomic_write(out) as file:
+    with open_cache(policy).policies.open(policy) as bundle, atomic_write(out) as file:
         shutil.copyfileobj(bundle, file)
 
 
@@ -72,7 +72,9 @@ def analyze(
 
     torch.set_num_threads(1)  # the estimators are too small to gain from more
     with progress_bar() as progress:
-        found = probe(open_cache().agent(policy), read_transcripts(transcripts), seed, progress=progress)
+        found = probe(
+            open_cache(policy).agent(policy), read_transcripts(transcripts), seed, progress=progress
+        )
     show(found if as_json else found.bounds, as_json)
     if not as_json:
         typer.echo(
@@ -85,4 +87,4 @@ def analyze(
 @app.command()
 def delete(policy: Policy) -> None:
     """Delete a policy."""
-    open_cache().policies.delete(policy)
+    open_existing_cache().policies.delete(policy)

@@ -22,13 +22,20 @@ def refine(
     from kgcache.policy.refining import refine_by_reward
     from kgcache.policy.transcripts import read_transcripts
     from kgcache.trees.measuring.diff import diff
+    from kgcache.trees.tree import Tree
 
-    cache = open_cache()
-    abstractor = cache.abstractor(tree)
-    episodes = (episode for path in transcripts for episode in read_transcripts(path))
-    refined, edits, bits = refine_by_reward(abstractor, episodes)
-    cache.trees.put(name, refined, replace=replace)
-    changes = diff(abstractor.tree, refined)
+    cache = open_cache(tree)
+    attempts = []  # there are several if another edit of the name finishes first
+
+    def make(base: str | None) -> Tree:
+        abstractor = cache.abstractor(base or tree)
+        episodes = (episode for path in transcripts for episode in read_transcripts(path))
+        refined, edits, bits = refine_by_reward(abstractor, episodes)
+        attempts.append((refined, edits, bits, diff(abstractor.tree, refined)))
+        return refined
+
+    cache.trees.derive(name, tree, make, replace=replace)
+    refined, edits, bits, changes = attempts[-1]
     if as_json:
         show({"tree": refined.id, "bits": bits, "edits": edits, "diff": changes}, as_json)
     elif edits:

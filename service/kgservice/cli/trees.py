@@ -1,7 +1,6 @@
 """`kgcache trees`."""
 
 import sys
-from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
@@ -9,7 +8,7 @@ import typer
 
 from kgcache.errors import InvalidInput
 from kgservice.cli import building, refine, study
-from kgservice.cli.output import Json, TreeRef, open_cache, show
+from kgservice.cli.output import Json, TreeRef, open_cache, open_existing_cache, show
 
 app = typer.Typer(
     help="Build, inspect, correct and move class trees.", no_args_is_help=True, rich_markup_mode=None
@@ -23,7 +22,7 @@ app.command("import")(building.import_tree)
 @app.command("list")
 def list_trees(as_json: Json = False) -> None:
     """List the stored trees."""
-    trees = open_cache().trees.page()
+    trees = open_cache("default").trees.page()
     columns = ("names", "id", "sources", "objects", "depth", "created")
     show(trees if as_json else [{key: dict(tree)[key] for key in columns} for tree in trees], as_json)
 
@@ -35,7 +34,7 @@ def show_tree(
     as_json: Json = False,
 ) -> None:
     """Describe a tree, and give each object's concept and classes."""
-    cache = open_cache()
+    cache = open_cache(tree)
     found, summary = cache.tree(tree), cache.trees.summary(tree)
     entries = [
         {
@@ -76,15 +75,20 @@ def export(
     chosen = format.lower() if format else suffixes.get(out.suffix.lower() if out else "", "json")
     if chosen not in writers:
         raise InvalidInput(f"There is no format {format!r}. Choose from {', '.join(writers)}.")
-    data = writers[chosen](open_cache().tree(tree))
-    with atomic_write(out) if out else nullcontext(sys.stdout.buffer) as file:
-        file.write(data)
+    data = writers[chosen](open_cache(tree).tree(tree))
+    if out:
+        with atomic_write(out) as file:
+            file.write(data)
+    elif sys.stdout.isatty():
+        typer.echo(data.decode(), nl=False)
+    else:
+        sys.stdout.buffer.write(data)
 
 
 @app.command()
 def delete(tree: TreeRef) -> None:
     """Delete a tree."""
-    open_cache().trees.delete(tree)
+    open_existing_cache().trees.delete(tree)
 
 
 app.command()(study.diff)

@@ -1,11 +1,12 @@
-"""`kgcache check` and `kgcache backup`."""
+"""`kgcache check`, `backup` and `update`, which look after an existing data folder."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from kgservice.cli.output import Json, open_cache, show
+from kgcache.errors import DamagedStore, NotFound
+from kgservice.cli.output import Json, data_folder, open_existing_cache, show
 
 
 def check(
@@ -22,10 +23,8 @@ def check(
 ) -> None:
     """Verify the store, and recover what can be. Exits with 1 if something is lost or still damaged."""
     from kgcache import recovery
-    from kgcache.settings import Settings
-    from kgcache.validation import validated
 
-    home = validated(Settings, {}).home
+    home = data_folder()
     findings = recovery.check(home, earlier)
     if as_json:
         show([finding._asdict() for finding in findings], as_json)
@@ -36,10 +35,37 @@ def check(
         raise typer.Exit(1)
 
 
-def backup(folder: Annotated[Path, typer.Argument(help="A new folder.")]) -> None:
+def backup(folder: Annotated[Path, typer.Argument(help="A new or empty folder.")]) -> None:
     """Copy the trees, policies and imported sources, even while a server runs. Use the copy as KGCACHE_HOME."""
-    from kgcache.store.backup import backup
+    from kgcache import recovery
+    from kgcache.store.folder import backup
 
-    cache = open_cache()
-    backup(cache.database, folder)
-    typer.echo(f"Backed up {cache.settings.home} to {folder}. `kgcache --home {folder} check` verifies it.")
+    backup(home := data_folder(), folder)
+    if faults := recovery.faults(folder):
+        raise DamagedStore(
+            f"{home} was copied to {folder}, but it is not sound. {' '.join(faults)} "
+            "Run `kgcache check`, and then back up again."
+        )
+    typer.echo(f"Backed up {home} to {folder}, and verified the copy.")
+
+
+def update(
+    names: Annotated[list[str] | None, typer.Argument(help="Only these, such as default or tidy.")] = None,
+) -> None:
+    """Take the tree and the policies that this release ships. Those they replace stay under their ids."""
+    from kgcache import shipped
+
+    for name in names or ():
+        if name not in shipped.NAMES:
+            raise NotFound.among("shipped tree or policy", name, shipped.NAMES)
+    cache = open_existing_cache()
+    old = {
+        name: id
+        for name, id in shipped.outdated(cache.trees, cache.policies).items()
+        if not names or name in names
+    }
+    shipped.take(cache.trees, cache.policies, old)
+    for name, id in old.items():
+        typer.echo(f"Replaced {name}. The earlier one is {id}." if id else f"Added {name}.")
+    if not old:
+        typer.echo("This data folder has what ships already.")

@@ -38,6 +38,7 @@ class TextOptions(Question):
     annotate: tuple[int, ...] = Field(
         (),
         max_length=limits.LAYERS,
+        fail_fast=True,
         description='Layers, from 1, whose classes follow each name in `annotated`: "apple (fruit, food)".',
     )
     articles: bool = Field(False, description='Make "a" and "an" in `phi` suit the class that follows.')
@@ -48,14 +49,16 @@ class TextQuestion(TextOptions):
 
 
 class BatchQuestion(TextOptions):
-    texts: list[Text] = Field(max_length=limits.TEXTS, examples=[["You see an apple.", "take apple"]])
+    texts: list[Text] = Field(
+        max_length=limits.TEXTS, fail_fast=True, examples=[["You see an apple.", "take apple"]]
+    )
     originals: bool = Field(False, description="Add the way back from each abstract text to the real ones.")
 
 
 class EntitiesQuestion(Question):
-    entities: list[Entity] = Field(max_length=limits.MENTIONS, examples=[["apple", "fridge"]])
+    entities: list[Entity] = Field(max_length=limits.MENTIONS, fail_fast=True, examples=[["apple", "fridge"]])
     triples: list[tuple[Entity, Entity, Entity]] = Field(
-        [], max_length=limits.MENTIONS, examples=[[["apple", "in", "fridge"]]]
+        [], max_length=limits.MENTIONS, fail_fast=True, examples=[[["apple", "in", "fridge"]]]
     )
 
 
@@ -121,7 +124,7 @@ def _worded(
 
 
 async def _answer(request: Request, tree: str, work: Callable[[Abstractor], bytes]) -> Response:
-    """The JSON object that `work` makes, opened by the tree's id and the linker's version."""
+    """Reply with the JSON object that `work` makes, with the tree's id and the linker's version put in front."""
     service, large = service_of(request), is_large(request)
     abstractor = await service.abstractor(tree)
     fields = await service.run(large, work, abstractor)

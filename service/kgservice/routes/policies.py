@@ -1,5 +1,8 @@
 """Storing policies, and acting with them."""
 
+import hashlib
+from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, TypedDict
 
 import fastapi
@@ -13,9 +16,10 @@ from kgcache.policy.memory import policy_of
 from kgcache.policy.step import EXAMPLE, Decision, Step
 from kgcache.store.named import check_name
 from kgcache.store.policies import PolicySummary
+from kgservice.bodies import download, saved
 from kgservice.reference import returns, takes_file
 from kgservice.routes.paging import Limit, Offset
-from kgservice.routing import WRITE, body_limit, download, is_large, new_router, reply, saved
+from kgservice.routing import REPEATABLE_WRITE, body_limit, is_large, location, new_router, receipt_key, reply
 from kgservice.state import TheService, service_of
 
 if TYPE_CHECKING:
@@ -25,13 +29,15 @@ router = new_router("policies")
 
 PolicyRef = Annotated[str, fastapi.Path(description="A policy's name or id.", examples=["tidy"])]
 
-_FEW_COMMANDS, _FEW_STEPS = 256, 8  # more take too long for the event loop, however short they are
+_FEW_COMMANDS, _FEW_STEPS = 256, 8  # more than these take too long for the event loop, however short they are
 
 
 class Steps(BaseModel):
     model_config = ConfigDict(extra="forbid", json_schema_extra={"examples": [{"steps": [EXAMPLE]}]})
 
-    steps: list[Step] = Field(min_length=1, max_length=limits.TEXTS, description="One for each episode.")
+    steps: list[Step] = Field(
+        min_length=1, max_length=limits.TEXTS, fail_fast=True, description="One for each episode."
+    )
 
 
 class Decisions(BaseModel):
@@ -83,19 +89,32 @@ def export_policy(service: TheService, policy: PolicyRef) -> Response:
     summary="Store a bundle under this name",
     status_code=201,
     responses=returns(PolicySummary, 201, "Stored"),
-    openapi_extra=WRITE | body_limit(limits.BUNDLE_BYTES) | takes_file("application/octet-stream"),
+    openapi_extra=REPEATABLE_WRITE | body_limit(limits.BUNDLE_BYTES) | takes_file("application/octet-stream"),
 )
-async def put_policy(request: Request, service: TheService, policy: str) -> Response:
-    """The bundle is checked first. A policy that loses its name stays under its id, and its episodes go on."""
+async def put_policy(request: Request, service: TheService, policy: str, replace: bool = True) -> Response:
+    """The bundle is checked first. With `replace=false`, a name that another policy has is refused.
+
+    A policy that loses its name stays under its id, and its episodes go on.
+    """
+
+    def store(bundle: Path) -> PolicySummary:
+        with bundle.open("rb") as file:
+            key = receipt_key(request, hashlib.file_digest(file, "sha256").hexdigest())
+        return service.receipts.once(
+            key, partial(service.cache.policies.put, policy, bundle, replace=replace)
+        )
+
     check_name(policy)
-    async with saved(request, limits.BUNDLE_BYTES) as bundle:
-        summary = await run_in_threadpool(service.cache.policies.put, policy, bundle, replace=True)
-    return reply(summary, 201, {"Location": f"/policies/{summary['id']}"})
+    async with saved(request, limits.BUNDLE_BYTES) as upload:
+        summary = await run_in_threadpool(store, upload)
+    return reply(summary, 201, {"Location": location(request, f"/policies/{summary['id']}")})
 
 
-@router.delete("/policies/{policy}", summary="Delete a policy", status_code=204, openapi_extra=WRITE)
-def delete_policy(service: TheService, policy: PolicyRef) -> None:
-    service.cache.policies.delete(policy)
+@router.delete(
+    "/policies/{policy}", summary="Delete a policy", status_code=204, openapi_extra=REPEATABLE_WRITE
+)
+def delete_policy(request: Request, service: TheService, policy: PolicyRef) -> None:
+    service.receipts.once(receipt_key(request), partial(service.cache.policies.delete, policy))
 
 
 async def _decide(request: Request, policy: str, steps: list[Step]) -> list[Decision]:
