@@ -17,46 +17,100 @@ Name = Annotated[
         strip_whitespace=True, min_length=1, max_length=limits.NAME_CHARS, pattern=_NO_CONTROLS
     ),
 ]
+ID_CHARS = 6 * limits.NAME_CHARS
+"""The longest id is that of a ConceptNet set, which joins five names."""
+NameOrId = Annotated[
+    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=ID_CHARS, pattern=_NO_CONTROLS)
+]
 Text = Annotated[str, StringConstraints(max_length=limits.TEXT_CHARS)]
 SourceName = Annotated[
     str, StringConstraints(strip_whitespace=True, to_lower=True, min_length=1, max_length=40)
 ]
+Depths = Annotated[list[Annotated[int, Field(ge=1, le=100, strict=True)]], Field(fail_fast=True)]
 
 
-class TreeSpec(BaseModel):
-    """Options left out are the base tree's, or else the defaults."""
+class Move(BaseModel):
+    """An object, or a class with exactly the objects that it has at its layer, goes under another class."""
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 
-    objects: list[Name] = Field([], max_length=limits.OBJECTS, description="Object names.")
-    texts: list[Text] = Field([], max_length=limits.TEXTS, description="Game texts to find objects in.")
+    name: NameOrId = Field(description="An object's name, or a class's label or id.")
+    layer: int | None = Field(
+        None,
+        ge=0,
+        le=limits.LAYERS,
+        strict=True,
+        description="The class's layer, or 0 for an object. If it is left out, a listed object is meant, "
+        "or else the class at its highest layer.",
+    )
+    to: NameOrId | None = Field(
+        description="A class's label or id, or user:NAME for a new class. "
+        "Null moves an object back to the place of its own sense."
+    )
+
+
+class Corrections(BaseModel):
+    """The fields of `POST /trees` that correct or extend a base tree."""
+
+    model_config = ConfigDict(
+        extra="forbid",
+        frozen=True,
+        json_schema_extra={"examples": [{"moves": [{"name": "tomato", "to": "fruit"}]}]},
+    )
+
+    objects: list[Name] = Field([], max_length=limits.OBJECTS, fail_fast=True, description="Object names.")
+    senses: dict[Name, Name] = Field(
+        {}, max_length=limits.OBJECTS, fail_fast=True, description="Name → the concept that it must take."
+    )
+    moves: list[Move] = Field(
+        [], max_length=limits.OBJECTS, fail_fast=True, description="Objects and classes to move."
+    )
+    parents: dict[Name, Name] = Field(
+        {},
+        max_length=limits.OBJECTS,
+        description="Name or class → its new class: `moves` that give no layer.",
+    )
+    keep: list[Name] = Field(
+        [], max_length=limits.OBJECTS, fail_fast=True, description="Names to leave as they are."
+    )
+    release: list[Name] = Field(
+        [], max_length=limits.OBJECTS, fail_fast=True, description="Kept names to abstract again."
+    )
+
+    def all_moves(self) -> list[Move]:
+        return [*self.moves, *(Move(name=name, to=target) for name, target in self.parents.items())]
+
+
+class TreeSpec(Corrections):
+    """Options left out are the base tree's, or else the defaults."""
+
+    model_config = ConfigDict(json_schema_extra=None)
+
+    texts: list[Text] = Field(
+        [], max_length=limits.TEXTS, fail_fast=True, description="Game texts to find objects in."
+    )
     edges: list[tuple[Name, Name]] = Field(
-        [], max_length=2 * limits.OBJECTS, description="Your own tree, as [child, parent] pairs."
+        [],
+        max_length=2 * limits.OBJECTS,
+        fail_fast=True,
+        description="Your own tree, as [child, parent] pairs.",
     )
     base: Name | None = Field(
         None, description="A tree to derive from; untouched objects keep their classes."
     )
-    source: SourceName | Annotated[list[SourceName], Field(min_length=1, max_length=8)] | None = Field(
-        None, description="A source that `GET /sources` lists, or several to weigh. Default: wordnet."
-    )
+    source: (
+        SourceName | Annotated[list[SourceName], Field(min_length=1, max_length=8, fail_fast=True)] | None
+    ) = Field(None, description="A source that `GET /sources` lists, or several to weigh. Default: wordnet.")
     sets: bool | None = Field(
         None, description="Make ConceptNet's classes the paper's sets of parents, rather than clusters."
     )
     depth: int | None = Field(
         None, ge=1, le=limits.LAYERS, strict=True, description="The most layers to keep. Default: 6."
     )
-    collapse: Literal["auto", "none"] | list[Annotated[int, Field(ge=1, le=100, strict=True)]] | None = Field(
+    collapse: Literal["auto", "none"] | Depths | None = Field(
         None,
         description="auto (default) picks cuts by information, none keeps every depth, a list folds those.",
     )
-    senses: dict[Name, Name] = Field(
-        {}, max_length=limits.OBJECTS, description="Name → the concept that it must take."
-    )
-    parents: dict[Name, Name] = Field(
-        {}, max_length=limits.OBJECTS, description="Name or class → the class to move it under."
-    )
-    keep: list[Name] = Field([], max_length=limits.OBJECTS, description="Names to leave as they are.")
-    release: list[Name] = Field([], max_length=limits.OBJECTS, description="Kept names to abstract again.")
     nouns: Literal["objects", "all"] | None = Field(
         None, description="Which unlisted nouns are mentions: objects (default) or all."
     )

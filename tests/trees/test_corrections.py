@@ -134,8 +134,10 @@ def test_untouched_objects_keep_their_classes(data):
             "parents": data.draw(
                 st.dictionaries(names, st.sampled_from([*concepts, "user:odd"]), max_size=2)
             ),
-            "keep": data.draw(st.lists(names, max_size=2)),
         }
+        spec["keep"] = data.draw(
+            st.lists(names.filter(lambda name, spec=spec: name not in spec["parents"]), max_size=2)
+        )
         derived = build(tree, **spec)
         check_rules(derived)
         assert set(changed(tree, derived)) <= {*spec["senses"], *spec["parents"], *spec["keep"]}

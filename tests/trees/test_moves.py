@@ -5,7 +5,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from kgcache.errors import InvalidInput
-from kgcache.trees.browse.effects import preview
+from kgcache.trees.editing.effects import preview
 from kgcache.trees.spec import TreeSpec
 from tests.trees.lists import SHOP, THINGS, build, check_rules, ids, labels, places
 

@@ -23,10 +23,10 @@ from kgcache.trees.building.layers import lay_out
 from kgcache.trees.building.levels import cut_by_levels
 from kgcache.trees.building.linking import link
 from kgcache.trees.building.mining import by_trust
-from kgcache.trees.editing.moves import Moves, release
+from kgcache.trees.editing.moves import Moves, release, repeat_moves
 from kgcache.trees.formats.document import dumps
 from kgcache.trees.placement import anchored
-from kgcache.trees.spec import TreeSpec, spellings
+from kgcache.trees.spec import Move, TreeSpec, spellings
 from kgcache.trees.tree import Entry, Node, Options, Tree
 
 JOINT_ROOT = "kg:entity"
@@ -55,9 +55,10 @@ def build_tree(
     draft = _start(lexicon, spec, options, base)
     names = [*spec.objects, *release(draft, spec.release)]
     new = link(draft, names, spec.senses, options.sources, sources, progress)
-    for key, name in spellings(spec.keep).items():
+    kept = spellings(spec.keep)
+    for key, name in kept.items():
         draft.objects[key] = replace(draft.objects.get(key, Entry(name)), kept=True)
-    if not (draft.objects or spec.parents):
+    if not (draft.objects or spec.parents or spec.moves):
         raise InvalidInput(
             "The texts name no objects. List some under objects, or set nouns to all."
             if spec.texts
@@ -66,28 +67,33 @@ def build_tree(
 
     progress("cutting layers", 0, None)
     own_tree = options.sources == (USER,)
-    strays = _set_aside(draft, new) if own_tree else []
+    unplaced = _set_aside(draft, new) if own_tree else []
     earlier = {name: target for name, target in options.parents.items() if normalize(name) not in new}
-    untouched: set[str] = set()
     if base and (options.collapse, options.depth) == (base.options.collapse, base.options.depth):
-        untouched, parents = base.listed.keys() - new, {}
+        shown, untouched = base, base.listed.keys() - new - kept.keys()
         if new and not own_tree:
-            extend(draft, options, untouched)
+            extend(draft, options, base.listed.keys() - new)
     else:
-        parents = earlier  # made again, so that their targets are classes in the new layers too
+        shown, untouched = None, draft.objects.keys() - kept.keys()
         if not cut_by_levels(draft, options):
             collapse(draft, options)
+        repeat_moves(draft, earlier)
 
     edges = spec.edges if base else []
     parent_of(edges)  # refuses second parents and cycles
-    moves = Moves(draft, _latest(parents, dict(edges), spec.parents), own=[parent for _, parent in edges])
+    asked = [*spec.all_moves(), *(Move(name=child, to=parent) for child, parent in edges)]
+    moves = Moves(draft, asked, new_classes=[parent for _, parent in edges])
+    _refuse_contradictions(spec, moves.names(), spec.senses if base else {})
     link(draft, moves.names(), {}, options.sources, sources, progress)
-    options = replace(options, parents=_latest(earlier, moves.apply(untouched)))
+    made = moves.apply(lambda: shown or _freeze(draft, options), untouched, keep_folded=shown is not None)
+    if own_tree:
+        unplaced += _set_aside(draft, [normalize(name) for name, target in made.items() if not target])
+    options = replace(options, parents=_latest(earlier, made))
     limits.check(len(draft.objects), limits.OBJECTS, "objects")
 
     progress("anchoring unlisted objects", 0, None)
     tree = _freeze(draft, options)
-    return _exportable(_with_strays(tree, draft, strays) if strays else tree)
+    return _exportable(_with_unplaced(tree, draft, unplaced) if unplaced else tree)
 
 
 def options_of(spec: TreeSpec, base: Tree | None) -> Options:
@@ -121,10 +127,22 @@ def _with_sets(source: Source) -> Source:
     return dataclasses.replace(source, sets=True) if isinstance(source, ConceptNetSource) else source
 
 
-def _latest(*corrections: Mapping[str, str]) -> dict[str, str]:
-    """Each name's last correction, however the name was spelt each time."""
-    last = {normalize(name): (name, value) for some in corrections for name, value in sorted(some.items())}
-    return dict(sorted(last.values()))
+def _latest(earlier: Mapping[str, str], later: Mapping[str, str | None]) -> dict[str, str]:
+    """Each name's last correction, however the name was spelt each time. None takes a correction back."""
+    last = {normalize(name): (name, value) for some in (earlier, later) for name, value in some.items()}
+    return dict(sorted((name, value) for name, value in last.values() if value))
+
+
+def _refuse_contradictions(spec: TreeSpec, moved: Collection[str], senses: Mapping[str, str]) -> None:
+    """Refuse two corrections of one name if one of them would cancel the other."""
+    kept = spellings(spec.keep)
+    for done, names in ("moved", moved), ("released", spec.release):
+        if both := [name for name in names if normalize(name) in kept]:
+            raise InvalidInput(f"{both[0]!r} is both kept as it is and {done}. Leave out one of the two.")
+    first: dict[str, str] = {}
+    for name, sense in senses.items():
+        if first.setdefault(normalize(name), sense).removeprefix("wn:") != sense.removeprefix("wn:"):
+            raise InvalidInput(f"{name!r} is given two senses, and a name has one in a tree. Leave out one.")
 
 
 def _start(lexicon: Lexicon, spec: TreeSpec, options: Options, base: Tree | None) -> Draft:
@@ -141,15 +159,15 @@ def _start(lexicon: Lexicon, spec: TreeSpec, options: Options, base: Tree | None
 
 def _set_aside(draft: Draft, new: Collection[str]) -> list[str]:
     """Objects that a user's own edges lack wait at the root, to be placed as unlisted ones would be."""
-    strays = [key for key in new if draft.home(draft.objects[key]) in draft.lexicon.wordnet]
-    for key in strays:
+    unplaced = [key for key in new if draft.home(draft.objects[key]) in draft.lexicon.wordnet]
+    for key in unplaced:
         draft.objects[key] = replace(draft.objects[key], under=draft.root)
-    return strays
+    return unplaced
 
 
-def _with_strays(tree: Tree, draft: Draft, strays: Collection[str]) -> Tree:
+def _with_unplaced(tree: Tree, draft: Draft, unplaced: Collection[str]) -> Tree:
     objects = dict(tree.listed)
-    for key in strays:
+    for key in unplaced:
         entry = objects[key]
         if entry.concept and entry.under == draft.root and not entry.kept:
             leaf = anchored(draft.lexicon.wordnet, tree, entry.concept)

@@ -44,6 +44,10 @@ class Draft:
     def is_class(self, id: str) -> bool:
         return bool(self.nodes[id].top or self.nodes[id].members)
 
+    def label(self, id: str) -> str:
+        """The label that the base tree showed for a node, or else the node's own."""
+        return self.labels.get((id,), self.nodes[id].label)
+
     def parent(self, id: str) -> str:
         """The parent that the tree follows. The root's is itself."""
         return next(iter(self.nodes[id].parents), id)

@@ -12,7 +12,7 @@ from kgcache.lexicon import Lexicon
 from kgcache.names import normalize
 from kgcache.trees.building.draft import Draft
 from kgcache.trees.building.edges import USER, user_id
-from kgcache.trees.building.mining import add_from_wordnet
+from kgcache.trees.building.merging import add_from_wordnet
 from kgcache.trees.tree import Entry, Node, Tree
 
 _LABEL_CHARS = 60
@@ -41,9 +41,6 @@ class FirstLayerEditor:
             draft.objects[key] = entry if hangs_there else replace(entry, under=placed)
         return key
 
-    def label(self, id: str) -> str:
-        return self.draft.labels.get((id,), self.draft.nodes[id].label)
-
     def class_of(self, id: str, layer: int = 1) -> str:
         return next(above for above in self.draft.path(id) if self.draft.nodes[above].top >= layer)
 
@@ -64,7 +61,9 @@ class FirstLayerEditor:
         """Join two classes of one second-layer class: as the upper, if one lies above the other."""
         draft = self.draft
         upper = [id for id, other in ((a, b), (b, a)) if id in draft.path(other)]
-        [into] = upper or [self._new_class(f"{self.label(a)} or {self.label(b)}", self.class_of(a, layer=2))]
+        [into] = upper or [
+            self._new_class(f"{draft.label(a)} or {draft.label(b)}", self.class_of(a, layer=2))
+        ]
         for id in {a, b} - {into}:
             draft.set_top(id, 0)
             if self.class_of(id) != into:

@@ -1,113 +1,155 @@
-"""`parents` and `release`: moving names and classes, and leaving every other object as it was."""
+"""Moving objects and classes, so that every other object keeps its classes.
 
-from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping
+All the moves of one request refer to the tree as it was shown, so their order does not matter. Where two of them
+cover one object, the narrower one decides: an object's own correction comes before that of its class.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
 from msgspec.structs import replace
 
+from kgcache import limits
 from kgcache.errors import InvalidInput, NotFound
 from kgcache.lexicon.links import Evidence
 from kgcache.names import normalize
+from kgcache.trees.browse.index import Place
 from kgcache.trees.building.draft import Draft
 from kgcache.trees.building.edges import USER, user_id
-from kgcache.trees.building.mining import add_from_wordnet, is_id
-from kgcache.trees.spec import spellings
-from kgcache.trees.tree import Node
+from kgcache.trees.building.merging import add_from_wordnet
+from kgcache.trees.building.mining import is_id
+from kgcache.trees.editing.fitting import cycle, fit_layers
+from kgcache.trees.editing.shown import ShownClasses, Subject
+from kgcache.trees.spec import Move, spellings
+from kgcache.trees.tree import Entry, Node, Tree
+
+_PLACED = Evidence("placed by you")
+"""The evidence of a name that no source knows, once it has been moved."""
 
 
 class Moves:
-    """What is to go under what. A listed name moves that object alone; a class takes all below it along."""
+    """The moves of one request. Those targets in `new_classes` that the tree lacks become the user's own classes."""
 
-    def __init__(self, draft: Draft, parents: Mapping[str, str], own: Collection[str]) -> None:
-        """Of the targets that the tree lacks, those in `own` are new classes of the user's."""
-        self._draft, self._parents = draft, dict(sorted(parents.items()))
-        self._targets = {normalize(target) for target in parents.values()}
-        self._own = {normalize(name) for name in (*own, *parents)}
+    def __init__(self, draft: Draft, moves: Sequence[Move], new_classes: Iterable[str]) -> None:
+        self._draft = draft
+        self._new_classes = {normalize(name) for name in (*new_classes, *(move.name for move in moves))}
+        self._labels = _labels(draft) if moves else {}
+        targets = {normalize(move.to) for move in moves if move.to}
+        self._objects: list[Move] = []
+        self._classes: list[Move] = []
+        for move in sorted(moves, key=lambda move: (move.name, move.to or "")):
+            (self._classes if self._is_class(move, targets) else self._objects).append(move)
+        for move in self._objects:
+            limits.check(len(move.name), limits.NAME_CHARS, "characters in a name")
 
     def names(self) -> list[str]:
-        """The moved names that may be objects which the tree does not list yet."""
-        labels = self._labels() if self._parents else {}
-        return [name for name in self._parents if not self._names_class(name, labels)]
+        """The objects that are moved by name. The tree may not list them yet."""
+        return [move.name for move in self._objects]
 
-    def apply(self, settled: Collection[str]) -> dict[str, str]:
-        """Make the moves, and return each with the id of its target. `settled` objects keep their classes."""
-        if not self._parents:
+    def apply(
+        self, shown: Callable[[], Tree], untouched: Collection[str], keep_folded: bool
+    ) -> dict[str, str | None]:
+        """Make the moves, and return the target of each moved name and node. None means that it went back.
+
+        `shown` gives the tree that the moves refer to. Its `untouched` objects have no other correction.
+        With `keep_folded` they have been promised their classes, so no folded concept above them becomes a class.
+        """
+        if not (self._objects or self._classes):
             return {}
-        draft, labels = self._draft, self._labels()
-        made = {name: self._resolve(target, labels) for name, target in self._parents.items()}
-        moved = {name: self._resolve(name, labels) for name in made if self._names_class(name, labels)}
-        for name, target in made.items():
-            if name not in moved:
-                self._move_object(normalize(name), target)
-            elif moved[name] == draft.root:
-                raise InvalidInput(f"{draft.nodes[draft.root].label!r} is the root, which cannot be moved.")
-            else:
-                draft.follow(moved[name], target, USER)
-        classes = set(moved.values())
-        order = _refuse_cycles(draft, classes)
-
-        carried = set(
-            classes
-        )  # objects that go along with a class are not among those that must stay as they are
-        for id in order:
-            if draft.parent(id) in carried:
-                carried.add(id)
-        touched = {normalize(name) for name in made}
-        homes = (draft.home(draft.objects[key]) for key in settled if key not in touched)
-        _fit_layers(
-            draft, order, classes, set(made.values()), Counter(id for id in homes if id not in carried)
-        )
-        return {moved.get(name, name): target for name, target in made.items()}
-
-    def _names_class(self, name: str, labels: Collection[str]) -> bool:
-        key = normalize(name)
-        is_node = name in self._draft.nodes or is_id(name) or key in labels
-        return key in self._targets or (is_node and key not in self._draft.objects)
-
-    def _labels(self) -> dict[str, str]:
-        """The node that each label means: a class before a folded node, and the higher of two classes."""
         draft = self._draft
-        ranked = sorted(draft.nodes, key=lambda id: (draft.is_class(id), draft.nodes[id].top, id))
-        shown = {normalize(label): "|".join(ids) for ids, label in draft.labels.items()}
-        return {normalize(draft.nodes[id].label): id for id in ranked} | {
-            label: id for label, id in shown.items() if id in draft.nodes
-        }
+        targets: dict[Subject, str | None] = {}
+        for move in self._objects:
+            subject, target = Subject(normalize(move.name), False), move.to and self._node(move.to)
+            if targets.setdefault(subject, target) != target:
+                raise _two_targets(move.name)
+        if self._classes:
+            targets = self._class_targets(ShownClasses(shown()), untouched) | targets
 
-    def _resolve(self, name: str, labels: Mapping[str, str]) -> str:
-        """The node that `name` means, which is added if need be."""
-        draft, index, key = self._draft, self._draft.lexicon.wordnet, normalize(name)
+        nodes = {key: target for (key, is_node), target in targets.items() if is_node and target}
+        objects = {key: target for (key, is_node), target in targets.items() if not is_node}
+        _leave_neighbours(draft, nodes)
+        for id, parent in nodes.items():
+            draft.follow(id, parent, USER)
+        for key, target in objects.items():
+            draft.objects[key] = _moved(draft, key, target) if target else _moved_back(draft, key)
+        fixed = (key for key in untouched if keep_folded and key not in objects)
+        fit_layers(draft, nodes, {target for target in targets.values() if target}, fixed)
+        return {draft.objects[key].name: target for key, target in objects.items()} | nodes
+
+    def _is_class(self, move: Move, targets: Collection[str]) -> bool:
+        """A move that gives no layer means a listed object before a class, unless something moves under it."""
+        if move.layer is not None:
+            return move.layer > 0
+        key = normalize(move.name)
+        is_node = move.name in self._draft.nodes or is_id(move.name) or key in self._labels
+        return key in targets or (is_node and key not in self._draft.objects)
+
+    def _class_targets(self, shown: ShownClasses, untouched: Collection[str]) -> dict[Subject, str | None]:
+        """The target of each node and object that the moves of classes take."""
+        chosen: dict[Place | str, str] = {}
+        for move in self._classes:
+            if move.to is None:
+                raise InvalidInput(f"Only an object can go back. Name a class to move {move.name!r} under.")
+            target = self._node(move.to)
+            if move.layer:
+                found: Place | str = shown.find(move.name, move.layer)
+            else:  # a folded concept or a new class is in no layer, so it goes by its id
+                found = shown.highest(move.name) or shown.highest(id := self._node(move.name)) or id
+            if chosen.setdefault(found, target) != target:
+                raise _two_targets(move.name)
+
+        targets: dict[Subject, str | None] = {
+            Subject(id, True): target for id, target in chosen.items() if isinstance(id, str)
+        }
+        for place, target in sorted((at, to) for at, to in chosen.items() if not isinstance(at, str)):
+            label = shown.at(*place).label
+            if place[0] == shown.tree.depth:
+                raise InvalidInput(f"{label!r} is the root, which cannot be moved.")
+            if target == shown.id(place):
+                raise cycle(label, None)
+            for subject in shown.subjects(place):
+                if subject == (target, True) and subject not in targets:
+                    raise cycle(label, self._draft.label(target))
+                if subject.is_node or subject.key in untouched:
+                    targets.setdefault(subject, target)  # lower layers came first, so narrower moves stand
+        return targets
+
+    def _node(self, name: str) -> str:
+        """The id of the node that `name` means. The node is added if the draft lacks it."""
+        draft, labels, wordnet, key = self._draft, self._labels, self._draft.lexicon.wordnet, normalize(name)
         if name in draft.nodes:
             return name
         if key in labels and draft.is_class(labels[key]):
             return labels[key]
-        concept = name if name in index else index.everyday_sense(key)
+        concept = name if name in wordnet else wordnet.everyday_sense(key)
         if concept in draft.nodes:
             return concept
         if key in labels:
             return labels[key]
-        if concept and (concept == name or (draft.root in index and key not in self._own)):
+        is_new = key in self._new_classes
+        if concept and (concept == name or (draft.root in wordnet and not is_new)):
             add_from_wordnet(draft, concept)
             return concept
         label = name.removeprefix("user:").replace("_", " ").strip()
-        if normalize(label) and (
-            name.startswith("user:") or concept or (key in self._own and not is_id(name))
-        ):
+        if normalize(label) and (name.startswith("user:") or concept or (is_new and not is_id(name))):
+            limits.check(len(label), limits.NAME_CHARS, "characters in a name")
             draft.nodes.setdefault(user_id(label), Node(label, (draft.root,), (USER,)))
             return user_id(label)
         known = draft.nodes if is_id(name) else labels
         near = (word for word in known if draft.is_class(labels.get(word, word)))
         raise InvalidInput(f"{NotFound.among('class', name, near)} For a new class, write user:NAME.")
 
-    def _move_object(self, key: str, target: str) -> None:
-        entry = self._draft.objects[key]
-        if entry.concept is None:
-            self._draft.nodes.setdefault(user_id(key), Node(entry.name, (target,), (USER,)))
-            entry = replace(entry, concept=user_id(key), evidence=Evidence("placed by you"))
-        self._draft.objects[key] = replace(entry, under=target, kept=False)
+
+def repeat_moves(draft: Draft, earlier: Mapping[str, str]) -> None:
+    """After the layers have been cut again, make the targets of the `earlier` moves classes once more."""
+    nodes = {id for id, target in earlier.items() if id in draft.nodes and draft.parent(id) == target}
+    homes = {draft.home(draft.objects[key]) for key in map(normalize, earlier) if key in draft.objects}
+    if targets := {earlier[id] for id in nodes} | homes.intersection(earlier.values()):
+        fit_layers(draft, nodes, targets, fixed=())
 
 
 def release(draft: Draft, names: Collection[str]) -> list[str]:
-    """Stop keeping `names`. Returns those that have no concept, which are taken out to be linked as new."""
+    """Stop keeping `names`. Those that have no concept are taken out and returned, to be linked as new names."""
     unlinked = []
     for key, name in spellings(names).items():
         entry = draft.objects.get(key)
@@ -121,48 +163,47 @@ def release(draft: Draft, names: Collection[str]) -> list[str]:
     return unlinked
 
 
-def _refuse_cycles(draft: Draft, moved: set[str]) -> list[str]:
-    """Returns every node after its parent. What the root does not lead to lies on a cycle, or below one."""
-    order = draft.downward()
-    if len(order) == len(draft.nodes):
-        return order
-    id, walk = min(draft.nodes.keys() - set(order)), dict[str, int]()
-    while id not in walk:
-        walk[id] = len(walk)
-        id = draft.parent(id)
-    id = max(list(walk)[walk[id] :], key=moved.__contains__)
-    child, parent = (draft.nodes[node].label for node in (id, draft.parent(id)))
-    where = "itself" if id == draft.parent(id) else f"{parent!r}, which lies within it"
-    raise InvalidInput(f"{child!r} cannot be moved under {where}: that would make a cycle.")
+def _two_targets(name: str) -> InvalidInput:
+    return InvalidInput(f"{name!r} is moved to two different places. Leave out one of the moves.")
 
 
-def _fit_layers(
-    draft: Draft, order: list[str], moved: set[str], targets: set[str], settled: Counter[str]
-) -> None:
-    """Make each target a class, and lower moved classes until their new parent shows above them.
+def _labels(draft: Draft) -> dict[str, str]:
+    """The node that each label means. A class comes before a folded node, and a higher class before a lower one."""
+    ranked = sorted(draft.nodes, key=lambda id: (draft.is_class(id), draft.nodes[id].top, id))
+    shown = {normalize(label): "|".join(ids) for ids, label in draft.labels.items()}
+    return {normalize(draft.nodes[id].label): id for id in ranked} | {
+        label: id for label, id in shown.items() if id in draft.nodes
+    }
 
-    A folded target with `settled` objects below it stays folded, as they would otherwise change class.
-    """
-    nodes, held = draft.nodes, draft.sizes(settled)
-    promoted = {id for id in targets if not draft.is_class(id) and id not in held}
-    if promoted and nodes[draft.root].top == 1:
-        draft.set_top(draft.root, 2)
 
-    # The highest class strictly below each node, counting those about to be made.
-    below: dict[str, int] = defaultdict(int)
-    for id in reversed(order[1:]):
-        own = below[id] + 1 if id in promoted else nodes[id].top or below[id]
-        below[draft.parent(id)] = max(below[draft.parent(id)], own)
+def _leave_neighbours(draft: Draft, moved: Collection[str]) -> None:
+    """Hand to a moved class's old parent the classes that lie below it in the graph, but not in the layers."""
+    children = defaultdict(list)
+    for id in draft.downward()[1:]:
+        children[draft.parent(id)].append(id)
+    for id in sorted(id for id in moved if draft.nodes[id].top):
+        top, parent, pending = draft.nodes[id].top, draft.parent(id), [id]
+        for node in pending:
+            beside = [child for child in children[node] if draft.nodes[child].top >= top]
+            children[node] = [child for child in children[node] if draft.nodes[child].top < top]
+            children[parent] += beside
+            pending += children[node]
+            for neighbour in beside:
+                draft.follow(neighbour, parent, USER)
 
-    above = {draft.root: draft.root}
-    squeezed: set[str] = set()
-    for id in order[1:]:
-        parent = draft.parent(id)
-        above[id] = parent if draft.is_class(parent) else above[parent]
-        ceiling = 1 if nodes[above[id]].members else nodes[above[id]].top - 1
-        if id in promoted:
-            # It merges into its parent when the last of its siblings does.
-            draft.set_top(id, max(1, min(ceiling, max(below[id] + 1, below[above[id]]))))
-        elif (id in moved or parent in squeezed) and not 0 < nodes[id].top <= ceiling:
-            squeezed.add(id)
-            draft.set_top(id, min(nodes[id].top, ceiling))
+
+def _moved(draft: Draft, key: str, target: str) -> Entry:
+    entry = draft.objects[key]
+    if entry.concept is None:
+        draft.nodes.setdefault(user_id(key), Node(entry.name, (target,), (USER,)))
+        entry = replace(entry, concept=user_id(key), evidence=_PLACED)
+    return replace(entry, under=target, kept=False)
+
+
+def _moved_back(draft: Draft, key: str) -> Entry:
+    """The object at the place of its own sense. In a user's own tree, that is where the edges put its name."""
+    entry, leaf = draft.objects[key], user_id(key)
+    if entry.evidence == _PLACED:
+        return Entry(entry.name)
+    has_leaf = draft.root.startswith(f"{USER}:") and leaf in draft.nodes and entry.concept != leaf
+    return replace(entry, under=leaf if has_leaf else None, kept=False)

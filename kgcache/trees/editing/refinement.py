@@ -102,7 +102,7 @@ class _Search:
 
     def splits_by_concept(self, classes: Classes) -> Iterator[_Proposal]:
         """A concept that collapse folded away becomes a class."""
-        draft, label = self._editor.draft, self._editor.label
+        draft, label = self._editor.draft, self._editor.draft.label
         for id, keys in classes.items():
             parts = defaultdict(list)
             for key in keys:
@@ -119,7 +119,7 @@ class _Search:
             for action in self._counts(keys):
                 part = [key for key in keys if action in self._actions[key]]
                 if 1 < len(part) <= len(keys) / 2:
-                    whole = self._editor.label(id)
+                    whole = self._editor.draft.label(id)
                     edit = Edit("split", (whole, f"{whole} to {action}"), part, self._saving(keys, part))
                     yield _Proposal(edit, {id}, partial(self._editor.gather, part, edit.classes[1], id))
 
@@ -130,7 +130,7 @@ class _Search:
             for action in self._counts(classes[id]):
                 alike[self._editor.class_of(id, layer=2), action].append(id)
         for a, b in (pair for ids in alike.values() for pair in combinations(ids, 2)):
-            both, labels = classes[a] + classes[b], (self._editor.label(a), self._editor.label(b))
+            both, labels = classes[a] + classes[b], (self._editor.draft.label(a), self._editor.draft.label(b))
             edit = Edit("merge", labels, both, -self._saving(both, classes[a]))
             yield _Proposal(edit, {a, b}, partial(self._editor.merge, a, b))
 

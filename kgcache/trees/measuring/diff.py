@@ -7,7 +7,7 @@ from math import comb
 from msgspec import Struct
 from msgspec.structs import replace
 
-from kgcache.trees.tree import Entry, Tree
+from kgcache.trees.tree import ROOT, Entry, Tree
 
 Ids = tuple[str, ...]
 Overlaps = Counter[tuple[Ids, Ids]]
@@ -120,6 +120,9 @@ def match_layers(a: Tree, b: Tree, shared: Sequence[tuple[Entry, Entry]]) -> lis
     matches = []
     for layer in range(1, min(a.depth, b.depth) if shared else 0):
         others = sorted(range(1, max(a.depth, b.depth)), key=lambda other: abs(other - layer))
+        if _cut(a) == _cut(b):
+            # A correction can shift a layer's classes into the next one, which would then seem the most alike.
+            others = [layer]
         candidates = [(layer, other) if a.depth <= b.depth else (other, layer) for other in others]
         before, after = max(candidates, key=lambda layers: match(*layers)[0])
         agreement, classes, overlaps = match(before, after)
@@ -127,6 +130,11 @@ def match_layers(a: Tree, b: Tree, shared: Sequence[tuple[Entry, Entry]]) -> lis
         regrouped = [new.name for old, new in shared if classes[old.leaf, new.leaf] not in paired]
         matches.append(LayerMatch(before, after, agreement, regrouped))
     return matches
+
+
+def _cut(tree: Tree) -> tuple[object, ...]:
+    """How a tree's layers were chosen. A correction leaves this as it is."""
+    return tree.depth, tree.options.collapse, tree.options.depth, tree.layers[-1][ROOT].ids
 
 
 def _agreement(overlaps: Overlaps) -> float:

@@ -6,19 +6,16 @@ Names and ids come in the query, where no character means anything to a browser 
 from typing import Annotated
 
 from fastapi import Path, Query, Request, Response
-from pydantic import BaseModel, ConfigDict, Field
 
 from kgcache import limits
-from kgcache.trees.browse import classes, concepts, effects, layers, objects, search
+from kgcache.trees.browse import classes, concepts, layers, objects, search
 from kgcache.trees.browse.page import PAGE_SIZE, Page
-from kgcache.trees.spec import Name, TreeSpec
+from kgcache.trees.editing import effects
+from kgcache.trees.spec import ID_CHARS, Corrections, TreeSpec
 from kgcache.trees.tree import ROOT
 from kgservice.routes.paging import Limit, Offset
 from kgservice.routing import WRITE, new_router, reply
 from kgservice.state import TheTree, TreeRef, service_of
-
-# A ConceptNet set's id joins five names.
-_ID_CHARS = 6 * limits.NAME_CHARS
 
 Layer = Annotated[int, Path(ge=1, le=limits.LAYERS, description="1 for φ₁.", examples=[1])]
 Index = Annotated[int, Path(ge=0, description="The class's place in the layer's vocabulary.", examples=[0])]
@@ -108,7 +105,7 @@ def review_objects(
 def list_nodes(
     tree: TheTree,
     parent: Annotated[
-        str | None, Query(max_length=_ID_CHARS, description="Only those right below this id.")
+        str | None, Query(max_length=ID_CHARS, description="Only those right below this id.")
     ] = None,
     offset: Offset = 0,
     limit: Limit = PAGE_SIZE,
@@ -119,7 +116,7 @@ def list_nodes(
 
 @router.get("/trees/{tree}/node", summary="Describe a concept")
 def get_node(
-    tree: TheTree, id: Annotated[str, Query(max_length=_ID_CHARS, examples=["wn:apple.n.01"])]
+    tree: TheTree, id: Annotated[str, Query(max_length=ID_CHARS, examples=["wn:apple.n.01"])]
 ) -> concepts.NodeDetail:
     """Its gloss, all its parents, and its path to the root before collapse."""
     return concepts.describe_node(tree, id)
@@ -129,7 +126,7 @@ def get_node(
 def search_tree(
     tree: TheTree,
     q: Annotated[
-        str, Query(max_length=_ID_CHARS, description="A name, part of one or an id.", examples=["sock"])
+        str, Query(max_length=ID_CHARS, description="A name, part of one or an id.", examples=["sock"])
     ],
     kind: Annotated[search.Kind | None, Query(description="Only objects, or only classes.")] = None,
     unlisted: Annotated[
@@ -140,20 +137,6 @@ def search_tree(
 ) -> Page[search.Hit]:
     """Best first. Case, accents, hyphens and number are ignored, and near spellings stand in when nothing matches."""
     return search.search(tree, q, kind, offset, limit, unlisted)
-
-
-class Corrections(BaseModel):
-    """The fields of `POST /trees` that correct a base tree."""
-
-    model_config = ConfigDict(
-        extra="forbid", json_schema_extra={"examples": [{"parents": {"tomato": "fruit"}}]}
-    )
-
-    objects: list[Name] = Field([], max_length=limits.OBJECTS)
-    senses: dict[Name, Name] = Field({}, max_length=limits.OBJECTS)
-    parents: dict[Name, Name] = Field({}, max_length=limits.OBJECTS)
-    keep: list[Name] = Field([], max_length=limits.OBJECTS)
-    release: list[Name] = Field([], max_length=limits.OBJECTS)
 
 
 @router.post(

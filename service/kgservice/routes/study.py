@@ -26,6 +26,7 @@ class Samples(BaseModel):
     samples: list[tuple[Text, Name]] = Field(
         min_length=1,
         max_length=limits.MENTIONS,
+        fail_fast=True,
         description="[object or state, label] pairs. A label is a best action or a goal location.",
         examples=[[["apple", "fridge"], ["pear", "fridge"], ["shirt", "wardrobe"], ["coat", "wardrobe"]]],
     )
