@@ -19,7 +19,7 @@ def runnable(page):
     return [e for e in manual.examples(page) if e.language in ("sh", "python") and not e.excuse]
 
 
-@pytest.mark.parametrize("page", filter(runnable, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", list(filter(runnable, PAGES)), ids=lambda page: page.name)
 def test_its_examples_run(page, tmp_path, request):
     variables = {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
     if any("$DATA" in example.code for example in runnable(page)):
