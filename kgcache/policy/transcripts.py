@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Struct
 
 from kgcache.errors import InvalidInput
-from kgcache.policy.logfile import Logged, line_error, read_episodes
+from kgcache.policy.logs.reading import Logged, line_error, read_episodes
 from kgcache.policy.step import Step
 from kgcache.store.atomic import atomic_write
 from kgclient.outcomes import is_won

@@ -47,9 +47,10 @@ class Counter(gymnasium.Env):
 
 def played(game, commands="aaa"):
     left = list(commands)
-    decide = lambda step: Decision(
-        policy="", command=left.pop(0), index=0, probabilities=[], value=0, memory=""
-    )
+
+    def decide(step):
+        return Decision(policy="", command=left.pop(0), index=0, probabilities=[], value=0, memory="")
+
     return play(decide, game, seed=0)
 
 

@@ -6,8 +6,8 @@ import msgspec
 import pytest
 
 from kgcache.errors import InvalidInput
+from kgcache.policy.logs.demonstrations import agreement, chance, hold_out, log_files, read_logs
 from kgcache.policy.step import Decision
-from kgcache.policy.training.logs import agreement, chance, hold_out, log_files, read_logs
 from kgcache.policy.transcripts import Move, Transcript, read_transcripts, write_transcripts
 
 COMMANDS = ("look", "take pear", "eat pear")

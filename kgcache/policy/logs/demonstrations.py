@@ -11,7 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from kgcache.errors import InvalidInput
-from kgcache.policy.logfile import SUFFIXES, is_log
+from kgcache.policy.logs.reading import SUFFIXES, is_log
 from kgcache.policy.step import Decision, Step
 from kgcache.policy.transcripts import Move, Transcript, read_transcripts
 from kgcache.progress import Progress, silent

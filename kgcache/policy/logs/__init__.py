@@ -1,0 +1,1 @@
+"""Logs of play: reading them, and choosing what to imitate. Nothing here needs torch."""
