@@ -1,7 +1,8 @@
 """kgcache in-process: the store, and the same answers as the service gives."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,17 +13,18 @@ from kgcache.progress import Progress, silent
 from kgcache.settings import Settings
 from kgcache.store.folder import open_store
 from kgcache.store.loaded import Loaded
-from kgcache.store.trees import DEFAULT, TreeSummary
+from kgcache.store.trees import DEFAULT, BuiltTree, TreeSummary
 from kgcache.text.abstractor import Abstractor
 from kgcache.text.results import CachingAbstractor, result_cache
 from kgcache.text.wording import reword
-from kgcache.trees.spec import TreeSpec
+from kgcache.trees.spec import Corrections, TreeSpec
 from kgcache.trees.stored import StoredTrees
 from kgcache.trees.tree import Tree
 from kgcache.validation import validated
 
 if TYPE_CHECKING:
     from kgcache.policy.agent import Agent
+    from kgcache.trees.editing.effects import Effects
 
 # Roughly what a loaded tree holds in memory: its abstractor's tables, and each object, node and anchor.
 _TREE_BYTES, _ROW_BYTES = 2_000_000, 300
@@ -111,14 +113,56 @@ class KGCache:
 
     def build(
         self, name: str, *, replace: bool = False, progress: Progress = silent, **spec: Any
-    ) -> TreeSummary:
+    ) -> BuiltTree:
         """Build and store a tree. `spec` holds the fields of `POST /trees`, such as `objects` or `base`."""
-        asked = validated(TreeSpec, spec)
+        return self.store(name, validated(TreeSpec, spec), replace, progress)
 
-        def make(base: str | None) -> Tree:
-            return self.mine(asked.model_copy(update={"base": base}), progress, None if replace else name)
+    def store(
+        self,
+        name: str,
+        spec: TreeSpec,
+        replace: bool = False,
+        progress: Progress = silent,
+        base: str | None = None,
+        on_stored: Callable[[BuiltTree], None] = lambda _: None,
+    ) -> BuiltTree:
+        """As `build`, for a spec that may have waited in a queue.
 
-        return self.trees.derive(name, asked.base, make, replace=replace)
+        `base` is the digest that the spec's base had when the build was asked for. `on_stored` is called within the
+        transaction that stores the tree.
+        """
+        notes: list[str] = []
+
+        def make(current: str | None) -> Tree:
+            # An edit of a name must start from what the name holds by now, or it would undo the edits before it.
+            asked = spec.model_copy(update={"base": current if spec.base == name else base or current})
+            tree = self.mine(asked, progress, None if replace else name)
+            # New cuts make other layers than the base's, so there is nothing shown to compare with.
+            is_corrected = (
+                asked.base and (asked.senses or asked.all_moves()) and not (asked.depth or asked.collapse)
+            )
+            notes[:] = (note.text for note in self._effects(asked, tree).notes) if is_corrected else ()
+            return tree
+
+        def with_notes(summary: TreeSummary) -> BuiltTree:
+            return BuiltTree(**summary, notes=notes) if notes else BuiltTree(**summary)
+
+        summary = self.trees.derive(
+            name, spec.base, make, replace=replace, on_stored=lambda stored: on_stored(with_notes(stored))
+        )
+        return with_notes(summary)
+
+    def preview(self, tree: str, **corrections: Any) -> dict[str, Any]:
+        """What corrections would do to a tree, as `POST /trees/{tree}/preview` says it. Nothing is stored."""
+        spec = TreeSpec(base=self.trees.digest(tree), **dict(validated(Corrections, corrections)))
+        return self._effects(spec, self.mine(spec)).model_dump(mode="json")
+
+    def _effects(self, spec: TreeSpec, corrected: Tree) -> "Effects":
+        from kgcache.text.objects import object_named
+        from kgcache.trees.editing.effects import preview
+
+        base = self.abstractor(spec.base or DEFAULT)
+        return preview(base.tree, spec, corrected, partial(object_named, base))
 
     def mine(self, spec: TreeSpec, progress: Progress = silent, name: str | None = None) -> Tree:
         """Build a tree without storing it. If `name` is another tree's, that is refused before the work."""

@@ -9,7 +9,7 @@ from kgcache import limits
 from kgcache.errors import Busy, Conflict, KGCacheError, NotFound
 from kgcache.store.database import Database
 from kgcache.store.named import now
-from kgcache.store.trees import TreeSummary
+from kgcache.store.trees import BuiltTree
 
 State = Literal["queued", "running", "done", "failed", "cancelled"]
 ACTIVE = ("queued", "running")
@@ -40,7 +40,7 @@ class Job(TypedDict):
     stage: str | None
     done: int | None
     total: int | None
-    result: TreeSummary | None
+    result: BuiltTree | None
     error: Failure | None
 
 
@@ -82,7 +82,7 @@ class JobStore:
     def fail(self, id: str, error: Failure) -> None:
         self.update(id, state="failed", error=json.dumps(error))
 
-    def finish(self, id: str, result: TreeSummary) -> None:
+    def finish(self, id: str, result: BuiltTree) -> None:
         """Call this in the transaction that stores the tree. If the job was cancelled, it raises to undo that."""
         if not self.update(id, state="done", result=json.dumps(result)):
             raise Conflict("The build was cancelled.")

@@ -97,15 +97,17 @@ class NamedStore(Generic[Summary]):
     def _summaries(self, clause: str, *parameters: object, ref: str | None = None) -> list[Summary]:
         rows = self._database.rows(
             "SELECT id, created, CAST(summary AS BLOB), "
-            f"(SELECT json_group_array(name) FROM {self._names} WHERE id = item.id) FROM {self._table} item {clause}",
+            f"(SELECT json_group_array(json_array(rowid, name)) FROM {self._names} WHERE id = item.id) "
+            f"FROM {self._table} item {clause}",
             *parameters,
         )
         summaries = []
         for id, created, stored, aliases in rows:
             try:
-                names = sorted(json.loads(aliases))
+                # The oldest name stands for the rest, so that a copy does not rename the original.
+                names = [name for _, name in sorted(json.loads(aliases))]
                 name = ref if ref in names else next(iter(names), None)
-                head = {"id": id, "name": name, "names": names, "created": created}
+                head = {"id": id, "name": name, "names": sorted(names), "created": created}
                 summaries.append(msgspec.convert(self._fields(id, name, stored) | head, self._shape))
             except (ValueError, TypeError, msgspec.ValidationError) as error:
                 raise self._database.damaged(f"the summary of the {self._kind} {id}") from error

@@ -61,6 +61,11 @@ class TreeSummary(TypedDict):
     """The policies that use it, by name, or by id if they have none."""
 
 
+class BuiltTree(TreeSummary, total=False):
+    notes: list[str]
+    """What the corrections did besides what they asked for, such as dissolving a class."""
+
+
 class TreeStore(NamedStore[TreeSummary]):
     def __init__(self, database: Database) -> None:
         super().__init__(database, "tree", "trees", TreeSummary)

@@ -127,7 +127,8 @@ def _may_build(spec: TreeSpec, tree: Tree) -> bool:
     if any(node.level if spec.sets else node.members for node in tree.nodes.values()):
         return False  # one has ConceptNet's sets and the other its clusters
     own = {name for edge in spec.edges for name in edge}
-    possible = asked | set(map(normalize, (*own, *spec.parents, *spec.parents.values())))
+    moved = {name for move in spec.all_moves() for name in (move.name, move.to or "")}
+    possible = asked | set(map(normalize, own | moved))
     sources = [spec.source] if isinstance(spec.source, str) else spec.source or ["wordnet"]
     return (bool(spec.texts) or listed <= possible) and (
         set(map(user_id, own)) <= tree.nodes.keys() if own else set(sources) == set(options.sources)

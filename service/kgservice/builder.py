@@ -17,7 +17,6 @@ from kgcache.errors import KGCacheError
 from kgcache.progress import Progress
 from kgcache.store.jobs import JobStore, failure
 from kgcache.trees.spec import TreeSpec
-from kgcache.trees.tree import Tree
 
 _REPORT_SECONDS = 0.25
 
@@ -42,15 +41,8 @@ def build(home: Path, order: Order, errors: Connection) -> None:
         cache = KGCache(home, verify=False)
         jobs = JobStore(cache.database)
         spec = TreeSpec.model_validate_json(order.spec.read_bytes())
-
-        def make(current: str | None) -> Tree:
-            # An edit of a name must start from what the name holds by now, or it would undo the edits before it.
-            base = current if spec.base == order.name else order.base
-            progress, name = _reporter(jobs, order.job), None if order.replace else order.name
-            return cache.mine(spec.model_copy(update={"base": base}), progress, name)
-
-        finish = partial(jobs.finish, order.job)
-        cache.trees.derive(order.name, spec.base, make, replace=order.replace, on_stored=finish)
+        progress, finish = _reporter(jobs, order.job), partial(jobs.finish, order.job)
+        cache.store(order.name, spec, order.replace, progress, order.base, on_stored=finish)
     except KGCacheError as error:
         errors.send_bytes(json.encode(failure(error)))
 

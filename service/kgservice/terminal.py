@@ -5,23 +5,12 @@ think of that: the standard streams themselves escape whatever is written to the
 """
 
 import logging
-import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from typing import Any, TextIO, cast
 
-# Every control character but tabs and line ends, and the marks that reorder the text around them.
-_CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]|\r(?!\n)")
-
-
-def escape(text: str) -> str:
-    r"""Spell out control characters as JSON does, so that printed JSON keeps its meaning.
-
-    >>> print(escape("red\x1b[2J"))
-    red\u001b[2J
-    """
-    return _CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+from kgcache.names import escape
 
 
 class _EscapingStream:

@@ -7,6 +7,7 @@ import pytest
 import requests
 
 import kgservice
+from kgclient import Client
 
 STATIC = Path(kgservice.__file__).parent / "static"
 ODD_NAMES = ["..", "a/b", "50% off?", "x#y&z=1", "line\nbreak", "猫", "back\\slash"]
@@ -108,3 +109,26 @@ def test_no_static_file_names_another_host():
     assert {url for text in texts for url in re.findall(r"https?://[^\"'\s]+", text)} == {
         "http://www.w3.org/2000/svg"
     }
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [("a dove egg, an apple", "dove egg"), ("go to sinkbasin 1", "sinkbasin"), ("Two Geese", "goose")],
+)
+def test_a_mention_is_described_in_its_sense_under_a_name_that_corrects_it_alone(
+    get, server, build, text, name
+):
+    build(
+        "routes-eggs",
+        objects=["egg", "apple", "owl", "nest", "pebble", "shirt"],
+        senses={"egg": "wn:egg.n.02"},
+    )
+    for tree in "routes-eggs", "default":
+        mention = Client(server.url).abstract(text, tree)["mentions"][0]
+        around = {"before": text[: mention["start"]], "after": text[mention["end"] :]}
+        asked = {"name": mention["text"], "concept": mention["concept"], **around}
+        found = get(
+            f"/trees/{tree}/object", **({"name": mention["listed"]} if "listed" in mention else asked)
+        ).json()
+        assert found["name"] == mention.get("listed", name) and found["concept"] == mention["concept"]
+        assert [cls["ids"] for cls in found["classes"]] == mention["classes"]

@@ -47,6 +47,19 @@ def test_its_trees_can_be_extended(release, name):
     assert classes(kg.tree("more"), then) == then
 
 
+@pytest.mark.parametrize("name", ["kitchen", "edited", "own", "conceptnet"])
+def test_its_trees_can_be_corrected(release, name):
+    kg, then = KGCache(release.home), release.facts["trees"][name]["classes"]
+    tree = kg.tree(name)
+    leaf = max(tree.occupied)
+    shown = {entry.name for entry in tree.objects if entry.leaf == leaf and not entry.kept}
+    kg.build(
+        "moved", base=name, moves=[{"name": tree.layers[0][leaf].label, "layer": 1, "to": "user:elsewhere"}]
+    )
+    now = classes(kg.tree("moved"), then)
+    assert {each for each in then if now[each] != then[each]} == shown & then.keys()
+
+
 def test_its_imports_can_be_mined(release):
     summary = KGCache(release.home).build("again", objects=["apple", "pear", "fork"], source="conceptnet")
     assert summary["coverage"]["placed"] == 3

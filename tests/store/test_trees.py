@@ -56,7 +56,7 @@ def test_a_name_that_would_mislead_is_refused(cache, name):
 
 
 def test_a_mistyped_option_lists_the_real_ones(cache):
-    with pytest.raises(InvalidInput, match=r"Unknown field 'object'.* objects, texts"):
+    with pytest.raises(InvalidInput, match=r"Unknown field 'object'.* objects, .*texts"):
         cache.build("typo", object=["apple"])
 
 
@@ -88,7 +88,7 @@ def test_a_later_correction_wins_however_its_name_is_spelt(cache):
     cache.build("first", objects=["apple", "shirt", "saw"], parents={"apple": "user:snack"})
     cache.build("second", base="first", parents={"Apple": "user:gift"})
     cache.build("third", base="second", collapse="none")
-    assert cache.tree("third").options.parents == {"Apple": "user:gift"}
+    assert cache.tree("third").options.parents == {"apple": "user:gift"}
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 import networkx as nx
+from msgspec.structs import replace
 
 from kgcache.lexicon import ENGLISH
 from kgcache.lexicon.links import Evidence, Link
@@ -103,3 +104,19 @@ class Given:
             if id in graph
         }
         return Mined(links, graph)
+
+
+CONTROLS = "\x1b\x00\x07\x7f\x9b\u202e"
+
+
+def with_controls():
+    """A tree as an ontology or an import could leave it, with control characters in a label, an id and a name."""
+    odd = f"red{CONTROLS}[2J"
+    source = Given("dbr", [("apple", odd), ("pear", odd), (odd, "top"), ("hat", "wear"), ("wear", "top")])
+    tree = build(
+        objects=["apple", "pear", "hat"], source="dbpedia", sources={"dbpedia": source}, collapse="none"
+    )
+    objects = tuple(
+        replace(each, name=f"pear{CONTROLS}") if each.name == "pear" else each for each in tree.objects
+    )
+    return replace(tree, objects=objects, licences=(f"licence{CONTROLS}",))

@@ -85,6 +85,10 @@ class Client:
             raise ServiceError(**(answer["error"] or {"detail": "The build was cancelled.", "status": 409}))
         return cast(TreeSummary, answer.get("result", answer))
 
+    def preview(self, tree: str, **corrections: Any) -> dict[str, Any]:
+        """What corrections such as `moves` would do to a tree. Nothing is stored."""
+        return cast(dict[str, Any], self._http.call("POST", _path("trees", tree, "preview"), corrections))
+
     def trees(self) -> list[TreeSummary]:
         return list(self._listing("trees"))
 

@@ -82,6 +82,8 @@ class TreeSummary(Stored):
     folded: list[int]
     licences: list[str]
     policies: list[str]
+    notes: NotRequired[list[str]]
+    """In the reply to a build: what its corrections did besides what they asked for."""
 
 
 class PolicySummary(Stored):

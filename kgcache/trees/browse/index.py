@@ -49,6 +49,11 @@ class TreeIndex:
         return dict(members)
 
     @cached_property
+    def moved(self) -> dict[str, str]:
+        """The target of each object and class that a correction has moved, by normalized name or id."""
+        return {normalize(name): target for name, target in self.tree.options.parents.items()}
+
+    @cached_property
     def sizes(self) -> Counter[Place]:
         """Class → the number of objects under it."""
         sizes = Counter({(1, index): len(entries) for index, entries in self.members.items()})

@@ -39,6 +39,7 @@ class ObjectDetail(ListedObject):
     under: Concept | None = Field(
         description="What it was moved under, if it does not hang from its concept."
     )
+    moved: bool = Field(description="A correction moved it, so it can go back to the place of its own sense.")
     classes: list[LayerClass] = Field(description="Its class at each layer, φ₁ first.")
     senses: list[Sense] = Field(description="Its sense, then the runners-up, then the name's other senses.")
 
@@ -98,6 +99,7 @@ def _detail(index: TreeIndex, entry: Entry) -> ObjectDetail:
         listed=normalize(entry.name) in index.tree.listed,
         reason=entry.evidence.reason,
         under=concept_view(index, entry.under) if entry.under else None,
+        moved=bool(entry.under) and normalize(entry.name) in index.moved,
         classes=[] if entry.kept else [class_view(index, step) for step in index.path(1, entry.leaf)],
         senses=_senses(index, entry),
     )
@@ -119,8 +121,10 @@ def list_objects(
     return page(entries, _summary, offset, limit)
 
 
-def describe_object(tree: Tree, name: str) -> ObjectDetail:
-    """A listed object, or an unlisted one as it would be placed on the fly."""
+def describe_object(tree: Tree, name: str | Entry) -> ObjectDetail:
+    """A listed object, or an unlisted one as it would be placed on the fly. The caller may have placed it already."""
+    if isinstance(name, Entry):
+        return _detail(index_of(tree), name)
     entry = tree.listed.get(normalize(name)) or place(index_of(tree).wordnet, tree, name)
     if entry is None:
         raise NotFound(f"There is no object {name[:200]!r}. Search the tree for the nearest names.")

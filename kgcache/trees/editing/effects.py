@@ -33,9 +33,10 @@ class Effect(Caused):
 
 
 class Note(Caused):
-    kind: Literal["dissolved", "excepted", "replaced", "folded"] = Field(
+    kind: Literal["dissolved", "excepted", "replaced", "folded", "namesake"] = Field(
         description="dissolved: a class is gone. excepted: some of a moved class's objects have other corrections. "
-        "replaced: a correction that the tree had no longer holds. folded: the target is no class."
+        "replaced: a correction that the tree had no longer holds. folded: the target is no class. "
+        "namesake: a name that is both an object and a class was taken as the object."
     )
     text: str
 
@@ -98,6 +99,7 @@ def preview(
         *(_excepted(cause, names) for cause, names in excepted.items()),
         *_replaced(old, corrected, spec, causes.named),
         *(_folded(causes.of_subject(name), label) for name, label in folded),
+        *_namesakes(old, spec),
     ]
     return Effects(effects=effects, notes=notes, folded=folded)
 
@@ -189,18 +191,26 @@ def _excepted(cause: _Cause, names: list[str]) -> Note:
 def _replaced(old: TreeIndex, corrected: Tree, spec: Corrections, named: Mapping[str, str]) -> Iterator[Note]:
     """Tell of saved corrections that end as a side effect of new ones."""
     released = set(map(normalize, spec.release))
-    moved = {normalize(name): target for name, target in old.tree.options.parents.items()}
     for key, name in named.items():
         before, after = old.tree.listed.get(key), corrected.listed[key]
         if before and before.kept and not after.kept and key not in released:
             text = f"{after.name!r} is no longer kept as it is."
-        elif before and key in moved and before.concept != after.concept and not after.under:
-            text = (
-                f"{after.name!r} follows its new sense, which ends its move under {old.label(moved[key])!r}."
-            )
+        elif before and key in old.moved and before.concept != after.concept and not after.under:
+            text = f"{after.name!r} follows its new sense, which ends its move under {old.label(old.moved[key])!r}."
         else:
             continue
         yield Note(cause=name, layer=0, kind="replaced", text=text)
+
+
+def _namesakes(old: ShownClasses, spec: Corrections) -> Iterator[Note]:
+    for move in spec.all_moves():
+        if (
+            move.layer is None
+            and normalize(move.name) in old.tree.listed
+            and (found := old.highest(move.name))
+        ):
+            text = f"Only the object {move.name!r} moves. To move the class of that name, give its layer, {found[0]}."
+            yield Note(cause=move.name, layer=0, kind="namesake", text=text)
 
 
 def _folded(cause: _Cause, label: str) -> Note:

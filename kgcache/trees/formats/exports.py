@@ -1,4 +1,8 @@
-"""A tree for other tools: JSON, CSV, GraphML, DOT and SKOS."""
+"""A tree for other tools: JSON, CSV, GraphML, DOT and SKOS.
+
+A label or a name may hold control characters, which a terminal would obey and XML forbids.
+Every format spells them out.
+"""
 
 import io
 import re
@@ -9,7 +13,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from kgcache.files.hierarchies import marked
 from kgcache.files.tables import write_csv
-from kgcache.names import normalize
+from kgcache.names import escape, normalize
 from kgcache.trees.formats import document
 from kgcache.trees.tree import Tree
 
@@ -17,8 +21,6 @@ if TYPE_CHECKING:
     import networkx as nx
 
 FormatName = Literal["json", "csv", "table", "graphml", "dot", "skos"]
-
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def class_graph(tree: Tree) -> "nx.DiGraph[str]":
@@ -30,24 +32,30 @@ def class_graph(tree: Tree) -> "nx.DiGraph[str]":
     for number in range(tree.depth, 0, -1):
         keys = []
         for cls in tree.layers[number - 1]:
-            key, parent = "|".join(cls.ids), above[cls.parent] if above else None
+            key, parent = escape("|".join(cls.ids)), above[cls.parent] if above else None
             if key != parent and key in graph:  # the same set, reached at another layer
                 key = f"{key}@{number}"
             top = graph.nodes[key]["top"] if key in graph else number
-            graph.add_node(key, label=cls.label, layer=number, top=top)
+            graph.add_node(key, label=escape(cls.label), layer=number, top=top)
             if parent not in (None, key):
                 graph.add_edge(key, parent)
             keys.append(key)
         above = keys
     for entry in tree.objects:
-        graph.add_node(f"object:{entry.name}", label=entry.name, layer=0, concept=entry.concept or "")
-        graph.add_edge(f"object:{entry.name}", above[entry.leaf])
+        name = escape(entry.name)
+        graph.add_node(f"object:{name}", label=name, layer=0, concept=escape(entry.concept or ""))
+        graph.add_edge(f"object:{name}", above[entry.leaf])
     return graph
 
 
 def _tops(graph: "nx.DiGraph[str]") -> dict[str, int]:
     """The highest layer of each class."""
     return {key: node["top"] for key, node in graph.nodes.items() if "top" in node}
+
+
+def _json(tree: Tree) -> bytes:
+    """The escapes are JSON's own, so the file imports as the very same tree."""
+    return escape(document.dumps(tree).decode()).encode()
 
 
 def _edges_csv(tree: Tree) -> bytes:
@@ -80,7 +88,7 @@ def _table_csv(tree: Tree) -> bytes:
         ]
         for entry in tree.objects
     )
-    return write_csv([header, *rows])
+    return write_csv([header, *(map(escape, row) for row in rows)])
 
 
 def _graphml(tree: Tree) -> bytes:
@@ -88,7 +96,7 @@ def _graphml(tree: Tree) -> bytes:
 
     out = io.BytesIO()
     nx.write_graphml_xml(class_graph(tree), out)
-    return _NOT_XML.sub("\ufffd", out.getvalue().decode()).encode()
+    return out.getvalue()
 
 
 def _dot(tree: Tree) -> bytes:
@@ -125,7 +133,7 @@ class Format(NamedTuple):
 
 
 FORMATS: dict[FormatName, Format] = {
-    "json": Format(document.dumps, "application/json", ".json"),
+    "json": Format(_json, "application/json", ".json"),
     "csv": Format(_edges_csv, "text/csv", ".csv"),
     "table": Format(_table_csv, "text/csv", "-table.csv"),
     "graphml": Format(_graphml, "application/graphml+xml", ".graphml"),

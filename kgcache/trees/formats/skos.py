@@ -6,6 +6,7 @@ from urllib.parse import quote
 
 from pyoxigraph import Literal, NamedNode, RdfFormat, Triple, serialize
 
+from kgcache.names import escape
 from kgcache.sources.ontology.rdf import DCT, RDF, SKOS
 from kgcache.trees.tree import Tree
 
@@ -28,7 +29,7 @@ def _triples(tree: Tree, graph: "nx.DiGraph[str]", scheme: NamedNode) -> Iterato
     for root in (key for key, parents in graph.out_degree if not parents):
         yield Triple(scheme, _skos("hasTopConcept"), iris[root])
     for licence in tree.licences:
-        yield Triple(scheme, NamedNode(DCT + "rights"), Literal(licence))
+        yield Triple(scheme, NamedNode(DCT + "rights"), Literal(escape(licence)))
     for key, node in graph.nodes(data=True):
         yield Triple(iris[key], _A, _skos("Concept"))
         yield Triple(iris[key], _skos("inScheme"), scheme)

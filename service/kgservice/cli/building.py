@@ -1,6 +1,7 @@
 """`kgcache trees build`, `edit` and `import`."""
 
 import re
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -25,6 +26,15 @@ Depth = Annotated[int | None, typer.Option(help="The most layers to keep. [defau
 Collapse = Annotated[str | None, typer.Option(help="auto, none, or the depths to fold, such as 2,3,9-15.")]
 Sense = Annotated[list[str] | None, typer.Option(metavar="NAME=CONCEPT", help="Such as bat=wn:bat.n.05.")]
 Parent = Annotated[list[str] | None, typer.Option(metavar="NAME=CLASS", help="Move a name or class.")]
+Moves = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="NAME@LAYER=CLASS", help="Move a class as that layer shows it; layer 0 is an object."
+    ),
+]
+MoveBack = Annotated[
+    list[str] | None, typer.Option(help="A moved object to put back at its own sense's place.")
+]
 Keep = Annotated[list[str] | None, typer.Option(help="A name to leave as it is at every layer.")]
 Release = Annotated[list[str] | None, typer.Option(help="A kept name to abstract again.")]
 Nouns = Annotated[str | None, typer.Option(help="Which unlisted nouns are mentions: objects or all.")]
@@ -47,6 +57,8 @@ def build(
     collapse: Collapse = None,
     sense: Sense = None,
     parent: Parent = None,
+    move: Moves = None,
+    move_back: MoveBack = None,
     keep: Keep = None,
     release: Release = None,
     nouns: Nouns = None,
@@ -67,7 +79,7 @@ def build(
         return
     parsed = [files.parsed(each) for each in found]
     sources = [each.lower() for given in source or () for each in re.split(r"\s*,\s*", given)]
-    given_ids = {name: id for each in parsed for name, id in each.get("senses", {}).items()}
+    given_ids = _given_ids(parsed)
     spec = {
         "objects": [*(names or ()), *(name for each in parsed for name in each.get("objects", ()))],
         "texts": [text for each in parsed for text in each.get("texts", ())],
@@ -76,7 +88,7 @@ def build(
         "depth": depth,
         "collapse": _depths(collapse) if collapse else None,
         "senses": (given_ids if "wordnet" in sources or not sources else {}) | files.pairs(sense, "--sense"),
-        "parents": files.pairs(parent, "--parent"),
+        "moves": _moves(parent or [], move or [], move_back or []),
         "keep": keep or [],
         "release": release or [],
         "nouns": nouns,
@@ -95,12 +107,30 @@ def edit(
     read: files.Read = None,
     sense: Sense = None,
     parent: Parent = None,
+    move: Moves = None,
+    move_back: MoveBack = None,
     keep: Keep = None,
     release: Release = None,
+    preview: Annotated[
+        bool, typer.Option("--preview", help="Show what would change; store nothing.")
+    ] = False,
     replace: Replace = False,
     as_json: Json = False,
 ) -> None:
     """Correct or extend a tree. The result is a new tree; the old one stays under its id."""
+    if preview:
+        options = files.options(read, encoding=encoding, column=column)
+        parsed = [files.parsed(files.read("objects", file, options)) for file in objects or ()]
+        effects = open_cache(tree).preview(
+            tree,
+            objects=[*(add or ()), *(name for each in parsed for name in each.get("objects", ()))],
+            senses=_given_ids(parsed) | files.pairs(sense, "--sense"),
+            moves=_moves(parent or [], move or [], move_back or []),
+            keep=keep or [],
+            release=release or [],
+        )
+        _show_effects(effects, as_json)
+        return
     if name is None and not replace and tree == "default":
         raise InvalidInput("Name the corrected tree with --name, or change `default` itself with --replace.")
     if name is None and not (trees := open_cache(tree).trees).has_name(tree):
@@ -116,6 +146,8 @@ def edit(
         base=tree,
         sense=sense,
         parent=parent,
+        move=move,
+        move_back=move_back,
         keep=keep,
         release=release,
         replace=replace or name is None,
@@ -159,12 +191,42 @@ def import_tree(
         _build(name, spec, replace, as_json)
 
 
+def _given_ids(parsed: Sequence[Mapping[str, Any]]) -> dict[str, str]:
+    """The senses of the objects that files gave WordNet ids for."""
+    return {name: id for each in parsed for name, id in each.get("senses", {}).items()}
+
+
+def _show_effects(found: dict[str, Any], as_json: bool) -> None:
+    columns = "objects", "before", "after", "names"
+    show(found if as_json else [{key: each[key] for key in columns} for each in found["effects"]], as_json)
+    if not as_json:
+        for text in (
+            [note["text"] for note in found["notes"]] if found["effects"] else ["Nothing would change."]
+        ):
+            typer.echo(text)
+
+
 def _build(name: str, spec: dict[str, Any], replace: bool, as_json: bool) -> None:
     with progress_bar() as progress:
         summary = open_cache(*filter(None, [spec.get("base")])).build(
             name, replace=replace, progress=progress, **spec
         )
     show(summary, as_json)
+
+
+def _moves(parents: list[str], moves: list[str], back: list[str]) -> list[dict[str, object]]:
+    """The `moves` of a spec. Each flag gives one, so that two moves of one name are both seen.
+
+    >>> _moves([], ["food@1=user:snack"], [])
+    [{'name': 'food', 'layer': 1, 'to': 'user:snack'}]
+    """
+    found: list[dict[str, object]] = [{"name": name, "layer": 0, "to": None} for name in back]
+    for flag, values in ("--parent", parents), ("--move", moves):
+        for value in values:
+            ((name, target),) = files.pairs([value], flag).items()
+            at = re.fullmatch(r"(.+)@(\d+)\s*", name) if flag == "--move" else None
+            found.append({"name": at[1] if at else name, "layer": int(at[2]) if at else None, "to": target})
+    return found
 
 
 def _depths(collapse: str) -> str | list[int]:

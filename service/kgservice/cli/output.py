@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 import typer
 
 from kgcache.errors import InvalidInput, NotFound
+from kgcache.names import escape
 from kgcache.progress import Progress
-from kgservice.terminal import escape, unescaped
+from kgservice.terminal import unescaped
 
 if TYPE_CHECKING:
     from kgcache.cache import KGCache

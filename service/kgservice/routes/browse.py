@@ -3,19 +3,21 @@
 Names and ids come in the query, where no character means anything to a browser or a proxy.
 """
 
+from functools import partial
 from typing import Annotated
 
 from fastapi import Path, Query, Request, Response
 
 from kgcache import limits
+from kgcache.text.objects import object_mentioned, object_named
 from kgcache.trees.browse import classes, concepts, layers, objects, search
 from kgcache.trees.browse.page import PAGE_SIZE, Page
 from kgcache.trees.editing import effects
-from kgcache.trees.spec import ID_CHARS, Corrections, TreeSpec
+from kgcache.trees.spec import ID_CHARS, Corrections
 from kgcache.trees.tree import ROOT
 from kgservice.routes.paging import Limit, Offset
 from kgservice.routing import WRITE, new_router, reply
-from kgservice.state import TheTree, TreeRef, service_of
+from kgservice.state import TheService, TheTree, TreeRef, service_of
 
 Layer = Annotated[int, Path(ge=1, le=limits.LAYERS, description="1 for φ₁.", examples=[1])]
 Index = Annotated[int, Path(ge=0, description="The class's place in the layer's vocabulary.", examples=[0])]
@@ -82,10 +84,28 @@ def list_objects(
 
 @router.get("/trees/{tree}/object", summary="Describe an object")
 def get_object(
-    tree: TheTree, name: Annotated[str, Query(max_length=limits.NAME_CHARS, examples=["plate"])]
+    service: TheService,
+    tree: TreeRef,
+    name: Annotated[str, Query(max_length=limits.NAME_CHARS, examples=["plate"])],
+    concept: Annotated[
+        str | None,
+        Query(max_length=ID_CHARS, description="If `name` is the text of an unlisted mention, its sense."),
+    ] = None,
+    before: Annotated[
+        str, Query(max_length=limits.NAME_CHARS, description="The text before that mention.")
+    ] = "",
+    after: Annotated[str, Query(max_length=limits.NAME_CHARS, description="The text after it.")] = "",
 ) -> objects.ObjectDetail:
-    """Its classes, why it took its sense, and the senses that it could take. It need not be listed."""
-    return objects.describe_object(tree, name)
+    """Its classes, why it took its sense, and the senses that it could take. It need not be listed.
+
+    The reply's `name` is the one to correct it by. For the egg of "a dove egg", that is "dove egg".
+    """
+    abstractor = service.cache.abstractor(tree)
+    if concept:
+        entry = object_mentioned(abstractor, service.cache.lexicon, name, concept, before, after)
+    else:
+        entry = object_named(abstractor, name)
+    return objects.describe_object(abstractor.tree, entry or name)
 
 
 @router.get("/trees/{tree}/review", summary="List the doubtful names")
@@ -148,11 +168,4 @@ def search_tree(
 async def preview_corrections(request: Request, tree: TreeRef, body: Corrections) -> Response:
     """Which objects would change class. No tree is stored, but it may ask the sources, so it counts as a write."""
     service = service_of(request)
-
-    def work() -> bytes:
-        base = service.cache.trees.edition(tree)  # a name could be pointed elsewhere meanwhile
-        spec = TreeSpec(base=base, **dict(body))
-        found = effects.preview(service.cache.tree(base), spec, service.cache.mine(spec))
-        return found.model_dump_json().encode()
-
-    return reply(await service.run_long(work))
+    return reply(await service.run_long(partial(service.cache.preview, tree, **dict(body))))

@@ -12,7 +12,7 @@ from pydantic import ConfigDict, Field
 from kgcache import limits
 from kgcache.store.jobs import ACTIVE, Job
 from kgcache.store.named import check_name
-from kgcache.store.trees import TreeSummary
+from kgcache.store.trees import BuiltTree, TreeSummary
 from kgcache.trees.formats import document
 from kgcache.trees.spec import Name, TreeSpec
 from kgservice.bodies import read
@@ -45,7 +45,7 @@ class TreePage(TypedDict):
     "/trees",
     summary="Build a tree",
     status_code=201,
-    responses=returns(TreeSummary, 201, "Built") | returns(Job, 202, "Still building: follow `Location`"),
+    responses=returns(BuiltTree, 201, "Built") | returns(Job, 202, "Still building: follow `Location`"),
     openapi_extra=REPEATABLE_WRITE | body_limit(limits.TREE_BYTES),
 )
 async def build_tree(request: Request, body: TreeRequest) -> Response:
