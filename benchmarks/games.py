@@ -1,64 +1,61 @@
-"""Random play through the step cache against stock TextWorld, from an empty cache. Fails if any turn differs."""
+"""Random play on our simulator and interpreter against the stock engines. It fails if any turn differs."""
 
+import os
 import sys
+import tarfile
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 from random import Random
 from time import process_time
 
 from benchmarks.harness import arguments
-from kgcache.games.textworld import Game
-from kgcache.policy.game import Turn
+from kgcache.games.catalog import open_games
+from kgcache.policy.game import Playable, Turn, close
 
-TEXTS = {
-    "all text": {"observe": True, "describe": True},
-    "observation": {"observe": True, "describe": False},
-    "no text": {"observe": False, "describe": False},
-}
-WARMING_WALKS = 100
+WALKS, STEPS = 3, 50
 
 
-def walk(game: Game, seed: int) -> list[Turn]:
+def walk(game: Playable, seed: int) -> tuple[list[Turn], float]:
+    """The turns of a random walk, without their spacing, and the CPU seconds that its steps took."""
     rng, turns = Random(seed), [game.reset()]
-    while len(turns) <= 50 and not turns[-1].done:
-        turns.append(game.step(rng.choice(turns[-1].commands)))
-    return turns
-
-
-def play(games: list[Game], seeds: range) -> tuple[list[Turn], float]:
-    """The turns, less the blank lines that TextWorld adds when it describes, and the CPU µs for each."""
-    for game in games:
-        game.reset()
     started = process_time()
-    turns = [turn for game in games for seed in seeds for turn in walk(game, seed)]
-    cost = (process_time() - started) / len(turns) * 1e6
-    return [turn._replace(observation=" ".join(turn.observation.split())) for turn in turns], cost
+    while len(turns) <= STEPS and not turns[-1].done:
+        turns.append(game.step(rng.choice(turns[-1].commands)))
+    seconds = process_time() - started
+    close(game)
+    return [turn._replace(observation=" ".join(turn.observation.split())) for turn in turns], seconds
+
+
+def compare(ours: Sequence[Playable], stock: Sequence[Playable]) -> tuple[float, float]:
+    """The CPU µs of a step on the stock engine and on ours. The two take turns, walk by walk."""
+    steps, stock_seconds, our_seconds = 0, 0.0, 0.0
+    for our_game, stock_game in zip(ours, stock, strict=True):
+        for seed in range(WALKS):
+            (expected, slow), (turns, quick) = walk(stock_game, seed), walk(our_game, seed)
+            if turns != expected:
+                sys.exit(f"{our_game.name} differs from the stock engine.")
+            steps, stock_seconds, our_seconds = steps + len(turns) - 1, stock_seconds + slow, our_seconds + quick
+    return stock_seconds / steps * 1e6, our_seconds / steps * 1e6
 
 
 def main() -> None:
     parser = arguments(__doc__)
-    parser.add_argument("--games", type=int, default=4, help="how many of the paper's training games")
+    parser.add_argument("--games", type=int, default=4, help="how many games of each kind")
     args = parser.parse_args()
-    paths = sorted((args.data / "games/twc-classes/train").glob("*.json"))[: args.games]
-    timed, warming = range(3), range(3, 3 + WARMING_WALKS)
     with tempfile.TemporaryDirectory() as folder:
-        print(
-            "CPU µs a step: TextWorld, then the cache when empty, after other walks, and on walks it has seen"
-        )
-        for name, texts in TEXTS.items():
-            home = Path(folder, name)
-            expected, stock = play([Game(path, home, cache=False, **texts) for path in paths], timed)
-            games = [Game(path, home, **texts) for path in paths]
-            first, empty = play(games, timed)
-            play(games, warming)
-            _, warm = play(games, range(warming.stop, warming.stop + 10))
-            again, seen = play(games, timed)
-            if not expected == first == again:
-                sys.exit(f"{name}: the cache and TextWorld differ")
-            print(
-                f"{name:12} {stock:6.0f}",
-                *(f"{cost:6.0f} ({stock / cost:.0f}×)" for cost in (empty, warm, seen)),
-            )
+        os.environ["KGCACHE_HOME"] = folder
+        with tarfile.open(args.data / "games/alfworld/games.tar.xz") as archive:
+            archive.extractall(folder, filter="data")
+        sources = {
+            "clean-up": args.data / "games/twc-classes/train",
+            "cooking": f"textworld:cooking,games={args.games}",
+            "ALFWorld": f"alfworld:{Path(folder, 'valid_seen')},games={args.games}",
+        }
+        print("CPU µs a step: the stock engine, and ours")
+        for name, source in sources.items():
+            stock, ours = compare(*(open_games(source, stock=stock)[: args.games] for stock in (False, True)))
+            print(f"{name:10} {stock:8,.0f} {ours:6,.0f} ({stock / ours:.0f}×)")
 
 
 if __name__ == "__main__":

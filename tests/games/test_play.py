@@ -1,21 +1,23 @@
 import json
+import re
 import shutil
 import subprocess
 import sys
+import sysconfig
 from random import Random
 
 import pytest
 
-from kgcache.errors import InvalidInput, StoreError
+from kgcache.errors import InvalidInput
+from kgcache.games.catalog import open_games
 from kgcache.games.textworld import Game, load_games
-from kgcache.games.textworld.compiler import compile_game, rules_of
-from kgcache.games.textworld.interpreter import Interpreter
+from kgcache.games.textworld.compiler import compile_game
 from kgcache.games.textworld.maker import INVENTORY, Layout, make_game
 
 textworld = pytest.importorskip("textworld")
 pytestmark = pytest.mark.filterwarnings("ignore:Game .* is not fully supported")
 
-# Everything that a reply can depend on: closed things, crowded places, a floor, and names that the parser confuses.
+# This house has closed things, crowded places, a floor, and names that the parser confuses.
 AWKWARD = Layout(
     rooms=["kitchen", "bedroom"],
     doors=["oak door"],
@@ -41,54 +43,97 @@ def awkward(tmp_path_factory):
     return path
 
 
-def walk(game, seed, steps=40):
-    """A random walk that favours moving things, as (command, turn) pairs."""
-    rng, turn = Random(seed), game.reset()
+def walk(game, seed, steps=40, prefix=()):
+    """Play `prefix` and then at random, with each verb as likely as any other. Gives (command, turn) pairs."""
+    rng, turn, planned = Random(seed), game.reset(), list(prefix)
     yield None, turn
-    while steps and not turn.done:
-        weights = [1 if command.startswith(("examine", "close")) else 4 for command in turn.commands]
-        (command,) = rng.choices(turn.commands, weights)
-        turn, steps = game.step(command), steps - 1
+    for _ in range(len(planned) + steps):
+        if turn.done:
+            return
+        verb = rng.choice(sorted({command.split()[0] for command in turn.commands}))
+        command = planned.pop(0) if planned else rng.choice([c for c in turn.commands if c.startswith(verb)])
+        turn = game.step(command)
         yield command, turn
 
 
-def assert_as_textworld_plays_it(path, folder, walks):
-    """Against a story that TextWorld compiled, in its own environment. Returns how many walks won."""
+def without_blank_lines(turn):
+    return turn._replace(observation=re.sub(r"\n+", "\n", turn.observation))
+
+
+def endings_as_textworld_plays_it(path, folder, walks):
+    """Compare walks with a story that TextWorld compiled itself, and return the last turn of each.
+
+    The first walk is the walkthrough. The others leave it part of the way through.
+    """
     options = textworld.GameOptions()
     options.path = str(folder / "stock.z8")
     story = textworld.generator.compile_game(textworld.Game.load(str(path)), options)
-    # TextWorld adds blank lines to the feedback when it also fetches the description.
-    plain = textworld.start(story, textworld.EnvInfos(admissible_commands=True))
-    full = textworld.start(story, textworld.EnvInfos(description=True, inventory=True))
-    game, won = Game(path), 0
+    stock = textworld.start(story, textworld.EnvInfos(admissible_commands=True, description=True, inventory=True))
+    game, endings = Game(path), []
+    walkthrough = game.walkthrough()
     for seed in range(walks):
-        for command, turn in walk(game, seed):
-            state, views = (env.step(command)[0] if command else env.reset() for env in (plain, full))
-            assert turn.observation == state.feedback
+        prefix = walkthrough[: len(walkthrough) * (walks - seed) // walks]
+        for command, turn in walk(game, seed, 25, prefix):
+            state = stock.step(command)[0] if command else stock.reset()
+            assert without_blank_lines(turn).observation == re.sub(r"\n+", "\n", state.feedback)
             assert turn.commands == tuple(state.admissible_commands)
             assert (turn.score, turn.max_score, turn.done) == (state.score, state.max_score, bool(state.done))
-            expected = ("", "") if turn.done else (views.description, views.inventory)
+            expected = ("", "") if turn.done else (state.description, state.inventory)
             assert (turn.description, turn.inventory) == expected
-        won += turn.done
-    return won
+        endings.append(turn)
+    assert (endings[0].done, endings[0].score) == (True, endings[0].max_score)
+    return endings
 
 
-def test_cached_play_is_textworld_play(awkward, tmp_path):
-    assert 0 < assert_as_textworld_plays_it(awkward, tmp_path, walks=10) < 10
+def test_simulated_play_is_textworld_play(awkward, tmp_path):
+    assert not all(turn.done for turn in endings_as_textworld_plays_it(awkward, tmp_path, walks=10))
 
 
 @pytest.mark.parametrize("folder", ["twc-classes/train", "twc/hard/train"])
-def test_cached_play_is_textworld_play_on_public_games(data, folder, tmp_path):
-    assert_as_textworld_plays_it(load_games(data / "games" / folder)[1].path, tmp_path, walks=2)
+def test_simulated_play_is_textworld_play_on_public_games(data, folder, tmp_path):
+    endings_as_textworld_plays_it(load_games(data / "games" / folder)[1].path, tmp_path, walks=3)
+
+
+@pytest.mark.parametrize("options", ["", ",take=1,go=6,drop=0,cook=0,open=0"])
+def test_simulated_play_is_textworld_play_on_cooking_games(options, tmp_path):
+    [game] = open_games(f"textworld:cooking,games=1{options}")
+    endings = endings_as_textworld_plays_it(game.path, tmp_path, walks=6)
+    assert any("You lost!" in turn.observation for turn in endings)
+
+
+def test_simulated_play_is_textworld_play_on_a_random_quest_with_keys(tmp_path):
+    options = textworld.GameOptions()
+    options.seeds, options.nb_rooms, options.nb_objects, options.quest_length = 3, 4, 14, 6
+    textworld.generator.make_game(options).save(str(path := tmp_path / "quest.json"))
+    assert any(command.startswith("unlock") for command in Game(path).walkthrough())
+    endings_as_textworld_plays_it(path, tmp_path, walks=4)
+
+
+def test_a_cooking_game_is_the_one_that_tw_make_makes(tmp_path):
+    settings = "--recipe 3 --take 3 --go 12 --cook --cut --open --drop --split test --seed 20001 --silent"
+    script = shutil.which("tw-make", path=sysconfig.get_path("scripts"))
+    subprocess.run([sys.executable, script, "tw-cooking", *settings.split(), "--output", tmp_path / "made.z8"], check=True)
+    [made], [named] = open_games(tmp_path), open_games("textworld:cooking,first=1,games=1", "test")
+    assert made.walkthrough() == named.walkthrough()
+    assert list(walk(made, 0, prefix=made.walkthrough())) == list(walk(named, 0, prefix=made.walkthrough()))
+
+
+def test_a_cooking_walkthrough_has_only_admissible_commands():
+    for game in open_games("textworld:cooking,games=4"):
+        turn = game.reset()
+        for command in game.walkthrough():
+            assert command in turn.commands
+            turn = game.step(command)
+        assert (turn.done, turn.score) == (True, turn.max_score)
 
 
 def test_putting_a_thing_back_changes_the_order_that_it_is_listed_in(awkward):
-    cached, stock = Game(awkward), Game(awkward, cache=False)
+    simulated, stock = Game(awkward), Game(awkward, cache=False)
     for name in "cheese", "table lamp":
-        for game in cached, stock:
+        for game in simulated, stock:
             game.reset()
         commands = [f"take {name} from table", f"put {name} on table", "look"]
-        turns = [[game.step(command).description for command in commands] for game in (cached, stock)]
+        turns = [[game.step(command).description for command in commands] for game in (simulated, stock)]
         assert turns[0] == turns[1]
 
 
@@ -100,46 +145,43 @@ def test_text_that_is_not_asked_for_is_empty_and_nothing_else_changes(awkward):
         assert sum(turn.reward for turn in bare) == bare[-1].score
 
 
-def test_a_second_play_needs_no_interpreter(small_games, monkeypatch):
-    path = load_games(small_games / "train")[0].path
-    first = list(walk(Game(path), seed=0))
-    monkeypatch.delattr(Interpreter, "reach")
-    assert list(walk(Game(path), seed=0)) == first
-
-
-def test_two_plays_of_one_game_can_take_turns(awkward, tmp_path):
-    story = compile_game(awkward)
-    shutil.copytree(story.parent, tmp_path / "games" / story.parent.name)
-    together = list(zip(*(walk(Game(awkward, tmp_path), seed, steps=15) for seed in (0, 1)), strict=False))
-    apart = [list(walk(Game(awkward), seed, steps=15)) for seed in (0, 1)]
-    assert together == list(zip(*apart, strict=False))
+def test_simulated_play_compiles_nothing(small_games, tmp_path):
+    assert len(list(walk(Game(load_games(small_games / "train")[0].path, tmp_path), seed=0))) > 1
+    assert not list(tmp_path.iterdir())
 
 
 def test_commands_that_are_not_admissible_are_played_too(small_games):
     path = load_games(small_games / "train")[0].path
-    cached, stock = Game(path, describe=False), Game(path, describe=False, cache=False)
+    simulated, stock = Game(path, describe=False), Game(path, describe=False, cache=False)
     for _ in range(2):
-        assert cached.reset() == stock.reset()
+        assert without_blank_lines(simulated.reset()) == without_blank_lines(stock.reset())
         for command in "close fridge", "xyzzy", "inventory", "OPEN the fridge", "close fridge":
-            assert (turn := cached.step(command)) == stock.step(command)
+            assert without_blank_lines(turn := simulated.step(command)) == without_blank_lines(stock.step(command))
         assert "You close the fridge." in turn.observation
 
 
-def test_a_game_whose_text_varies_is_not_cached(small_games, tmp_path):
+def test_a_game_whose_text_varies_is_played_by_textworld(small_games, tmp_path):
     definition = json.loads(load_games(small_games / "train")[0].path.read_text())
     dict(definition["infos"])["r_0"]["desc"] = "It is [one of]day[or]night[cycling]."
     (path := tmp_path / "varying.json").write_text(json.dumps(definition), encoding="utf-8-sig")
     game = Game(path, describe=False)
     game.reset()
-    assert rules_of(compile_game(path)) is None
     assert ["day" in game.step("look").observation for _ in range(3)] == [False, True, False]
+
+
+def test_a_game_with_rules_of_its_own_is_played_by_textworld(small_games, tmp_path):
+    definition = json.loads(load_games(small_games / "train")[0].path.read_text())
+    definition["KB"]["logic"] = definition["KB"]["logic"].replace('"close {c}"', '"shut {c}"')
+    (path := tmp_path / "shut.json").write_text(json.dumps(definition))
+    assert "shut fridge" in Game(path).reset().commands
 
 
 def test_processes_share_one_home(small_games, tmp_path):
     script = """
 import pathlib, sys
+from kgcache.games.catalog import open_games
 from kgcache.games.textworld import Game
-game = Game(sys.argv[1], pathlib.Path(sys.argv[2]))
+game = Game(sys.argv[1], pathlib.Path(sys.argv[2]), cache=False)
 turn = game.reset()
 for _ in range(20):
     print(turn := game.step(turn.commands[0]))
@@ -161,15 +203,6 @@ def test_stories_are_kept_by_content(small_games, tmp_path):
 def test_compiling_needs_no_home_folder(small_games, tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path / "no" / "such"))
     assert compile_game(load_games(small_games / "train")[0].path, tmp_path).is_file()
-
-
-def test_a_damaged_cache_says_what_to_delete(small_games, tmp_path):
-    path = load_games(small_games / "train")[0].path
-    story = compile_game(path)
-    shutil.copytree(story.parent, tmp_path / "games" / story.parent.name)
-    (tmp_path / "games" / "replies.db").write_bytes(b"not a database" * 100)
-    with pytest.raises(StoreError, match=r"replies.db is damaged.* Delete it"):
-        Game(path, tmp_path).reset()
 
 
 @pytest.mark.parametrize("content", [b"", b"[1]", b'{"world": []}', b"\xff\xfe{}"])

@@ -1,4 +1,4 @@
-"""TextWorld: compiling its games, playing them, and finding their walkthroughs."""
+"""TextWorld: a quick simulator of its games, the stock engine, and the games that we generate."""
 
 from kgcache.games.textworld.game import Game, game_files, load_games
 

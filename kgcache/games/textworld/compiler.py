@@ -1,4 +1,4 @@
-"""Compile TextWorld `.json` games to Z-machine stories, once for each content."""
+"""Compile TextWorld `.json` games to Z-machine stories, for TextWorld itself to play. Each is compiled once."""
 
 import hashlib
 import os
@@ -13,12 +13,8 @@ import msgspec
 from filelock import FileLock
 
 from kgcache.errors import InvalidInput, MissingExtra
-from kgcache.games.textworld.grounding import ground
-from kgcache.games.textworld.world import Rules
+from kgcache.games.textworld.definition import not_a_game
 from kgcache.settings import Settings
-
-FORMAT = 3
-"""Raise it when what is kept for a game changes, its cached replies included."""
 
 
 def compile_game(path: Path, home: Path | None = None) -> Path:
@@ -27,7 +23,7 @@ def compile_game(path: Path, home: Path | None = None) -> Path:
         definition = path.read_bytes()
     except OSError as error:
         raise InvalidInput(f"The game {path} cannot be read: {error.strerror}.") from None
-    digest = hashlib.sha256(f"{FORMAT} {_textworld_version()} ".encode() + definition).hexdigest()[:24]
+    digest = hashlib.sha256(f"{textworld_version()} ".encode() + definition).hexdigest()[:24]
     story = (home or Settings().home) / "games" / digest / "game.z8"
     if not story.exists():
         game, source = _translate(path, definition)
@@ -35,19 +31,12 @@ def compile_game(path: Path, home: Path | None = None) -> Path:
         with FileLock(story.with_suffix(".lock")):
             if not story.exists():
                 game.save(str(story.with_suffix(".json")))
-                story.with_suffix(".rules").write_bytes(msgspec.msgpack.encode(ground(game)))
                 _inform(path, source, story)
     return story
 
 
-def rules_of(story: Path) -> Rules | None:
-    """The rules kept beside a story; None if its steps cannot be cached."""
-    rules: Rules | None = msgspec.msgpack.decode(story.with_suffix(".rules").read_bytes(), type=Rules | None)
-    return rules
-
-
 @cache
-def _textworld_version() -> str:
+def textworld_version() -> str:
     try:
         return version("textworld")
     except PackageNotFoundError:
@@ -55,7 +44,7 @@ def _textworld_version() -> str:
 
 
 def _translate(path: Path, definition: bytes) -> tuple[Any, str]:
-    """The TextWorld game, and its Inform 7 source."""
+    """Load the game with TextWorld, and write its Inform 7 source."""
     import textworld
     from textworld.generator.inform7 import generate_inform7_source
 
@@ -63,14 +52,11 @@ def _translate(path: Path, definition: bytes) -> tuple[Any, str]:
         game = textworld.Game.deserialize(msgspec.json.decode(definition.decode("utf-8-sig")))
         return game, generate_inform7_source(game)
     except Exception as error:  # TextWorld checks nothing, so a wrong file can fail in any way
-        cause = f"{type(error).__name__}: {error}".splitlines()[0][:200]
-        raise InvalidInput(
-            f"{path} is not a TextWorld game ({cause}). Give the UTF-8 .json file that TextWorld saves."
-        ) from None
+        raise not_a_game(path, error) from None
 
 
 def _inform(path: Path, source: str, story: Path) -> None:
-    """Run Inform as TextWorld does, less its index and the run-time checks, which slow every step."""
+    """Run Inform as TextWorld does, but without building its index or adding run-time checks, which are slow."""
     from textworld.generator.inform7.world2inform7 import I7_DEFAULT_PATH
 
     inform = Path(os.environ.get("INFORM_HOME", I7_DEFAULT_PATH), "share", "inform7")

@@ -4,25 +4,22 @@ import hashlib
 from functools import cached_property
 from pathlib import Path
 
-import msgspec
-
 from kgcache.errors import InvalidInput
-from kgcache.games.textworld.compiler import compile_game, rules_of
-from kgcache.games.textworld.engines import CachedEngine, StockEngine
-from kgcache.games.textworld.solver import solve
+from kgcache.games.textworld.compiler import compile_game
+from kgcache.games.textworld.definition import Definition, not_a_game, read_definition
+from kgcache.games.textworld.simulator import Simulator, house_of
+from kgcache.games.textworld.solver import admissible_only, solve
+from kgcache.games.textworld.stock import StockEngine
+from kgcache.games.textworld.world import House
 from kgcache.policy.game import Turn
 
 
-class _Task(msgspec.Struct):
-    objective: str | None = None
-    metadata: dict[str, msgspec.Raw] = {}
-
-
 class Game:
-    """A TextWorld `.json` game, compiled under `home` at its first `reset`. It plays one episode at a time.
+    """A TextWorld `.json` game. It plays one episode at a time.
 
-    Text that an agent does not read is best not asked for: without `describe` a turn's goal, description
-    and inventory are empty, and without `observe` its observation. Without `cache`, TextWorld plays every step.
+    Our simulator plays it where it can. Otherwise, or without `cache`, the game is compiled under `home` and
+    TextWorld plays it. Text that an agent does not read is best not asked for: without `describe` a turn's goal,
+    description and inventory are empty, and without `observe` its observation is.
     """
 
     def __init__(
@@ -37,11 +34,11 @@ class Game:
         self.path = Path(path)
         self.name = self.path.stem
         self._home, self._observe, self._describe, self._cache = home, observe, describe, cache
-        self._engine: CachedEngine | StockEngine | None = None
+        self._engine: Simulator | StockEngine | None = None
         self._played: list[str] = []
 
     def reset(self) -> Turn:
-        self._engine = self._cached or self._stock
+        self._engine = self._simulator or self._stock
         self._played = []
         return self._engine.reset()._replace(goal=self._goal)
 
@@ -52,7 +49,7 @@ class Game:
         if not command.isprintable():
             raise InvalidInput(f"The command {command[:80]!r} is not one line of printable text.")
         turn = self._engine.step(command)
-        if turn is None:  # the cache cannot follow, so TextWorld takes the episode over
+        if turn is None:  # the simulator cannot follow, so TextWorld takes the episode over
             self._engine = self._stock
             self._stock.reset()
             for earlier in self._played:
@@ -64,35 +61,38 @@ class Game:
         return turn._replace(goal=self._goal)
 
     def walkthrough(self) -> list[str]:
-        """The one that it was made with, or else one from its rules."""
-        if written := self._task.metadata.get("walkthrough"):
-            return msgspec.json.decode(written, type=list[str] | None) or []
-        return solve(rules) if (rules := rules_of(self._story)) else []
+        """The walkthrough that the game was made with, or else one found by search."""
+        written = self._definition.metadata.walkthrough or []
+        if self._house is None:
+            return written
+        return admissible_only(self._house, written) if written else solve(self._house)
 
     @cached_property
     def content(self) -> str:
         return hashlib.sha256(self.path.read_bytes()).hexdigest()
 
     @cached_property
-    def _task(self) -> _Task:
-        return msgspec.json.decode(self._story.with_suffix(".json").read_bytes(), type=_Task)
+    def _definition(self) -> Definition:
+        return read_definition(self.path)
 
     @property
     def _goal(self) -> str:
-        return (self._task.objective or "") if self._describe else ""
+        return self._definition.goal if self._describe else ""
 
     @cached_property
-    def _story(self) -> Path:
-        return compile_game(self.path, self._home)
+    def _house(self) -> House | None:
+        try:
+            return house_of(self._definition)
+        except (LookupError, ValueError) as error:  # its facts name things that it lacks, or there is no player
+            raise not_a_game(self.path, error) from None
 
     @cached_property
     def _stock(self) -> StockEngine:
-        return StockEngine(self._story, self._observe, self._describe)
+        return StockEngine(compile_game(self.path, self._home), self._observe, self._describe)
 
     @cached_property
-    def _cached(self) -> CachedEngine | None:
-        rules = rules_of(self._story) if self._cache else None
-        return CachedEngine(self._story, rules, self._observe, self._describe) if rules else None
+    def _simulator(self) -> Simulator | None:
+        return Simulator(self._house, self._observe, self._describe) if self._cache and self._house else None
 
 
 def game_files(folder: Path | str) -> list[Path]:
