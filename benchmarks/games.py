@@ -35,7 +35,11 @@ def compare(ours: Sequence[Playable], stock: Sequence[Playable]) -> tuple[float,
             (expected, slow), (turns, quick) = walk(stock_game, seed), walk(our_game, seed)
             if turns != expected:
                 sys.exit(f"{our_game.name} differs from the stock engine.")
-            steps, stock_seconds, our_seconds = steps + len(turns) - 1, stock_seconds + slow, our_seconds + quick
+            steps, stock_seconds, our_seconds = (
+                steps + len(turns) - 1,
+                stock_seconds + slow,
+                our_seconds + quick,
+            )
     return stock_seconds / steps * 1e6, our_seconds / steps * 1e6
 
 

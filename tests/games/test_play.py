@@ -68,7 +68,9 @@ def endings_as_textworld_plays_it(path, folder, walks):
     options = textworld.GameOptions()
     options.path = str(folder / "stock.z8")
     story = textworld.generator.compile_game(textworld.Game.load(str(path)), options)
-    stock = textworld.start(story, textworld.EnvInfos(admissible_commands=True, description=True, inventory=True))
+    stock = textworld.start(
+        story, textworld.EnvInfos(admissible_commands=True, description=True, inventory=True)
+    )
     game, endings = Game(path), []
     walkthrough = game.walkthrough()
     for seed in range(walks):
@@ -112,7 +114,10 @@ def test_simulated_play_is_textworld_play_on_a_random_quest_with_keys(tmp_path):
 def test_a_cooking_game_is_the_one_that_tw_make_makes(tmp_path):
     settings = "--recipe 3 --take 3 --go 12 --cook --cut --open --drop --split test --seed 20001 --silent"
     script = shutil.which("tw-make", path=sysconfig.get_path("scripts"))
-    subprocess.run([sys.executable, script, "tw-cooking", *settings.split(), "--output", tmp_path / "made.z8"], check=True)
+    subprocess.run(
+        [sys.executable, script, "tw-cooking", *settings.split(), "--output", tmp_path / "made.z8"],
+        check=True,
+    )
     [made], [named] = open_games(tmp_path), open_games("textworld:cooking,first=1,games=1", "test")
     assert made.walkthrough() == named.walkthrough()
     assert list(walk(made, 0, prefix=made.walkthrough())) == list(walk(named, 0, prefix=made.walkthrough()))
@@ -156,7 +161,9 @@ def test_commands_that_are_not_admissible_are_played_too(small_games):
     for _ in range(2):
         assert without_blank_lines(simulated.reset()) == without_blank_lines(stock.reset())
         for command in "close fridge", "xyzzy", "inventory", "OPEN the fridge", "close fridge":
-            assert without_blank_lines(turn := simulated.step(command)) == without_blank_lines(stock.step(command))
+            assert without_blank_lines(turn := simulated.step(command)) == without_blank_lines(
+                stock.step(command)
+            )
         assert "You close the fridge." in turn.observation
 
 

@@ -25,7 +25,9 @@ _MOST_INGREDIENTS = 5
 
 def named_games(task: str, options: Options) -> list[Game]:
     if task != "cooking":
-        raise InvalidInput(f"There is no TextWorld task {task!r}. Use textworld:cooking, or name a folder of games.")
+        raise InvalidInput(
+            f"There is no TextWorld task {task!r}. Use textworld:cooking, or name a folder of games."
+        )
     recipe = options.number("recipe", 3)
     take, go = options.number("take", recipe), int(options.choice("go", "12", "1", "6", "9"))
     if not 1 <= recipe <= _MOST_INGREDIENTS or take > recipe:

@@ -110,7 +110,9 @@ def read_definition(path: Path) -> Definition:
 
 def not_a_game(path: Path, error: Exception) -> InvalidInput:
     cause = f"{type(error).__name__}: {error}".splitlines()[0][:200]
-    return InvalidInput(f"{path} is not a TextWorld game ({cause}). Give the UTF-8 .json file that TextWorld saves.")
+    return InvalidInput(
+        f"{path} is not a TextWorld game ({cause}). Give the UTF-8 .json file that TextWorld saves."
+    )
 
 
 def package_folder() -> Path:

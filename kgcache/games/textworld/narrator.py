@@ -15,9 +15,7 @@ from kgcache.games.textworld.world import (
     World,
 )
 
-_CLAUSE = (
-    r"(?:(\w+) is )?(open|closed|locked)|there is (something|nothing) [io]n the (\w+)|the (\w+) contains nothing"
-)
+_CLAUSE = r"(?:(\w+) is )?(open|closed|locked)|there is (something|nothing) [io]n the (\w+)|the (\w+) contains nothing"
 _CONDITION = rf"(?:{_CLAUSE})(?: and (?:{_CLAUSE}))*"
 _SUBSTITUTION = re.compile(
     rf"(?:else )?if {_CONDITION}|otherwise|end if|noun|line break|a list of things [io]n the \w+"
@@ -130,7 +128,9 @@ def _describe(world: World, id: str) -> str:
 def _pieces(description: str, is_room: bool) -> list[tuple[str, str]]:
     """Each run of plain text, with the substitution that follows it."""
     if is_room:  # Inform joins the lines of a paragraph. TextWorld protects the line ends of all other texts.
-        description = re.sub(r"\s*\n\s*", lambda gap: "\n" * ends if (ends := gap[0].count("\n")) > 1 else " ", description)
+        description = re.sub(
+            r"\s*\n\s*", lambda gap: "\n" * ends if (ends := gap[0].count("\n")) > 1 else " ", description
+        )
     parts = _BRACKETS.split(description.replace("[line break]", "\n"))
     return list(zip(map(quoted, parts[::2]), [*parts[1::2], ""], strict=True))
 
@@ -174,6 +174,8 @@ def _list(world: World, things: Sequence[str]) -> str:
     phrases = []
     for thing in things:
         name = _name(world, thing)
-        article = world.house.definition.entities[thing].indefinite or ("an" if name[0] in "aeiouAEIOU" else "a")
+        article = world.house.definition.entities[thing].indefinite or (
+            "an" if name[0] in "aeiouAEIOU" else "a"
+        )
         phrases.append(f"{article} {name}")
     return " and ".join(filter(None, (", ".join(phrases[:-1]), *phrases[-1:]))) or "nothing"

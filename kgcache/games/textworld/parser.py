@@ -11,11 +11,16 @@ _KNOWN_VERBS = {"examine", "open", "close", "drop", *_PREPOSITIONS}
 class Parser:
     def __init__(self, house: House) -> None:
         words = {
-            id: {word[:_WORD_CHARS] for word in " ".join([entity.name, *(entity.synonyms or ())]).lower().split()}
+            id: {
+                word[:_WORD_CHARS]
+                for word in " ".join([entity.name, *(entity.synonyms or ())]).lower().split()
+            }
             for id, entity in house.definition.entities.items()
             if entity.name and entity.type != "r"
         }
-        self._rivals = {id: {other for other in words if other != id and own <= words[other]} for id, own in words.items()}
+        self._rivals = {
+            id: {other for other in words if other != id and own <= words[other]} for id, own in words.items()
+        }
 
     def remark(self, world: World, command: str, action: Action) -> str | None:
         """The line, such as "(the table)", in which the parser says which thing it chose.

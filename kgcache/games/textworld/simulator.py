@@ -8,7 +8,7 @@ from kgcache.games.textworld.parser import Parser
 from kgcache.games.textworld.world import INVENTORY, Action, House, World
 from kgcache.policy.game import Turn
 
-_NUMBERS = "one two three four five six seven eight nine ten".split()
+_NUMBERS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
 _STATUS_COLUMN = 128
 _RESTART = "Would you like to RESTART, RESTORE a saved game, QUIT or UNDO the last command?"
 
@@ -53,7 +53,11 @@ class Simulator:
         self._moves += 1
         lost = self._world is not before and self._check_quests()
         won = self._score > score and not any(quest.win_events for quest in self._open_quests)
-        text = f"\n{remark}{self._reply(before, action, self._score - score, won, lost)}" if self._observe else ""
+        text = (
+            f"\n{remark}{self._reply(before, action, self._score - score, won, lost)}"
+            if self._observe
+            else ""
+        )
         return self._turn(text, self._score - score, won or lost)
 
     @cached_property

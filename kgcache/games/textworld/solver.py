@@ -47,7 +47,11 @@ def _search(start: World, quest: Quest) -> tuple[list[str], World] | None:
         steps, world = queue.popleft()
         full = len(world.contents(INVENTORY)) >= world.house.capacity
         for command, action in sorted(world.actions.items()):
-            if action.thing in needed or action.verb in ("go", "open", "unlock") or (full and action.verb == "drop"):
+            if (
+                action.thing in needed
+                or action.verb in ("go", "open", "unlock")
+                or (full and action.verb == "drop")
+            ):
                 after = world.after(action)
                 if _complete(after, quest):
                     return [*steps, command], after

@@ -67,7 +67,9 @@ class House:
     @cached_property
     def declared(self) -> list[str]:
         """The things in the order in which the Inform source introduces them."""
-        mentions = (fact[1:] if fact[0] in (*_PLACING, "match") else fact[1:2] for fact in self.definition.facts)
+        mentions = (
+            fact[1:] if fact[0] in (*_PLACING, "match") else fact[1:2] for fact in self.definition.facts
+        )
         return list(dict.fromkeys(id for ids in mentions for id in ids))
 
     def start(self) -> "World":
@@ -163,7 +165,11 @@ class World:
             for thing in self.contents(piece):
                 yield f"examine/{kind}", f"examine {names[thing]}", Action("examine", thing)
                 if can_take:
-                    yield f"take/{kind}", f"take {names[thing]} from {names[piece]}", Action("take", thing, piece)
+                    yield (
+                        f"take/{kind}",
+                        f"take {names[thing]} from {names[piece]}",
+                        Action("take", thing, piece),
+                    )
             for thing in carried:
                 yield verb, f"{verb} {names[thing]} {preposition} {names[piece]}", Action(verb, thing, piece)
 
@@ -192,7 +198,9 @@ class World:
             return "burned" if self.has(food, "edible") else ""
         if self.has(food, "raw"):
             return "cooked/raw"
-        return "cooked/needs_cooking" if self.has(food, "needs_cooking") and self.has(food, "inedible") else ""
+        return (
+            "cooked/needs_cooking" if self.has(food, "needs_cooking") and self.has(food, "inedible") else ""
+        )
 
     def unprepared(self) -> str:
         """What must first be done to an ingredient before the meal can be made: "taken", "cooked", "cut" or ""."""
