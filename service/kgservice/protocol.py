@@ -1,8 +1,12 @@
-"""What uvicorn leaves unbounded on a connection: the size of headers, and a client's slowness either way."""
+"""Limits that uvicorn lacks: on the size of headers, and on how slowly a client may send or receive.
+
+This extends uvicorn's own protocol class, which is no stable interface. `pyproject.toml` therefore caps its version.
+"""
 
 import asyncio
 from functools import cache
 from http import HTTPStatus
+from typing import Any, cast
 
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
@@ -14,15 +18,46 @@ _LINGER_SECONDS = 2
 
 
 @cache
-def _patience() -> float:
+def _timeout() -> float:
     return ServerSettings().upload_timeout
 
 
+class _JoiningTransport:
+    """Sends the head of a successful response together with its body.
+
+    uvicorn writes them separately. That costs a second system call and a second packet, which for a short answer is
+    more work than the answer itself.
+    """
+
+    def __init__(self, transport: asyncio.Transport) -> None:
+        self._transport, self._head = transport, b""
+        self.is_closing = transport.is_closing
+
+    def write(self, data: bytes) -> None:
+        if self._head:
+            data, self._head = self._head + data, b""
+        elif data[:12] == b"HTTP/1.1 200":
+            self._head = data
+            return
+        self._transport.write(data)
+
+    def flush(self) -> None:
+        if self._head:
+            self.write(b"")
+
+    def close(self) -> None:
+        self.flush()
+        self._transport.close()
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._transport, name)
+
+
 class Protocol(HttpToolsProtocol):
-    """A request that has begun has `upload_timeout` seconds in hand, and each byte buys a little more."""
+    """A request starts with `upload_timeout` seconds to arrive. Every byte adds a little, up to that much again."""
 
     _header_room = limits.HEADER_BYTES
-    _arriving = True  # a new connection owes its first request
+    _arriving = True  # a new connection is expected to send a request
     _refused = False
     _due = 0.0
     _reading: asyncio.TimerHandle | None = None
@@ -30,7 +65,9 @@ class Protocol(HttpToolsProtocol):
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
-        self._due = self.loop.time() + _patience()
+        self._joining = _JoiningTransport(transport)
+        self.transport = cast(asyncio.Transport, self._joining)
+        self._due = self.loop.time() + _timeout()
         self._reading = self.loop.call_at(self._due, self._check_pace)
 
     def connection_lost(self, exc: Exception | None) -> None:
@@ -49,7 +86,7 @@ class Protocol(HttpToolsProtocol):
             if not self._header_room:
                 self._refuse(431, f"The headers are past the limit of {limits.HEADER_BYTES:,} bytes.")
         if self._arriving and not self._refused:
-            most = self.loop.time() + _patience()
+            most = self.loop.time() + _timeout()
             self._due = min(most, self._due + size / limits.SLOWEST_BYTES) if begun and self._due else most
             self._reading = self._reading or self.loop.call_at(self._due, self._check_pace)
 
@@ -65,9 +102,13 @@ class Protocol(HttpToolsProtocol):
         self._header_room, self._arriving, self._due = limits.HEADER_BYTES, False, 0
         super().on_message_complete()
 
+    def on_response_complete(self) -> None:
+        self._joining.flush()  # the reply to HEAD has no body
+        super().on_response_complete()
+
     def pause_writing(self) -> None:
         super().pause_writing()
-        self._writing = self.loop.call_later(_patience(), self.transport.abort)
+        self._writing = self.loop.call_later(_timeout(), self.transport.abort)
 
     def resume_writing(self) -> None:
         super().resume_writing()
@@ -79,22 +120,21 @@ class Protocol(HttpToolsProtocol):
         if not self._arriving or self._refused:
             return
         if self.flow.read_paused:  # the client is waiting for us
-            self._due = self.loop.time() + _patience()
+            self._due = self.loop.time() + _timeout()
         if self.loop.time() < self._due:
             self._reading = self.loop.call_at(self._due, self._check_pace)
-        elif (
-            self.scope is None
-        ):  # opened in advance and never used: a reply would be taken for the next one's
+        elif self.scope is None:
+            # The connection was opened in advance and never used. Its client would take a 408 for a reply.
             self.transport.close()
         else:
             self._refuse(
                 408,
-                f"The request stalled for {_patience():g} s, or came slower than "
+                f"The request stalled for {_timeout():g} s, or came slower than "
                 f"{limits.SLOWEST_BYTES // 1024} KiB a second. Send it again.",
             )
 
     def _refuse(self, status: int, detail: str) -> None:
-        """Answer unless the request has been answered, and hang up once the client has had time to read."""
+        """Send an error unless a reply has begun, and disconnect once the client has had time to read it."""
         if self.transport.is_closing():
             return
         self._refused = True
@@ -106,7 +146,7 @@ class Protocol(HttpToolsProtocol):
                 f"content-length: {len(body)}\r\nconnection: close\r\n\r\n"
             )
             self.transport.write(head.encode() + body)
-        if cycle:  # its route lets go of what it holds
+        if cycle:  # wake its route, so that it releases what it holds
             cycle.disconnected = True
             cycle.message_event.set()
         self.transport.write_eof()
