@@ -1,6 +1,7 @@
 """The ASGI application."""
 
 import gc
+import os
 import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -9,13 +10,13 @@ from importlib.metadata import version
 
 from fastapi import FastAPI
 from starlette.exceptions import HTTPException
-from starlette.middleware import Middleware
 
 from kgcache.cache import KGCache
 from kgcache.validation import validated
 from kgservice import problems, reference
 from kgservice.access import HostCheck
 from kgservice.routes import abstract, browse, files, health, jobs, pages, policies, sources, study, trees
+from kgservice.routing import DirectDispatch
 from kgservice.settings import ServerSettings
 from kgservice.state import Service
 
@@ -49,6 +50,7 @@ async def _lifespan(app: App) -> AsyncIterator[None]:
 def create_app(library: KGCache | None = None) -> FastAPI:
     """The service of `library`, or else of the data folder that the settings name."""
     settings = validated(ServerSettings, {})
+    traced = any(variable.startswith(("OTEL_", "FASTAPI_OTEL_")) for variable in os.environ)
     app = App(
         title="kgcache",
         version=version("kgcache"),
@@ -56,12 +58,15 @@ def create_app(library: KGCache | None = None) -> FastAPI:
         docs_url=None,
         redoc_url=None,
         lifespan=_lifespan,
-        middleware=[Middleware(HostCheck, settings)],
+        # FastAPI looks for OpenTelemetry at every request, which takes a tenth of a short one's time.
+        telemetry=None if traced else {"tracing": False, "metrics": False, "logs": False},
         exception_handlers={HTTPException: problems.answer},
     )
     app.library, app.settings = library, settings
     # Routes are tried in order, so those of every game step come first.
     for module in (abstract, policies, trees, sources, study, files, browse, jobs, health, pages):
         app.router.routes.extend(module.router.routes)
+    app.add_middleware(DirectDispatch, app.routes)
+    app.add_middleware(HostCheck, settings)
     app.openapi = cache(partial(reference.describe, app))  # type: ignore[method-assign]
     return app

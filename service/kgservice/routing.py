@@ -1,7 +1,7 @@
 """What every route does before and after its own work: access, limits, parsing, errors and metrics."""
 
 import hashlib
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import Awaitable, Callable, Coroutine, Iterable
 from time import perf_counter
 from typing import Any
 from urllib.parse import quote
@@ -10,7 +10,8 @@ from fastapi import APIRouter, Request, Response
 from fastapi.routing import APIRoute
 from msgspec import json
 from pydantic import BaseModel
-from starlette.types import Receive, Scope, Send
+from starlette.routing import BaseRoute
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from kgcache import limits
 from kgcache.validation import parsed
@@ -75,17 +76,14 @@ class Route(APIRoute):
     injection, and it refuses deep nesting and lone surrogates. Any other endpoint is an ordinary FastAPI one.
     """
 
-    _direct: Handler | None = None
+    direct: Handler | None = None
+    """The handler of such an endpoint, which needs nothing from FastAPI."""
 
     async def handle(self, scope: Scope, receive: Receive, send: Send) -> None:
-        request = Request(scope, receive)
         try:
-            if self._direct and scope["method"] in (self.methods or ()):
-                await (await self._direct(request))(scope, receive, send)
-            else:
-                await super().handle(scope, receive, send)
+            await super().handle(scope, receive, send)
         finally:
-            service_of(request).memory.release(id(scope))
+            service_of(Request(scope)).memory.release(id(scope))
 
     def get_route_handler(self) -> Handler:
         extra = self.openapi_extra or {}
@@ -107,7 +105,7 @@ class Route(APIRoute):
             service.metrics.count_request(name, response.status_code, perf_counter() - started)
             return response
 
-        self._direct = handle if model else None
+        self.direct = handle if model else None
         return handle
 
     def _parsing(self, model: type[BaseModel], limit: int) -> Handler:
@@ -127,3 +125,34 @@ class Route(APIRoute):
 
 def new_router(tag: str) -> APIRouter:
     return APIRouter(route_class=Route, tags=[tag], generate_unique_id_function=lambda route: route.name)
+
+
+class DirectDispatch:
+    """The innermost middleware. It hands a request with a JSON body to its route, and any other to the router.
+
+    FastAPI's router and the layers around it cost as much as a cached abstraction does, and these routes use none
+    of them. `add_middleware` adds outside of this, so added middleware sees every request.
+    """
+
+    def __init__(self, app: ASGIApp, routes: Iterable[BaseRoute]) -> None:
+        self._app = app
+        self._routes = [
+            (route, route.direct) for route in routes if isinstance(route, Route) and route.direct
+        ]
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "http":
+            path = scope["path"].removeprefix(scope.get("root_path", ""))
+            for route, handle in self._routes:
+                if scope["method"] in (route.methods or ()) and (match := route.path_regex.match(path)):
+                    scope["route"], scope["endpoint"], scope["path_params"] = (
+                        route,
+                        route.endpoint,
+                        match.groupdict(),
+                    )
+                    request = Request(scope, receive)
+                    try:
+                        return await (await handle(request))(scope, receive, send)
+                    finally:
+                        service_of(request).memory.release(id(scope))
+        return await self._app(scope, receive, send)
