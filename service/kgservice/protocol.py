@@ -25,8 +25,7 @@ def _timeout() -> float:
 class _JoiningTransport:
     """Sends the head of a successful response together with its body.
 
-    uvicorn writes them separately. That costs a second system call and a second packet, which for a short answer is
-    more work than the answer itself.
+    uvicorn writes them separately, which costs a second system call and wakes the client twice.
     """
 
     def __init__(self, transport: asyncio.Transport) -> None:
