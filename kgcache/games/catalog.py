@@ -1,21 +1,44 @@
 """Open the games that a name on the command line stands for, whatever their engine."""
 
 from collections.abc import Callable, Sequence
+from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
 from kgcache.errors import InvalidInput
 from kgcache.games import custom, express, scienceworld, textworld
 from kgcache.games.alfworld import game as alfworld
 from kgcache.games.alfworld import named
 from kgcache.games.options import Options
+from kgcache.games.textworld import cooking
 from kgcache.policy.game import Playable
+from kgcache.policy.logs.demonstrations import Logs, log_files, read_logs
+from kgcache.progress import Progress, silent
 
 _ENGINES: dict[str, Callable[[str, Options], Sequence[Playable]]] = {
     "alfworld": named.named_games,
     "python": custom.named_games,
+    "textworld": cooking.named_games,
     "textworld-express": express.named_games,
     "scienceworld": scienceworld.named_games,
 }
+
+
+class Sources(NamedTuple):
+    games: list[Playable]
+    logs: Logs | None
+
+
+def open_sources(
+    sources: Sequence[str], fold: str = "train", *, texts: bool = True, progress: Progress = silent
+) -> Sources:
+    """Open a mixture of games and logs of play."""
+    files = {source: log_files(source) for source in sources}
+    logs = list(dict.fromkeys(chain(*files.values())))
+    games = [
+        game for source in sources if not files[source] for game in open_games(source, fold, texts=texts)
+    ]
+    return Sources(games, read_logs(logs, progress) if logs else None)
 
 
 def open_games(
