@@ -10,6 +10,7 @@ TEXT_CHARS = 100_000
 TEXTS = 1_024
 COMMANDS = 2_048
 MENTIONS = 50_000  # also entities, and triples
+PREDICTIONS = 10_000  # objects to predict a label for
 REPLY_BYTES = 16 * MIB
 GOAL_CHARS = 8_000  # it must fit in a memory, whatever its characters
 GAME_TEXT_CHARS = 20_000  # an observation, a description or an inventory

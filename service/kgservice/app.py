@@ -15,7 +15,19 @@ from kgcache.cache import KGCache
 from kgcache.validation import validated
 from kgservice import problems, reference
 from kgservice.access import HostCheck
-from kgservice.routes import abstract, browse, files, health, jobs, pages, policies, sources, study, trees
+from kgservice.routes import (
+    abstract,
+    browse,
+    files,
+    health,
+    jobs,
+    pages,
+    policies,
+    predict,
+    sources,
+    study,
+    trees,
+)
 from kgservice.routing import DirectDispatch
 from kgservice.settings import ServerSettings
 from kgservice.state import Service
@@ -64,7 +76,7 @@ def create_app(library: KGCache | None = None) -> FastAPI:
     )
     app.library, app.settings = library, settings
     # Routes are tried in order, so those of every game step come first.
-    for module in (abstract, policies, trees, sources, study, files, browse, jobs, health, pages):
+    for module in (abstract, policies, predict, trees, sources, study, files, browse, jobs, health, pages):
         app.router.routes.extend(module.router.routes)
     app.add_middleware(DirectDispatch, app.routes)
     app.add_middleware(HostCheck, settings)

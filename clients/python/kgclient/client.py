@@ -108,6 +108,13 @@ class Client:
             dict[str, Any], self._http.call("POST", _path("trees", tree, "analysis"), {"samples": samples})
         )
 
+    def predict(
+        self, tree: str, samples: Sequence[Sequence[str]], objects: Sequence[str], *, encoder: bool = False
+    ) -> dict[str, Any]:
+        """Learn from (object, label) pairs, and predict a label for each of `objects`."""
+        body = {"samples": samples, "objects": objects, "encoder": encoder}
+        return cast(dict[str, Any], self._http.call("POST", _path("trees", tree, "predict"), body))
+
     def export_tree(self, tree: str, format: str = "json") -> bytes:
         return self._http.send("GET", f"{_path('trees', tree, 'export')}?format={quote(format, safe='')}")
 

@@ -73,7 +73,7 @@ def judge_layers(
     if not samples:
         raise InvalidInput("There is nothing to analyse: give at least one [object or state, label] pair.")
     limits.check(len(samples), limits.MENTIONS, "samples")
-    samples = _one_spelling(samples)
+    samples = merge_label_spellings(samples)
     ordered = sorted(Counter(samples).items())
     views = views_of(sorted({text for text, _ in samples}))
     labels = Counter(label for _, label in samples)
@@ -106,7 +106,7 @@ def judge_layers(
     )
 
 
-def _one_spelling(samples: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
+def merge_label_spellings(samples: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
     """Write "Fridge." and "fridge" as the commoner. `normalize` would go too far: it takes "-1" for "1"."""
     counts = Counter(label for _, label in samples)
     keys = {

@@ -1,0 +1,42 @@
+"""Predicting labels from a few examples."""
+
+from fastapi import Request, Response
+from msgspec import json
+
+from kgcache import limits
+from kgcache.cache import KGCache
+from kgcache.sources.encoder.stored import StoredEncoder
+from kgcache.text.abstractor import Abstractor
+from kgcache.text.prediction import predict
+from kgcache.text.prediction.answers import Predictions
+from kgcache.text.prediction.question import Question
+from kgservice.reference import returns
+from kgservice.routing import body_limit, new_router, reply
+from kgservice.state import TreeRef, service_of
+
+router = new_router("trees")
+
+# Requests of so many names, samples and objects together, take milliseconds, and at most some tenths of a second.
+_FEW_NAMES, _SOME_NAMES = 40, 200
+
+
+@router.post(
+    "/trees/{tree}/predict",
+    summary="Predict labels from a few examples",
+    responses=returns(Predictions),
+    openapi_extra=body_limit(limits.TREE_BYTES),
+)
+async def predict_labels(request: Request, tree: TreeRef, body: Question) -> Response:
+    """Nothing is stored. If `encoder` is asked for and has not been imported, the answer is 424."""
+    service, names = service_of(request), len(body.samples) + len(body.objects)
+    arguments = service.cache, await service.abstractor(tree), body
+    if names > _SOME_NAMES:
+        return reply(await service.run_long(_answer, *arguments))
+    return reply(await service.run(body.encoder or names > _FEW_NAMES, _answer, *arguments))
+
+
+def _answer(cache: KGCache, abstractor: Abstractor, question: Question) -> bytes:
+    encoder = StoredEncoder(cache.settings.home).open() if question.encoder else None
+    answer = json.encode(predict(abstractor, question.samples, question.objects, encoder, cache.lexicon))
+    limits.check(len(answer), limits.REPLY_BYTES, "bytes in a reply")
+    return answer
