@@ -2,8 +2,9 @@
 
 import random
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, Protocol
 
 import numpy as np
@@ -13,9 +14,11 @@ from kgcache.errors import Conflict
 from kgcache.policy import bundle as bundles
 from kgcache.policy.architectures import HISTORY
 from kgcache.policy.history.policy import HistoryPolicy
+from kgcache.policy.home import stored_policies
 from kgcache.policy.memory import policy_of
 from kgcache.policy.reader.policy import ReaderPolicy
 from kgcache.policy.step import Decision, Step
+from kgcache.store.atomic import atomic_write
 
 
 class Policy(Protocol):
@@ -32,23 +35,38 @@ class Policy(Protocol):
     def remember(self, memory: Any, command: str) -> str:
         """The next step's `memory`, if `command` is played."""
 
+    def warnings(self, memory: Any, step: Step) -> Iterator[str]:
+        """The reasons not to trust its choice at this step."""
+
 
 class Agent:
     """It keeps nothing of an episode, so one agent serves any number of them, from any thread."""
 
     def __init__(self, bundle: bundles.Bundle, policy: Policy | None = None) -> None:
         """`policy` acts in place of the one that the bundle describes."""
-        self.manifest, self.id = bundle.manifest, bundle.manifest.id
-        released = bundle.settings.architecture == HISTORY
-        self._policy: Policy = policy or (HistoryPolicy if released else ReaderPolicy).of(bundle)
-        self._warning = self.manifest.warning
-        if self._warning:
-            warnings.warn(self._warning, stacklevel=2)
+        self.bundle, self.manifest, self.id = bundle, bundle.manifest, bundle.manifest.id
+        architecture = HistoryPolicy if bundle.settings.architecture == HISTORY else ReaderPolicy
+        self._policy: Policy = policy or architecture(bundle)
+        self._warnings = [warning] if (warning := self.manifest.warning) else []
+        if warning:
+            warnings.warn(warning, stacklevel=2)
 
     @classmethod
     def load(cls, path: Path | str = bundles.TIDY) -> "Agent":
         """Load a bundle; by default the shipped `tidy`."""
         return cls(bundles.load(Path(path)))
+
+    def save(self, path: Path | str) -> None:
+        """Write its bundle to a file, which `load` and `kgcache policies import` read."""
+        Path(path).parent.mkdir(parents=True, exist_ok=True)
+        with atomic_write(Path(path)) as file:
+            file.write(self.bundle.dumps())
+
+    def store(self, name: str, *, replace: bool = False, home: Path | str | None = None) -> None:
+        """Store it under `home` (by default `KGCACHE_HOME`), where a server offers it as `name`."""
+        with TemporaryDirectory() as folder:
+            self.save(path := Path(folder, "policy.safetensors"))
+            stored_policies(home).put(name, path, replace=replace)
 
     def act(self, step: Step) -> Decision:
         memory, view = self._observe(step)
@@ -60,19 +78,20 @@ class Agent:
         else:
             rng = random if step.seed is None else random.Random(f"{step.seed} {memory.steps}")
             [index] = rng.choices(range(len(probabilities)), probabilities)
+        sealed = self._policy.remember(memory, step.commands[index])
         return Decision(
             policy=self.id,
             command=step.commands[index],
             index=index,
             probabilities=probabilities,
             value=float(pi @ values.sum(0)),
-            memory=self._policy.remember(memory, step.commands[index]),
+            memory=sealed,
             logits=logits.tolist() if step.explain else None,
-            warning=self._warning,
+            warning=" ".join([*self._warnings, *self._policy.warnings(memory, step)]) or None,
         )
 
     def act_batch(self, steps: Iterable[Step]) -> list[Decision]:
-        """One at a time, so that an answer never depends on its neighbours, even in the last bit."""
+        """The steps are scored one at a time, so that no answer depends on its neighbours, even in rounding."""
         return [self.act(step) for step in steps]
 
     def hidden(self, step: Step) -> NDArray[np.float32]:

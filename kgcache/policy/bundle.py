@@ -21,21 +21,22 @@ from kgcache import limits
 from kgcache.errors import InvalidInput
 from kgcache.lexicon import LINKER
 from kgcache.policy.architectures import HISTORY, READER, network_of
-from kgcache.policy.history import policy as history
+from kgcache.policy.history import features as history
 from kgcache.policy.hyperparameters import MAX_WIDTH
 from kgcache.policy.reader import scorer as reader
+from kgcache.policy.reader.goals import GoalVocabulary
 from kgcache.trees.formats import document
 from kgcache.trees.tree import Tree
 
 SHIPPED = Path(__file__).with_name("shipped")
 TIDY = SHIPPED / "tidy.safetensors"
-VERSION = 2
+VERSION = 3
 """Raise it when the arrays or the features change meaning, and go on reading the older ones."""
 
 _HEADER_BYTES = 64 * 1024
 _DOCUMENT_BYTES = {"settings": 64 * 1024, "words": 16 * limits.MIB, "tree": limits.TREE_BYTES}
 _LARGEST = 1e4
-"""No trained number comes near it, and under it no logit can overflow."""
+"""The largest weight that a bundle may hold. No trained weight comes near it, and below it no logit overflows."""
 
 Arrays = dict[str, NDArray[Any]]
 
@@ -50,17 +51,28 @@ class Training(Struct, frozen=True):
     """The name of the file of pretrained vectors."""
 
 
+class ReaderSettings(Struct, frozen=True):
+    """What format 3 added for the reader."""
+
+    repeat_penalty: Annotated[float, Meta(ge=0, le=100)] = 2.5
+    needs_goal: bool = False
+    """Whether its training games differed in their goals."""
+    goal_cues: Annotated[tuple[Annotated[str, Meta(max_length=100)], ...], Meta(max_length=8)] = ()
+    """The phrases that led up to the goal in its training games' first observations."""
+
+
 class Settings(Struct, frozen=True):
     hyperparameters: dict[str, str | bool | int | float]
     training: Training
     layers: Annotated[int, Meta(ge=1, le=limits.LAYERS + 1)]
     hidden: Annotated[int, Meta(ge=1, le=MAX_WIDTH)]
     architecture: str = HISTORY
-    """Format 1 had no other."""
+    """Bundles of format 1 name none, because `history` was the only one."""
     linker: int = LINKER
     reads: tuple[str, ...] = ()
     """The optional texts that its games had."""
     temperature: Annotated[float, Meta(ge=0.01, le=100)] = 1.0
+    reader: ReaderSettings | None = None
     # The rest are the history architecture's.
     embedding_size: Annotated[int, Meta(ge=1, le=MAX_WIDTH)] = 1
     embedding_seed: int = 0
@@ -68,24 +80,26 @@ class Settings(Struct, frozen=True):
     history: bool = True
 
     def shapes(self, words: "Words") -> dict[str, tuple[int, ...]]:
-        """Of the arrays."""
+        """The shapes that the bundle's arrays must have."""
         if self.architecture == HISTORY:
             return history.shapes(self.layers, self.hidden, self.embedding_size, len(words.pretrained))
+        goals = words.goals.shapes() if words.goals else {}
         if self.architecture == READER:
-            return reader.shapes(len(words.met), self.layers, self.hidden)
+            return reader.shapes(len(words.met), self.layers, self.hidden) | goals
         make = network_of(self.architecture)
         import torch
 
         with torch.device("meta"):
             network = make(len(words.met), self.layers, self.hidden)
-        return {name: tuple(weight.shape) for name, weight in network.state_dict().items()}
+        return {name: tuple(weight.shape) for name, weight in network.state_dict().items()} | goals
 
 
-class Words(Struct, frozen=True):
+class Words(Struct, frozen=True, omit_defaults=True):
     met: list[str]
     """The features or words that it was trained on: the rows of the reader's `table`."""
     pretrained: list[str]
     """The rows of the array `vectors`."""
+    goals: GoalVocabulary | None = None
 
 
 class _Stamp(Struct):
@@ -109,7 +123,7 @@ class Manifest:
         )
 
     def summary(self) -> dict[str, Any]:
-        """As JSON, for listings."""
+        """The manifest as JSON, for listings."""
         warning = {"warning": self.warning} if self.warning else {}
         return {"id": self.id, "tree": self.tree.id, **msgspec.to_builtins(self.settings), **warning}
 
@@ -134,6 +148,8 @@ class Bundle:
         )
         if (settings.architecture, settings.history) != (HISTORY, True):  # so that format 1 keeps its ids
             content += settings.architecture, settings.history, settings.reads, settings.temperature
+        if settings.reader:  # so that format 2 keeps its ids
+            content += (settings.reader,)
         return Manifest(digest(self.arrays | {"": _bytes(content)})[:32], self.tree, self.settings)
 
     def dumps(self) -> bytes:

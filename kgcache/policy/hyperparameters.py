@@ -2,7 +2,7 @@
 
 from typing import Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import AliasChoices, BaseModel, ConfigDict, Field, model_validator
 
 from kgcache.policy.architectures import HISTORY, READER
 
@@ -13,7 +13,7 @@ _HISTORY_DEFAULTS = {"batch": 5, "epochs": 4, "gamma": 0.8, "hidden": 32, "entro
 
 
 class Hyperparameters(BaseModel):
-    """Setting one that only `history` has chooses that architecture, which has a few defaults of its own."""
+    """Setting a field that only `history` has also chooses that architecture, which has a few defaults of its own."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
@@ -37,17 +37,42 @@ class Hyperparameters(BaseModel):
     )
     hidden: int = Field(64, ge=1, le=MAX_WIDTH, description="Hidden units in each layer's network.")
 
-    imitation: float = Field(0.8, ge=0, le=1, description="The share of the games before reward counts.")
-    replay: int = Field(
-        2, ge=0, le=100, description="Gradient steps on earlier advice, for each on new advice."
+    imitation: float = Field(
+        0.8, ge=0, le=1, description="The share of the games that DAgger plays before PPO begins."
     )
-    detours: float = Field(0.2, ge=0, le=1, description="The share of the games in which it is led astray.")
-    doubt: float = Field(0.03, ge=0, le=1, description="The share of advice that goes to like commands.")
+    replay: int = Field(
+        2,
+        ge=0,
+        le=100,
+        description="Gradient steps on replayed teacher labels, for each step on the latest batch.",
+    )
+    detours: float = Field(
+        0.2,
+        ge=0,
+        le=1,
+        description="The share of the games in which it is made to ignore the teacher for a while.",
+    )
+    smoothing: float = Field(
+        0.03,
+        ge=0,
+        le=1,
+        validation_alias=AliasChoices("smoothing", "doubt"),
+        description="Label smoothing over the commands that differ from the teacher's only in their target.",
+    )
+    passes: int = Field(3, ge=1, le=1_000, description="Passes over the recorded episodes, if there are any.")
+    repeat_penalty: float = Field(
+        2.5,
+        ge=0,
+        le=100,
+        description="What a command's logit loses each time it is repeated in one situation.",
+    )
     temperature: float = Field(0.5, ge=0.01, le=100, description="Divides the trained policy's logits.")
     text_dropout: float = Field(
         0.1, ge=0, le=1, description="The chance that a game hides each optional field."
     )
-    features: int = Field(6_000, ge=1, le=200_000, description="The most features that it learns.")
+    features: int = Field(
+        20_000, ge=1, le=200_000, description="The most facts that it learns; the commonest stay."
+    )
 
     embedding_size: int = Field(
         32, ge=1, le=MAX_WIDTH, description="history: numbers in a random word vector."

@@ -1,4 +1,4 @@
-"""The `memory` that travels with every request: any architecture's record of an episode, with a checksum."""
+"""The `memory` that travels with every request. It is an architecture's record of an episode, with a checksum."""
 
 import base64
 import hashlib
@@ -7,18 +7,16 @@ from typing import Annotated, TypeVar
 import msgspec
 from msgspec import Meta, Struct
 
-from kgcache import limits
 from kgcache.errors import InvalidInput
 
-MOST_CHARS = limits.MEMORY_BYTES
 _CHECKSUM_BYTES = 8
 
 PolicyId = Annotated[str, Meta(pattern="^[0-9a-f]{0,64}$")]
 T = TypeVar("T")
 
 
-class _Opening(Struct, array_like=True):
-    """How every architecture's memory begins."""
+class _Header(Struct, array_like=True):
+    """The field that every architecture's memory begins with."""
 
     policy: PolicyId = ""
 
@@ -30,7 +28,7 @@ def seal(memory: Struct) -> str:
 def unseal(text: str, kind: type[T]) -> T:
     try:
         body = base64.urlsafe_b64decode(text)[_CHECKSUM_BYTES:]
-        # Base64 overlooks stray characters and spare bits, so the text is compared, not the checksum alone.
+        # Base64 decoding ignores stray characters and spare bits, so compare the whole text and not only the checksum.
         if _text(body) != text:
             raise ValueError("its checksum is wrong")
         return msgspec.msgpack.decode(body, type=kind)
@@ -42,7 +40,7 @@ def unseal(text: str, kind: type[T]) -> T:
 
 def policy_of(memory: str) -> str:
     """The id of the policy that an episode began with."""
-    return unseal(memory, _Opening).policy
+    return unseal(memory, _Header).policy
 
 
 def _text(body: bytes) -> str:

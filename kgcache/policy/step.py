@@ -6,7 +6,9 @@ from pydantic import BaseModel, ConfigDict, Field, JsonValue, StringConstraints
 
 from kgcache import limits
 
-Text = Annotated[str, StringConstraints(max_length=limits.TEXT_CHARS)]
+Goal = Annotated[str, StringConstraints(max_length=limits.GOAL_CHARS)]
+Text = Annotated[str, StringConstraints(max_length=limits.GAME_TEXT_CHARS)]
+CommandText = Annotated[str, StringConstraints(max_length=limits.COMMAND_CHARS)]
 
 EXAMPLE: JsonValue = {
     "goal": "Put everything in its place.",
@@ -21,17 +23,17 @@ class Step(BaseModel):
 
     model_config = ConfigDict(extra="forbid", frozen=True, json_schema_extra={"examples": [EXAMPLE]})
 
-    goal: Text | None = Field(None, description="The task as the game states it, at every step or the first.")
+    goal: Goal | None = Field(None, description="The task as the game states it, at every step or the first.")
     observation: Text = Field(
         description="The game's last reply; it may be raw, banner and status line included."
     )
-    commands: list[Text] = Field(
-        min_length=1, max_length=limits.COMMANDS, description="The admissible commands."
+    commands: list[CommandText] = Field(
+        min_length=1, max_length=limits.COMMANDS, fail_fast=True, description="The admissible commands."
     )
     description: Text | None = Field(None, description="What `look` would say.")
     inventory: Text | None = Field(None, description="What `inventory` would say.")
     reward: float = Field(0.0, allow_inf_nan=False, description="The change in score at the last step.")
-    last_command: Text | None = Field(
+    last_command: CommandText | None = Field(
         None, description="What was really played, if not the last reply's command."
     )
     memory: str | None = Field(
@@ -57,4 +59,8 @@ class Decision(BaseModel):
         None,
         description="With `explain`: each layer's logit for each command, from the text itself to the root.",
     )
-    warning: str | None = Field(None, description="Set when the policy was trained with another `linker`.")
+    warning: str | None = Field(
+        None,
+        description="A reason not to trust this choice: the goal is missing, most verbs or words are new to the "
+        "policy, `memory` is full, or the policy was trained with another `linker`.",
+    )

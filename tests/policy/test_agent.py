@@ -103,7 +103,7 @@ def test_any_commands_and_any_finite_reward_are_scored(agent, commands, reward):
 
 
 def test_the_most_and_the_longest_commands_are_scored(agent):
-    commands = ["ox " * (limits.TEXT_CHARS // 3), *(f"take coat {n}" for n in range(limits.COMMANDS - 1))]
+    commands = ["ox " * (limits.COMMAND_CHARS // 3), *(f"take coat {n}" for n in range(limits.COMMANDS - 1))]
     commands[-2] = "put peach in fridge"
     decision = agent.act(step(commands=commands, greedy=True))
     assert len(decision.probabilities) == limits.COMMANDS

@@ -16,14 +16,14 @@ from kgcache.policy.game import Turn, over
 from kgcache.policy.hyperparameters import Hyperparameters
 from kgcache.policy.memory import seal, unseal
 from kgcache.policy.network import LayeredMLP
-from kgcache.policy.reader.lesson import study
 from kgcache.policy.reader.memory import Memory, Thing
 from kgcache.policy.reader.network import Network, TorchScorer
 from kgcache.policy.reader.policy import ReaderPolicy
-from kgcache.policy.reader.teacher import Teacher
 from kgcache.policy.step import Step
 from kgcache.policy.training import Trainer
 from kgcache.policy.training.survey import survey, tree_of
+from kgcache.policy.training.teacher import Teacher
+from kgcache.policy.training.walkthrough import Verbs, make_plan
 from kgcache.policy.transcripts import read_transcripts, write_transcripts
 from tests.policy.house import SEEN, houses
 from tests.policy.kitchen import ENGLISH, RENAMED, Kitchen
@@ -60,9 +60,7 @@ def test_numpy_answers_as_torch_does(cook):
     network = Network(*exported.arrays["table"].shape)
     network.load_state_dict({name: torch.from_numpy(array) for name, array in exported.arrays.items()})
     ours = Agent(exported)
-    torchs = Agent(
-        exported, ReaderPolicy(cook.tree, TorchScorer(exported.words.met, network), exported.settings)
-    )
+    torchs = Agent(exported, ReaderPolicy(exported, TorchScorer(exported.words.met, network)))
     for seed in range(5):
         memory = None
         for step in play(ours.act, Kitchen(seed), seed).steps():
@@ -104,10 +102,10 @@ def test_it_follows_a_goal_about_any_of_a_commands_objects_even_if_sent_once(tre
 
 @pytest.mark.parametrize("games", [houses(SEEN, 15), [Kitchen(seed) for seed in range(15)]])
 def test_the_teacher_wins_after_mistakes_that_no_walkthrough_shows(games):
-    rng = random.Random(0)
+    rng, verbs = random.Random(0), Verbs()
     for game in games:
-        lesson, turn = study(game), game.reset()
-        teacher = Teacher(lesson, lesson.reveal, turn)
+        plan = make_plan(game, game.walkthrough(), verbs)
+        teacher = Teacher(plan, verbs, turn := game.reset())
         for step in range(40):
             harmless = [command for command in turn.commands if command.split()[0] not in ("cook", "eat")]
             command = rng.choice(harmless if step < 12 else sorted(teacher.advise()))
@@ -143,7 +141,7 @@ def test_the_most_commands_with_the_most_names_take_bounded_work(cook):
     commands = [
         "mix " + " in ".join(f"{n}{letter}" for letter in "abcdefghij") for n in range(limits.COMMANDS)
     ]
-    policy = ReaderPolicy.of(cook.bundle())
+    policy = ReaderPolicy(cook.bundle())
     memory, view = policy.observe("", Step(observation="", commands=commands))
     assert len(view.parts) < 4 * limits.COMMANDS
     assert len(policy.remember(memory, commands[0])) <= limits.MEMORY_BYTES

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from kgcache.names import normalize
-from kgcache.policy.reader.commands import LINKS, READ_CHARS
+from kgcache.policy.reader.commands import LINKS
 from kgcache.text.abstractor import Abstractor
 from kgcache.trees.tree import ROOT, Entry, Tree
 
@@ -45,7 +45,7 @@ def parse(text: str, abstractor: Abstractor) -> PhrasedCommand:
     thing: list[_Token] = []
     place: list[_Token] = []
     linked = False
-    for i, token in enumerate(_tokens(text[:READ_CHARS], abstractor)):
+    for i, token in enumerate(_tokens(text, abstractor)):
         if token.entry is None and (i == 0 or token.text in LINKS):
             verb.append(token.text)
             linked = bool(thing)

@@ -72,6 +72,14 @@ class CommandFeatures(NamedTuple):
     """[commands, FEATURES]."""
 
 
+def shapes(layers: int, hidden: int, size: int, pretrained: int) -> dict[str, tuple[int, ...]]:
+    """The shapes of a bundle's arrays."""
+    sizes = {"words": (6 * size, hidden), "history": (FEATURES, hidden), "head": (hidden, 2)}
+    weights: dict[str, tuple[int, ...]] = {f"{name}.weight": (layers, m, n) for name, (m, n) in sizes.items()}
+    biases = {f"{name}.bias": (layers, 1, n) for name, (_, n) in sizes.items()}
+    return weights | biases | {"vectors": (pretrained, size)}
+
+
 def keys(text: str, command: PhrasedCommand) -> Keys:
     thing, place = command.thing.text, command.place.text
     return Keys(

@@ -1,59 +1,44 @@
-"""The history architecture at one step."""
+"""What the history architecture does at one step."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from kgcache.policy.bundle import Bundle
 from kgcache.policy.embeddings import Embeddings, Vector
-from kgcache.policy.history.encoder import HistoryEncoder
-from kgcache.policy.history.features import FEATURES, CommandFeatures, Screen
+from kgcache.policy.familiarity import Familiarity
+from kgcache.policy.history.features import CommandFeatures, Screen
+from kgcache.policy.history.featurizer import HistoryFeaturizer
 from kgcache.policy.history.memory import History
 from kgcache.policy.history.vocabulary import Vocabulary
 from kgcache.policy.memory import seal, unseal
 from kgcache.policy.step import Step
 
-if TYPE_CHECKING:
-    from kgcache.policy.bundle import Bundle
-
 _CHUNK = 128
-"""Commands scored at once, which bounds the memory that the largest step takes."""
-
-
-def shapes(layers: int, hidden: int, size: int, pretrained: int) -> dict[str, tuple[int, ...]]:
-    sizes = {"words": (6 * size, hidden), "history": (FEATURES, hidden), "head": (hidden, 2)}
-    weights: dict[str, tuple[int, ...]] = {f"{name}.weight": (layers, m, n) for name, (m, n) in sizes.items()}
-    biases = {f"{name}.bias": (layers, 1, n) for name, (_, n) in sizes.items()}
-    return weights | biases | {"vectors": (pretrained, size)}
+"""The number of commands that are scored at once, which bounds the memory that the largest step takes."""
 
 
 class HistoryPolicy:
-    def __init__(
-        self,
-        encoder: HistoryEncoder,
-        hidden: Callable[[CommandFeatures], Vector],
-        weights: Mapping[str, Vector],
-    ) -> None:
-        self._encoder, self._hidden, self._weights = encoder, hidden, weights
-
-    @classmethod
-    def of(cls, bundle: "Bundle") -> "HistoryPolicy":
-        settings, weights = bundle.settings, bundle.arrays
-        table = dict(zip(bundle.words.pretrained, weights["vectors"], strict=True))
+    def __init__(self, bundle: Bundle, hidden: Callable[[CommandFeatures], Vector] | None = None) -> None:
+        """`hidden` computes the hidden layer of a network of one's own, which no bundle describes."""
+        settings, self._weights = bundle.settings, bundle.arrays
+        table = dict(zip(bundle.words.pretrained, self._weights["vectors"], strict=True))
         embeddings = Embeddings(settings.embedding_size, settings.embedding_seed, table)
         vocabulary = Vocabulary(embeddings, settings.layers, bundle.words.met)
-        encoder = HistoryEncoder(bundle.tree, settings.text, settings.history)
-        return cls(encoder, partial(_hidden, vocabulary, weights), weights)
+        self._featurizer = HistoryFeaturizer(bundle.tree, settings.text, settings.history)
+        self._hidden = hidden or partial(_hidden, vocabulary, self._weights)
+        known = {*vocabulary.met, *table}
+        self._familiarity = Familiarity(known, known, self._senses)
 
     def observe(self, id: str, step: Step) -> tuple[History, CommandFeatures]:
         memory = History(id) if step.memory is None else unseal(step.memory, History)
         if step.last_command is not None:
-            memory.last = self._encoder.read(step.last_command).keys
+            memory.last = self._featurizer.read(step.last_command).keys
         if step.memory is not None or step.last_command is not None:
             memory.record(step.reward)
         screen = Screen(step.observation, step.description or "", step.inventory or "")
-        return memory, self._encoder.view(memory, step.commands, screen)
+        return memory, self._featurizer.view(memory, step.commands, screen)
 
     def score(self, view: CommandFeatures) -> Vector:
         return np.concatenate([_affine(self._weights, "head", self._hidden(v)) for v in _chunks(view)], 1)
@@ -62,8 +47,15 @@ class HistoryPolicy:
         return self._hidden(view)
 
     def remember(self, memory: History, command: str) -> str:
-        memory.last = self._encoder.read(command).keys
+        memory.last = self._featurizer.read(command).keys
         return seal(memory)
+
+    def warnings(self, memory: History, step: Step) -> Iterator[str]:
+        return self._familiarity.warnings(step.commands, goal="")
+
+    def _senses(self, name: str) -> list[str]:
+        phrase = self._featurizer.read(f"take the {name}").command.thing
+        return [*name.split(), *(member for members in phrase.classes for member in members)]
 
 
 def _chunks(view: CommandFeatures) -> list[CommandFeatures]:

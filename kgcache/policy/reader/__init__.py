@@ -1,1 +1,1 @@
-"""The architecture that reads its goal and its state, keeps a map, and learns from walkthroughs."""
+"""The default architecture. It reads the goal and the game's texts, keeps a map, and remembers what it did."""

@@ -1,4 +1,4 @@
-"""Played steps packed as arrays, from which any batch is quick to draw."""
+"""Played steps packed into arrays, from which any batch can be drawn quickly."""
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
@@ -14,11 +14,11 @@ from kgcache.policy.reader.scorer import names_of
 Ints = NDArray[np.integer]
 
 ADVISED, ALIKE = 2, 1
-"""A command's mark: the teacher's choice, or an untried one like it, or like a milestone, but for its target."""
+"""A command's mark. It is alike if it is untried, and only its target differs from one that the teacher wants."""
 
 
 class Bags(NamedTuple):
-    """Lists of numbers, end to end."""
+    """Lists of numbers, stored end to end with their sizes."""
 
     items: Ints
     sizes: Ints
@@ -40,13 +40,13 @@ class Bags(NamedTuple):
 
 class Batch(NamedTuple):
     features: Ints
-    """Rows of the table, each once."""
+    """The rows of the table that the batch uses, each once."""
     parts: Bags
-    """Into `features`."""
+    """Each part, as indices into `features`."""
     states: Bags
-    """For each step, into `parts`."""
+    """Each step's state, as indices into `parts`."""
     rows: Bags
-    """Into `parts`."""
+    """Each row, as indices into `parts`."""
     cells: Ints
     """For each row, its command's place in the flattened `admissible`."""
     admissible: NDArray[np.bool_]
@@ -60,7 +60,7 @@ class Packed(NamedTuple):
     commands: Bags
     """For each step, the command of each of its rows."""
     marks: Bags
-    """For each step, each command's."""
+    """For each step, the mark of each of its commands."""
 
     @classmethod
     def of(
@@ -69,7 +69,7 @@ class Packed(NamedTuple):
         marks: Sequence[Sequence[int]],
         index: Callable[[Counter[str]], Mapping[str, int]],
     ) -> "Packed":
-        """`index` is told in how many steps each feature occurs, and numbers those that count."""
+        """`index` is told how often each fact occurs, and returns the numbers of those that are to be kept."""
         parts: dict[Part, int] = {}
         states, rows, commands, uses = [], [], [], Counter[int]()
         for view in views:
@@ -93,16 +93,28 @@ class Packed(NamedTuple):
     def steps(self) -> int:
         return len(self.states.sizes)
 
-    def batch(self, steps: Ints, dropout: float = 0.0, rng: np.random.Generator | None = None) -> Batch:
-        """`dropout` is the chance that a part goes without one of its features."""
+    @property
+    def labelled(self) -> Ints:
+        """The steps at which some command was advised."""
+        return np.unique(np.arange(self.steps).repeat(self.marks.sizes)[self.marks.items == ADVISED])
+
+    def batch(
+        self,
+        steps: Ints,
+        table_rows: Ints | None = None,
+        dropout: float = 0.0,
+        rng: np.random.Generator | None = None,
+    ) -> Batch:
+        """`table_rows` gives each fact's row, or −1 if it has none. With `rng`, `dropout` of the facts are hidden."""
         numbers, sizes = Bags(np.arange(len(self.rows.sizes)), self.commands.sizes).take(steps)
         states, rows = self.states.take(steps), self.rows.take(numbers)
         used, items = np.unique(np.concatenate([states.items, rows.items]), return_inverse=True)
-        parts = self.parts.take(used)
-        if rng and dropout:
-            kept = rng.random(len(parts.items)) >= dropout
-            owners = np.arange(len(used)).repeat(parts.sizes)
-            parts = Bags(parts.items[kept], np.bincount(owners[kept], minlength=len(used)))
+        facts, lengths = self.parts.take(used)
+        facts = facts if table_rows is None else table_rows[facts]
+        kept = (facts >= 0) & (rng.random(len(facts)) >= dropout if rng else True)
+        parts = Bags(
+            facts[kept], np.bincount(np.arange(len(used)).repeat(lengths)[kept], minlength=len(used))
+        )
         features, places = np.unique(parts.items, return_inverse=True)
         counts, cut = self.marks.sizes[steps], len(states.items)
         return Batch(

@@ -1,62 +1,77 @@
-"""From a step and the memory to what the networks see. No feature is written for any game.
+"""Turn a step and the memory into the facts that the networks see.
 
-A command is scored in one or more *rows*, and takes the best. A row is a sum of *parts*, each a bag of named
-facts about one role: the verb, the `thing` that it handles, the `target` that it is aimed at. A command with one
-name has a further row for each thing in hand ("open wardrobe", for the coat), and a way out has rows for each
-place that it leads to.
+A command is scored in one or more *rows*, and takes the best. A row is a sum of *parts*. A part is a bag of facts
+about one role: the verb, the `thing` that the command handles, or the `target` that it is aimed at. A command with
+one name has a further row for each thing in hand ("open wardrobe", for the coat), and an exit has rows for each place
+that it leads to.
+
+Bundles store facts by name, so the spelling of a fact is part of their format.
 """
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from kgcache.policy.reader import atlas
-from kgcache.policy.reader.briefing import Briefing, crossed, status_of
-from kgcache.policy.reader.commands import Command, is_named_for, kind_of, parse
+from kgcache.policy.reader import navigation
+from kgcache.policy.reader.commands import Command, head_of, is_named_for, kind_of, parse
+from kgcache.policy.reader.goals import Task
+from kgcache.policy.reader.instructions import Instructions, crossed, status_of
 from kgcache.policy.reader.memory import Memory, Thing
-from kgcache.policy.reader.prose import Facts, Prose
+from kgcache.policy.reader.texts import Facts, TextParser, top_layer
 from kgcache.policy.step import Step
 
 Part = tuple[str, Facts]
 """A role and its facts. Its features are named "ROLE: FACT"."""
 
-_HELD, _PLACES, _ROWS = 6, 16, 4_096
-"""The most things in hand and places that get rows, and the rows after which a command gets only one."""
-_LYING = 48
+_HELD, _PLACES = 6, 16
+"""The most things in hand, and the most places, that get rows of their own."""
+_ROWS = 4_096
+"""After this many rows, each further command gets only one."""
+_FACTS_OF_A_PLACE, _VERBS_OF_A_NAME, _CLAUSES_OF_A_NOTE = 48, 16, 256
 _UNSEEN = Thing("", "")
 
 
 class View(NamedTuple):
+    """A step as the networks see it."""
+
     state: list[Part]
-    """Added to every row."""
+    """The parts that are added to every row."""
     parts: list[Part]
     rows: list[tuple[int, ...]]
-    """Into `parts`."""
+    """Each row as indices into `parts`."""
     starts: list[int]
-    """Each command's first row."""
-    staleness: list[float]
+    """The index of each command's first row."""
+    repeats: list[float]
+    """For each command, how often it has already been played in this situation."""
+    task: Task | None = None
+    """What the goal model takes the task to be."""
+
+
+class Context(NamedTuple):
+    """What a step's facts are computed with."""
+
+    parser: TextParser
+    instructions: Instructions
+    name_facts: Callable[[str], Facts]
+    """The words and classes of a thing that is handled or spoken of. Training hides some of them."""
+    task: Task | None
+    last_verbs: Sequence[str]
+    """The verbs that can complete a task."""
+    format_2: bool
+    """Whether to word a thing's history as the bundles of format 2 do."""
 
 
 class Scene:
-    """One step. `identity` gives the words and classes of what is handled or spoken of, which training may hide."""
+    """The facts of one step."""
 
-    def __init__(
-        self,
-        prose: Prose,
-        briefing: Briefing,
-        memory: Memory,
-        step: Step,
-        commands: Sequence[Command],
-        identity: Callable[[str], Facts],
-    ) -> None:
-        self._prose, self._briefing, self._memory, self._identity = prose, briefing, memory, identity
-        self._commands = [(command, memory.tried(command.text)) for command in commands]
+    def __init__(self, context: Context, memory: Memory, step: Step, commands: Sequence[Command]) -> None:
+        self._context, self._parser, self._memory, self._commands = context, context.parser, memory, commands
         self._last = parse(memory.last)
-        description, inventory = step.description or "", prose.read(step.inventory or "")
+        description, inventory = step.description or "", self._parser.text(step.inventory or "")
         observation = "" if description and description in step.observation else step.observation
         self._texts = (
-            ("room", prose.read(description)),
-            ("seen", prose.read(observation)),
+            ("room", self._parser.text(description)),
+            ("seen", self._parser.text(observation)),
             ("hand", inventory),
         )
         self._parts: dict[Part, int] = {}
@@ -65,172 +80,225 @@ class Scene:
         self._verbs: dict[str, set[str]] = defaultdict(set)
         for command in commands:
             self._verbs[command.first].add(command.verb)
-        self._held = [name for name in self._verbs if name and inventory.around("hand", name)][:_HELD]
-        if not inventory.clauses and memory.handled in memory.things:
-            self._held = [memory.handled]  # the best guess, in a game that does not tell
-        self._kinds, self._kin = Counter[str](), Counter[tuple[str, str]]()
+        if inventory.clauses:
+            self._held = [name for name in self._verbs if name and inventory.around("hand", name)][:_HELD]
+        else:  # The game does not say, so the best guess is the thing that was handled last.
+            in_hand = memory.handled in memory.things and not self._was_placed(memory.things[memory.handled])
+            self._held = [memory.handled] if in_hand else []
+
+        self._finished = context.task.done_to(memory.attempts) if context.task else set()
+        self._kinds = Counter(map(kind_of, memory.things))
+        self._done_to_kind: dict[str, Counter[str]] = {}
+        self._roles: dict[str, Facts] = {}
         self._status: dict[str, Facts] = {}
         self._lying: dict[str, set[str]] = defaultdict(set)
-        """By place or source, the status of what was seen there."""
+        """For each place and each source, the status of what was seen there."""
+        self._rewarded: dict[str, set[str]] = defaultdict(set)
+        """For each target, the facts of the things that earned a reward there."""
         self._met = set[tuple[int, int]]()
         for name, thing in memory.things.items():
             self._note(name, thing)
 
     def view(self) -> View:
-        memory, rows, starts = self._memory, list[tuple[int, ...]](), []
+        memory, rows, starts, repeats = self._memory, list[tuple[int, ...]](), [], []
         hands = [(name, self._name("thing", name)) for name in self._held]
         journeys = self._journeys()
-        for command, tried in self._commands:
+        for command in self._commands:
+            tried = memory.tried(command.text)
             starts.append(len(rows))
+            repeats.append(memory.repeats(command, bool(tried)))
             row = self._row(command, tried)
-            ahead = journeys.get(command.last) if len(rows) < _ROWS else None
-            if ahead:
+            if (ahead := journeys.get(command.last)) and len(rows) < _ROWS:
                 for place, parts in ahead:
                     rows.append(row + parts)
-                    rows += (row + parts + thing + self._link("at", name, place) for name, thing in hands)
+                    rows += [row + parts + thing + self._link("at", name, place) for name, thing in hands]
                 continue
             rows.append(row)
-            if len(command.names) == 1 and command.first not in self._held and len(rows) < _ROWS:
-                rows += (
+            if hands and len(command.names) == 1 and command.first not in self._held and len(rows) < _ROWS:
+                rows += [
                     row + thing + self._link("with", name, command.last, "goal") for name, thing in hands
-                )
-        staleness = [memory.staleness(command, bool(tried)) for command, tried in self._commands]
-        return View(self._state(memory), list(self._parts), rows, starts, staleness)
+                ]
+        return View(self._state(memory), list(self._parts), rows, starts, repeats, self._context.task)
+
+    def _was_placed(self, thing: Thing) -> bool:
+        return bool(thing.done) and thing.done[-1] in self._context.last_verbs
 
     def _note(self, name: str, thing: Thing) -> None:
-        self._kinds[kind_of(name)] += 1
-        for verb in thing.done:
-            self._kin[kind_of(name), verb] += 1
-        roles, clauses = self._briefing.about(name)
+        if thing.done:
+            self._done_to_kind.setdefault(kind_of(name), Counter()).update(thing.done)
+            if thing.earned > 0:
+                self._rewarded[thing.source].update(self._parser.name_facts(kind_of(name)))
+        roles, clauses = self._context.instructions.about(name)
+        if task := self._context.task:
+            roles += self._task_roles(task, name, thing)
+        self._roles[name] = roles
         if roles:
             self._met |= clauses
-            self._status[name] = status = status_of(roles, thing.done, name in self._held)
+            status = status_of(roles, thing.done, name in self._held, self._context.format_2)
+            self._status[name] = status
             if name not in self._held:
                 self._lying[thing.place].update(status)
                 self._lying[thing.source].update(status)
 
+    def _roles_of(self, name: str) -> Facts:
+        roles = self._roles.get(name)
+        return self._context.instructions.about(name).facts if roles is None else roles
+
+    def _task_roles(self, task: Task, name: str, thing: Thing) -> Facts:
+        """What the task still asks of a thing, in the form that the words of a goal would take."""
+        kind = kind_of(name)
+        if kind != task.thing:
+            return ("goal target",) if kind == task.target else ()
+        if name in self._finished and self._was_placed(thing) and kind_of(thing.source) == task.target:
+            return ("goal finished",)
+        due = [f"goal <{verb.partition(' ')[0]}" for verb in task.procedure.verbs if verb not in thing.done]
+        return "goal thing", *(due or ["goal <last"])
+
     def _state(self, memory: Memory) -> list[Part]:
+        instructions, task = self._context.instructions, self._context.task
+        goal = instructions.goal
+        if task:
+            goal = (
+                f"{task.procedure.things} things",
+                *task.procedure.verbs,
+                *self._context.name_facts(task.thing),
+            )
         progress = (
             f"after {self._last.verb}",
             memory.outcome,
-            f"waited {_some(memory.waited)}",
+            f"waited {_roughly(memory.waited)}",
             "told" if memory.told or not memory.steps else "no rewards",
             f"holding {len(self._held)}",
-            f"unexplored {any(not end for ways in memory.map.values() for end in ways.values())}",
-            *("unexplored here" for _ in atlas.unexplored(memory.map, memory.place)[:1]),
-            *(f"no {source}" for source, text in self._texts if not text.clauses),
+            f"unexplored {any('' in exits.values() for exits in memory.map.values())}",
+            *["unexplored here" for _ in navigation.unexplored(memory.map, memory.place)[:1]],
+            *[f"no {source}" for source, text in self._texts if not text.clauses],
         )
-        # What a note speaks of and has not been seen yet, such as an ingredient.
+        # A clause of a note is unmet while nothing that it names has been seen, as with a missing ingredient.
         unmet = [
             (f"unmet in {source}", ("clause", *clause.facts))
-            for number, (source, text) in enumerate(self._briefing.texts)
-            for at, clause in enumerate(text.clauses[:32])
-            if number and (number, at) not in self._met
+            for number, (source, text) in enumerate(instructions.texts)
+            if number
+            for at, clause in enumerate(text.clauses[:_CLAUSES_OF_A_NOTE])
+            if (number, at) not in self._met
         ]
         statuses = [("known", status) for status in dict.fromkeys(self._status.values())]
-        return [
-            ("goal", self._briefing.goal),
-            ("now", progress),
-            ("here", self._prose.title(memory.place)),
-            *statuses,
-            *unmet,
-        ]
+        here = self._parser.clause(memory.place).facts
+        return [("goal", goal), ("now", progress), ("here", here), *statuses, *unmet]
 
     def _row(self, command: Command, tried: int) -> tuple[int, ...]:
-        memory, (text, verb, names) = self._memory, command
+        memory, (text, verb, names, first, last) = self._memory, command
         facts: Facts = (verb,)
         if tried:
             outcomes = [outcome for outcome in ("rewarded", "penalised") if memory.tried(outcome, text)]
             here = memory.tried(text, str(memory.state))
             facts += (
-                f"tried {_some(tried)}",
-                f"tried here {_some(here)}",
+                f"tried {_roughly(tried)}",
+                f"tried here {_roughly(here)}",
                 f"{verb} was {'+'.join(outcomes) or 'tried'}",
             )
-        if names and (roles := self._briefing.about(names[0])[0]):
+        if not names:
+            return (self._part("verb", facts),)
+        if roles := self._roles_of(first):
             lead = f"<{verb.partition(' ')[0]}"
             facts += tuple(f"as {role.rpartition(' ')[0]} says" for role in roles if role.endswith(lead))
-        row: tuple[int, ...] = (self._part("verb", facts),)
-        if names:
-            row += self._name("target", names[-1])
+        row: tuple[int, ...] = (self._part("verb", facts), *self._name("target", last))
         if len(names) > 1:
-            row += self._name("thing", names[0]) + self._link("with", names[0], names[-1])
-            if is_named_for(names[-1], names[0]):
+            row += self._name("thing", first) + self._link("with", first, last)
+            if is_named_for(last, first):
                 row += (self._part("with", ("its namesake@0",)),)
             for name in names[1:-1] if len(self._parts) < _ROWS else ():
                 row += self._name("other", name)
         return row
 
     def _name(self, role: str, name: str) -> tuple[int, int]:
+        """The parts for what a name is and for its situation."""
         if (parts := self._named.get((role, name))) is None:
             parts = self._part(role, self._what(name, role)), self._part(f"{role} is", self._situation(name))
             self._named[role, name] = parts
         return parts
 
     def _what(self, name: str, role: str = "target") -> Facts:
-        expendable = role == "thing" or self._briefing.about(name)[0]
-        return (self._identity if expendable else self._prose.identity)(kind_of(name))
+        may_be_hidden = role == "thing" or self._roles_of(name)
+        return (self._context.name_facts if may_be_hidden else self._parser.name_facts)(kind_of(name))
 
     def _situation(self, name: str) -> Facts:
         thing, kind = self._memory.things.get(name, _UNSEEN), kind_of(name)
-        facts = [f"can {verb}" for verb in sorted(self._verbs.get(name, ()))[:16]]
-        facts += self._briefing.about(name)[0]
+        facts = [f"can {verb}" for verb in sorted(self._verbs.get(name, ()))[:_VERBS_OF_A_NAME]]
+        facts += self._roles_of(name)
         facts += self._status.get(name, ())
         if thing.done:
-            facts += (f"last {thing.done[-1]}", f"earned {thing.earned}", *(f"did {v}" for v in thing.done))
-        facts += [f"left {verb} untried" for verb in thing.offered if verb not in thing.done]
+            facts += (f"last {thing.done[-1]}", f"earned {thing.earned}", *[f"did {v}" for v in thing.done])
+        if thing.offered:
+            facts += [f"left {verb} untried" for verb in thing.offered if verb not in thing.done]
         if kind != name:
-            facts.append(f"one of {_some(self._kinds[kind])}")
-            counts = ((verb, n - (verb in thing.done)) for (of, verb), n in self._kin.items() if of == kind)
-            facts += (f"kin did {verb} {_some(count)}" for verb, count in counts if count)
+            facts.append(f"one of {_roughly(self._kinds[kind])}")
+            for verb, count in self._done_to_kind.get(kind, {}).items():
+                if others := count - (verb in thing.done):
+                    facts.append(f"kin did {verb} {_roughly(others)}")
         if name in self._last.names:
             facts.append("just named")
         if name in self._lying:
-            facts += (f"yields {fact}" for fact in sorted(self._lying[name])[:_LYING])
+            facts += [f"yields {fact}" for fact in sorted(self._lying[name])[:_FACTS_OF_A_PLACE]]
         for source, text in self._texts:
-            facts += text.around(source, name)
+            if text.clauses:
+                facts += text.around(source, name)
         return tuple(facts)
 
     def _journeys(self) -> dict[str, list[tuple[str, tuple[int, ...]]]]:
-        """By way out, each place that it leads to and that place's parts."""
+        """For each exit, the places that it leads to, each with its parts."""
         memory = self._memory
         journeys: dict[str, list[tuple[str, tuple[int, ...]]]] = defaultdict(list)
-        for way in atlas.unexplored(memory.map, memory.place):
-            journeys[way].append(("", (self._part("journey", ("unexplored",)),)))
-        for place, (way, distance) in list(atlas.routes(memory.map, memory.place).items())[:_PLACES]:
+        for exit in navigation.unexplored(memory.map, memory.place):
+            journeys[exit].append(("", (self._part("journey", ("unexplored",)),)))
+        for place, (exit, distance) in list(navigation.routes(memory.map, memory.place).items())[:_PLACES]:
             since = memory.steps - memory.entered.get(place, 0)
             facts = (
                 f"distance {min(distance, 6)}",
-                f"unexplored {bool(atlas.unexplored(memory.map, place))}",
-                f"left {_some(since)}",
+                f"unexplored {bool(navigation.unexplored(memory.map, place))}",
+                f"left {_roughly(since)}",
                 f"entered since reward {since < memory.waited}",
-                *sorted(self._lying.get(place, ()))[:_LYING],
+                *sorted(self._lying.get(place, ()))[:_FACTS_OF_A_PLACE],
             )
-            there = (name for name, t in memory.things.items() if t.place == place and not t.done)
-            heads = tuple(sorted({f"{kind_of(name).rpartition(' ')[2]}@0" for name in there}))
+            heads = {
+                f"{head_of(name)}@0" for name, t in memory.things.items() if t.place == place and not t.done
+            }
             parts = (
                 self._part("journey", facts),
-                self._part("to", self._prose.title(place)),
-                self._part("has", heads),
+                self._part("to", self._parser.clause(place).facts),
+                self._part("has", tuple(sorted(heads))),
             )
-            journeys[way].append((place, parts))
+            journeys[exit].append((place, parts))
         return journeys
 
     def _link(self, how: str, thing: str, other: str, source: str = "") -> tuple[int, ...]:
-        """Whether a thing was tried `with` a target or `at` a place, and the two paired as a `source` has it."""
+        """The parts that relate a thing to a target (`how` is "with") or to a place (`how` is "at")."""
         link: tuple[int, ...] = ()
         if self._memory.things.get(thing, _UNSEEN).done and (tried := self._memory.tried(how, thing, other)):
-            link = (self._part(how, (f"tried {_some(tried)}", "tried")),)
-        if other and (roles := self._briefing.about(thing)[0]):
-            facts = self._what(other) if how == "with" else self._prose.title(other)
+            link = (self._part(how, (f"tried {_roughly(tried)}", "tried")),)
+        if other and (roles := self._roles_of(thing)):
+            facts = self._what(other) if how == "with" else self._parser.clause(other).facts
             if pairs := crossed(roles, facts, source):
                 link += (self._part(how, pairs),)
+        if other in self._rewarded:
+            link += (
+                self._part(
+                    "rewarded", _shared(self._parser.name_facts(kind_of(thing)), self._rewarded[other])
+                ),
+            )
         return link
 
     def _part(self, role: str, facts: Facts) -> int:
         return self._parts.setdefault((role, facts), len(self._parts))
 
 
-def _some(count: int) -> int:
-    """A count on a coarse scale: 0, 1, 2, 4, 8, 16."""
+def _shared(facts: Facts, others: set[str]) -> Facts:
+    """What a thing has in common with those that earned a reward at a target: which modifiers, and which layers."""
+    tops = {fact: top_layer(fact) for fact in facts if fact in others}
+    return "another", *dict.fromkeys(
+        fact if top is None else f"its class@{top}" for fact, top in tops.items()
+    )
+
+
+def _roughly(count: int) -> int:
+    """A count on a coarse scale: 0, 1, 2, 4, 8 or 16."""
     return min(count and 1 << count.bit_length() - 1, 16)

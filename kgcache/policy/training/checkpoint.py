@@ -1,7 +1,8 @@
-"""Save a training run between two batches, and take it up again exactly there."""
+"""Save a training run between two batches, and resume it at exactly that point."""
 
 import hashlib
 from pathlib import Path
+from typing import Any
 
 import msgspec
 import numpy as np
@@ -21,17 +22,19 @@ class _Run(Struct):
     inputs: dict[str, str]
     curve: list[Episode]
     log: list[dict[str, float]]
-    notes: msgspec.Raw
+    cloned: int
+    state: msgspec.Raw
 
 
 def dumps(trainer: Trainer) -> bytes:
     learner = trainer.learner
-    tensors = {f"weights {name}": weight for name, weight in learner.modules.state_dict().items()}
+    tensors = {f"weights {name}": weight for name, weight in learner.network.state_dict().items()}
     for index, state in learner.optimizer.state_dict()["state"].items():
         tensors |= {f"{index} {name}": tensor for name, tensor in state.items()}
-    run = _Run(_inputs(trainer), trainer.curve, trainer.log, msgspec.Raw(msgspec.json.encode(learner.notes)))
+    state = msgspec.Raw(msgspec.json.encode(learner.state))
+    run = _Run(_inputs(trainer), trainer.curve, trainer.log, trainer.cloned, state)
     arrays = {name: tensor.cpu().numpy() for name, tensor in tensors.items()}
-    arrays |= {f"kept {name}": array for name, array in learner.arrays.items()}
+    arrays |= {f"kept {name}": array for name, array in learner.dump().items()}
     arrays["run"] = np.frombuffer(msgspec.json.encode(run), np.uint8)
     return save(arrays | {"checksum": np.frombuffer(digest(arrays).encode(), np.uint8)})
 
@@ -57,12 +60,13 @@ def restore(trainer: Trainer, path: Path) -> None:
         part, name = key.split(" ")
         parts.setdefault(part, {})[name] = torch.tensor(array)
     learner = trainer.learner
-    learner.modules.load_state_dict(parts.pop("weights"))
-    learner.arrays = {name: tensor.numpy() for name, tensor in parts.pop("kept", {}).items()}
+    kept = {name: tensor.numpy() for name, tensor in parts.pop("kept", {}).items()}
+    saved: Any = msgspec.json.decode(run.state, type=type(learner.state))
+    learner.restore(saved, kept)
+    learner.network.load_state_dict(parts.pop("weights"))
     state = {int(index): tensors for index, tensors in parts.items()}
     learner.optimizer.load_state_dict(learner.optimizer.state_dict() | {"state": state})
-    learner.notes = msgspec.json.decode(run.notes, type=type(learner.notes))
-    trainer.curve, trainer.log = run.curve, run.log
+    trainer.curve, trainer.log, trainer.cloned = run.curve, run.log, run.cloned
 
 
 def _inputs(trainer: Trainer) -> dict[str, str]:
@@ -72,9 +76,10 @@ def _inputs(trainer: Trainer) -> dict[str, str]:
         vectors.update(f"{embeddings.size} {embeddings.seed} {list(embeddings.table)}".encode())
         for vector in embeddings.table.values():
             vectors.update(np.ascontiguousarray(vector).data)
-    games = [(game.name, getattr(game, "content", "")) for game in trainer.games]
+    games = [(game.name, getattr(game, "content", "")) for game in (*trainer.games, *trainer.recordings)]
     return {name: str(value) for name, value in trainer.hyper} | {
         "games": hashlib.sha256(str(games).encode()).hexdigest(),
+        "start": trainer.start.manifest.id if trainer.start else "",
         "tree": trainer.tree.id,
         "vectors": vectors.hexdigest(),
         "version": f"{VERSION} {LINKER}",

@@ -16,11 +16,10 @@ from kgcache.policy.history.features import (
     state_key,
 )
 from kgcache.policy.history.memory import History, Keys
-from kgcache.policy.reader.commands import READ_CHARS
 from kgcache.text.abstractor import Abstractor
 from kgcache.trees.tree import Tree
 
-_CACHE_BYTES = 32 * MIB
+_CACHE_BYTES, _CACHED_CHARS = 32 * MIB, 200
 
 
 class Reading(NamedTuple):
@@ -28,7 +27,7 @@ class Reading(NamedTuple):
     keys: Keys
 
 
-class HistoryEncoder:
+class HistoryFeaturizer:
     def __init__(self, tree: Tree, text: bool, past: bool = True) -> None:
         """Without `text`, it reads commands and rewards alone. Without `past`, it has no history."""
         self._text, self._past = text, past
@@ -36,7 +35,7 @@ class HistoryEncoder:
         self._cached = lru_cache(_CACHE_BYTES // PHRASE_BYTES)(self._read)
 
     def read(self, text: str) -> Reading:
-        return self._cached(text) if len(text) <= READ_CHARS else self._read(text)
+        return self._cached(text) if len(text) <= _CACHED_CHARS else self._read(text)
 
     def _read(self, text: str) -> Reading:
         command = parse(text, self._abstractor)

@@ -1,0 +1,190 @@
+"""Parse a game's texts, to find where they name a thing and which words stand around it."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import islice
+from typing import NamedTuple
+
+from kgcache.lexicon import ENGLISH
+from kgcache.policy.reader.commands import ARTICLES, words
+from kgcache.text.abstractor import Abstractor
+from kgcache.trees.tree import ROOT, Entry
+
+Facts = tuple[str, ...]
+"""Named features. A fact that ends in `@k` is seen only by layers 0 to k, since φ hides it from those above."""
+
+_CLAUSE = re.compile(r"[^.,;:!?\n]+")
+_EDGE, _OBJECT = "|", "_"
+_WORDS_AFTER = 3
+_CACHED_TEXT_CHARS, _CACHED_CLAUSE_CHARS, _CACHED_NAMES = 4_000, 300, 64
+"""Longer texts are parsed anew each time, which bounds the size of the caches."""
+
+
+class Mention(NamedTuple):
+    start: int
+    end: int
+    """Both count the clause's words."""
+    entry: Entry
+
+
+class Occurrence(NamedTuple):
+    """A place where a text names a thing."""
+
+    clause: int
+    before: str
+    after: tuple[str, ...]
+
+
+class Clause(NamedTuple):
+    words: tuple[str, ...]
+    """Its words, without articles."""
+    masked: tuple[str, ...]
+    """The same words, with `_` for each that belongs to a mention."""
+    facts: Facts
+    mentions: tuple[Mention, ...]
+    line: str
+    """Its words with a space before and after each, to search in."""
+
+    def occurrence(self, number: int, start: int, end: int) -> Occurrence:
+        before = self.masked[start - 1] if start else _EDGE
+        return Occurrence(number, before, (*self.masked[end : end + _WORDS_AFTER], _EDGE)[:_WORDS_AFTER])
+
+
+class Meaning(NamedTuple):
+    """What the linker makes of a name."""
+
+    facts: Facts
+    """Its words and classes. Every layer sees its modifiers, because "wet" decides where a thing belongs."""
+    modifiers: tuple[str, ...] = ()
+    concept: str | None = None
+    classes: frozenset[str] = frozenset()
+    """Its classes in the tree, and all of its concept's ancestors in WordNet."""
+
+
+class Text:
+    def __init__(self, clauses: list[Clause]) -> None:
+        self.clauses = clauses
+        self._whole = "\n".join([clause.line for clause in clauses])
+        self._around: dict[tuple[str, str], Facts] = {}
+
+    def around(self, source: str, name: str) -> Facts:
+        """The words beside the first two occurrences of a name, such as "room <see" and "room >closed"."""
+        if (facts := self._around.get((source, name))) is None:
+            found: list[str] = []
+            for _, before, after in islice(self.find(name), 2):
+                found += source, f"{source} <{before}", *[f"{source} >{word}" for word in after]
+            facts = tuple(dict.fromkeys(found))
+            if len(self._around) < _CACHED_NAMES:
+                self._around[source, name] = facts
+        return facts
+
+    def find(self, name: str) -> Iterator[Occurrence]:
+        """Where the name stands as it is spelled."""
+        whole, wanted, at = self._whole, f" {name} ", -1
+        while (at := whole.find(wanted, at + 1)) >= 0:
+            number, start = whole.count("\n", 0, at), whole.count(" ", whole.rfind("\n", 0, at) + 1, at)
+            yield self.clauses[number].occurrence(number, start, start + name.count(" ") + 1)
+
+    def find_synonyms(self, meaning: Meaning) -> Iterator[Occurrence]:
+        """Where the name's concept is mentioned in other words, but after the same modifiers."""
+        for number, clause in enumerate(self.clauses if meaning.concept else ()):
+            for start, end, entry in clause.mentions:
+                first = max(0, start - len(meaning.modifiers))
+                if entry.concept == meaning.concept and clause.words[first:start] == meaning.modifiers:
+                    yield clause.occurrence(number, first, end)
+
+    def find_classes(self, meaning: Meaning) -> Iterator[Occurrence]:
+        """Where a class of the name is mentioned, as "fruit" is for an apple."""
+        for number, clause in enumerate(self.clauses):
+            for start, end, entry in clause.mentions:
+                if entry.concept in meaning.classes:
+                    yield clause.occurrence(number, start, end)
+
+
+class TextParser:
+    """It caches what it has parsed, because a game repeats itself. Threads may share one."""
+
+    def __init__(self, abstractor: Abstractor) -> None:
+        self._abstractor = abstractor
+        self._cached_text, self._cached_clause = lru_cache(128)(self._text), lru_cache(2_048)(self._clause)
+        self.meaning = lru_cache(2_048)(self._meaning)
+
+    def text(self, text: str) -> Text:
+        return self._cached_text(text) if len(text) <= _CACHED_TEXT_CHARS else self._text(text)
+
+    def clause(self, text: str) -> Clause:
+        return self._cached_clause(text) if len(text) <= _CACHED_CLAUSE_CHARS else self._clause(text)
+
+    def name_facts(self, name: str) -> Facts:
+        return self.meaning(name).facts
+
+    def _meaning(self, name: str) -> Meaning:
+        # After a determiner, the linker cannot mistake the name for a command.
+        found = self._abstractor.find(phrase := f"the {name}")
+        if not found:
+            return Meaning(tuple(name.split()))
+        start, end, entry = found[-1]
+        modifiers = tuple(words(f"{phrase[4:start]} {phrase[end:]}"))
+        whole = (f"{name}@0",) if " " in name else ()
+        facts = (*modifiers, *whole, *self._mention_facts(words(phrase[start:end]), entry))
+        classes = set(self._top_layers(entry))
+        if entry.concept and entry.concept in ENGLISH.wordnet:
+            classes.update(ENGLISH.wordnet.ancestors(entry.concept))
+        return Meaning(facts, modifiers, entry.concept, frozenset(classes - {entry.concept}))
+
+    def _text(self, text: str) -> Text:
+        clauses = map(self.clause, map(str.strip, _CLAUSE.findall(text)))
+        return Text([clause for clause in clauses if clause.words])
+
+    def _clause(self, text: str) -> Clause:
+        written: list[str] = []
+        masked: list[str] = []
+        facts: list[str] = []
+        mentions: list[Mention] = []
+        done = 0
+        for start, end, entry in (*self._abstractor.find(text), (len(text), len(text), None)):
+            plain = [word for word in words(text[done:start]) if word not in ARTICLES]
+            mention = [word for word in words(text[start:end]) if word not in ARTICLES]
+            written += plain + mention
+            masked += plain + [_OBJECT] * len(mention)
+            facts += plain
+            if entry:
+                facts += self._mention_facts(mention, entry)
+                mentions.append(Mention(len(written) - len(mention), len(written), entry))
+            done = end
+        return Clause(tuple(written), tuple(masked), tuple(facts), tuple(mentions), f" {' '.join(written)} ")
+
+    def _mention_facts(self, mention: list[str], entry: Entry) -> list[str]:
+        if entry.kept:
+            return mention
+        return [
+            *(f"{word}@0" for word in mention),
+            *(f"{id}@{k}" for id, k in self._top_layers(entry).items()),
+        ]
+
+    def _top_layers(self, entry: Entry) -> dict[str, int]:
+        """Each of an object's classes but the root, with the highest layer at which it is the object's class."""
+        tree = self._abstractor.tree
+        path = enumerate(zip(tree.layers, tree.classes(entry.leaf), strict=True), 1)
+        return {id: k for k, (layer, node) in path if node is not layer[ROOT] for id in node.ids}
+
+
+def top_layer(fact: str) -> int | None:
+    """The highest layer that sees a fact, or None if all do.
+
+    >>> top_layer("peach@0"), top_layer("wn:food.n.01@3"), top_layer("wet")
+    (0, 3, None)
+    """
+    _, at, top = fact.rpartition("@")
+    return int(top) if at else None
+
+
+def title(description: str) -> str:
+    """What a place is called. Text games open a description with it, as a heading or a sentence.
+
+    >>> title("-= Kitchen =-\\nA mess."), title("You are in the hall. It is dark.")
+    ('kitchen', 'you are in the hall')
+    """
+    clauses = (words(clause[0]) for clause in _CLAUSE.finditer(description))
+    return " ".join(next(filter(None, clauses), ()))
