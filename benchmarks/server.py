@@ -29,7 +29,7 @@ class Server:
         }
         self._log = tempfile.NamedTemporaryFile()  # noqa: SIM115 (it lives as long as the server)
         self.process = subprocess.Popen(
-            [*command, "--port", "0", *flags],
+            [*command, *(() if "--port" in flags else ("--port", "0")), *flags],
             env=os.environ | variables,
             stdout=self._log,
             stderr=subprocess.STDOUT,

@@ -13,10 +13,10 @@ from kgservice.cli import app
 def run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
-    def invoke(line, input=None):
+    def invoke(line, input=None, as_text=False):
         result = CliRunner().invoke(app, line, input=input, catch_exceptions=False)
         assert result.exit_code == 0, result.output
-        return json.loads(result.stdout) if "--json" in line else result.stdout
+        return json.loads(result.stdout) if "--json" in line and not as_text else result.stdout
 
     return invoke
 
@@ -81,3 +81,20 @@ def test_a_mistake_is_one_line(arguments, variables, message):
     assert result.returncode == (2 if "--help`" in result.stderr else 1)
     (line,) = result.stderr.splitlines()
     assert message in line
+
+
+HOSTILE = "red\x1b]0;title\x07\x9b2J\rx\u202e"
+
+
+def test_control_characters_in_a_users_text_are_printed_as_text(run):
+    assert "red\\u001b]0;title\\u0007\\u009b2J\\u000dx\\u202e" in run(["abstract", f"apple {HOSTILE}"])
+    printed = run(["abstract", "--json", HOSTILE], as_text=True)
+    assert printed.replace("\n", "").isprintable() and json.loads(printed)["phi"][0].endswith(HOSTILE[3:])
+
+
+@pytest.mark.parametrize(
+    "words", [["trees", "import", "x", HOSTILE], [f"--{HOSTILE}"], ["--home", HOSTILE, "check"]]
+)
+def test_control_characters_in_an_error_are_printed_as_text(words):
+    error = subprocess.run([*KGCACHE, *words], capture_output=True).stderr.decode()
+    assert "title" in error and error.strip().isprintable()
