@@ -13,7 +13,7 @@ def diff(tree: TreeRef, other: TreeRef, as_json: Json = False) -> None:
     """Show what OTHER changes in TREE."""
     from kgcache.trees.measuring.diff import diff
 
-    cache = open_cache()
+    cache = open_cache(tree, other)
     found = diff(cache.tree(tree), cache.tree(other))
     if as_json:
         show(found, as_json)
@@ -70,7 +70,7 @@ def analyze(
     if dry_run:
         files.show_previews([found], as_json)
         return
-    analysis = analyze(open_cache().tree(tree), files.parsed(found)["samples"])
+    analysis = analyze(open_cache(tree).tree(tree), files.parsed(found)["samples"])
     if as_json:
         show(analysis, as_json)
         return
