@@ -1,13 +1,13 @@
-"""pydantic's checks at a bounded cost, and its findings as sentences that a user can act on."""
+"""Validating input with pydantic in bounded memory, and turning its errors into sentences that a user can act on."""
 
 import re
 from collections.abc import Mapping, Sequence
-from functools import cache, partial
-from typing import Any, NoReturn, TypeVar
+from functools import cache
+from typing import Any, TypeVar, get_args
 
+import msgspec
 import numpy as np
 from pydantic import BaseModel, ValidationError
-from pydantic_core import SchemaValidator, core_schema
 
 from kgcache import limits
 from kgcache.errors import InvalidInput
@@ -15,7 +15,7 @@ from kgcache.errors import InvalidInput
 Model = TypeVar("Model", bound=BaseModel)
 
 _SHOWN = 3
-_UNION_TAG = re.compile(r"(literal|list|tuple|dict|constrained)[\[-]|\[key]$")  # pydantic's, among the fields
+_UNION_TAG = re.compile(r"(literal|list|tuple|dict|constrained)[\[-]|\[key]$")  # not a field
 _JARGON = re.compile(r"^(Input|String|List|Tuple|Dictionary|Value) (?=should)| after validation|, not more$")
 _NOT_MARKS = bytes(set(range(256)) - set(b'"[{,:'))
 _PREDICATES = {
@@ -33,15 +33,19 @@ def validated(model: type[Model], fields: Mapping[str, Any]) -> Model:
 
 
 def parsed(model: type[Model], raw: bytes) -> Model:
-    """Read JSON from a stranger, in memory proportional to its size."""
+    """Read untrusted JSON in memory that is proportional to its size.
+
+    pydantic keeps every error that it finds, at about 1 KB each, and a large body can hold millions. So every list
+    and map of `model` must be declared `fail_fast`, and msgspec first looks for unknown fields in a large body.
+    """
     raw = raw.removeprefix(b"\xef\xbb\xbf")
     try:
         if len(raw) > limits.LARGE_BYTES:
             _check_counts(raw)
-            _screen(model).validate_json(raw)
+            _refuse_unknown_fields(model, raw)
         return model.__pydantic_validator__.validate_json(raw)  # type: ignore[no-any-return]
-    except _UnknownField as error:
-        raise InvalidInput(f"{error}.") from None
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise InvalidInput(f"Invalid JSON: {error}.") from None
     except ValidationError as error:
         if not raw:
             fields = ", ".join(model.model_fields)
@@ -61,7 +65,7 @@ def explain(faults: Sequence[Mapping[str, Any]], model: type[BaseModel] | None =
 
 
 def _clause(fault: Mapping[str, Any], model: type[BaseModel] | None) -> tuple[str, str]:
-    """What is at fault, and what is said of it."""
+    """The subject and the predicate of a sentence about one error."""
     parts = [part for part in fault["loc"] if not _UNION_TAG.match(str(part))]
     if model and fault["type"] == "extra_forbidden" and len(parts) == 1:
         return _unknown(parts[0], model), ""
@@ -82,7 +86,7 @@ def _unknown(field: str, model: type[BaseModel]) -> str:
 
 
 def _check_counts(raw: bytes) -> None:
-    """The parser spends up to 300 bytes on a value that two characters can spell, before any limit is checked."""
+    """Count the values before parsing. The parser can spend 300 bytes on one that takes two characters to write."""
     bare = raw.replace(b"\\\\", b"").replace(b'\\"', b"").translate(None, _NOT_MARKS)
     marks = np.frombuffer(bare, np.uint8)
     outside = marks[~np.logical_xor.accumulate(marks == ord('"'))].tobytes()
@@ -90,35 +94,37 @@ def _check_counts(raw: bytes) -> None:
     limits.check(outside.count(b",") + outside.count(b":"), limits.VALUES, "values in JSON")
 
 
-class _UnknownField(Exception):
-    """Not a ValueError, so it ends validation at once."""
+def _refuse_unknown_fields(model: type[BaseModel], raw: bytes | msgspec.Raw) -> None:
+    """Raise at the first unknown field of `model` or of a model within it. Other errors are left to pydantic."""
+    decoder, inner_models = _outline(model)
+    try:
+        fields = decoder.decode(raw)
+        for name, inner in inner_models:
+            if value := getattr(fields, name):
+                is_list = memoryview(value)[:1] == b"["
+                for item in msgspec.json.decode(value, type=list[msgspec.Raw]) if is_list else [value]:
+                    if memoryview(item)[:1] != b"{":
+                        break  # pydantic stops here too
+                    _refuse_unknown_fields(inner, item)
+    except msgspec.ValidationError as error:
+        if unknown := re.search(r"unknown field `(.*)`", str(error), re.DOTALL):
+            raise InvalidInput(f"{_unknown(unknown[1], model)}.") from None
 
 
 @cache
-def _screen(model: type[BaseModel]) -> SchemaValidator:
-    """The model's checks of types and sizes, stopping at the first fault of each list, map and object.
-
-    pydantic keeps every fault that it finds, at about 1 KB each, and a body can hold millions.
-    """
-
-    def refuse(owner: type[BaseModel], field: str) -> NoReturn:
-        raise _UnknownField(_unknown(field, owner))
-
-    def convert(schema: Any) -> Any:
-        if isinstance(schema, list):
-            return list(map(convert, schema))
-        if not isinstance(schema, dict):
-            return schema
-        copy = {key: convert(value) for key, value in schema.items()}
-        match copy.get("type"):
-            case "list" | "tuple" | "set" | "frozenset" | "dict":
-                copy["fail_fast"] = True
-            case "model" | "function-after":  # no model is made, so none can be handed to its validators
-                inner = copy["schema"] | ({"ref": copy["ref"]} if "ref" in copy else {})
-                if copy.get("config", {}).get("extra_fields_behavior") == "forbid":
-                    keys = core_schema.no_info_plain_validator_function(partial(refuse, copy["cls"]))
-                    inner |= {"extra_behavior": "allow", "extras_keys_schema": keys}
-                return inner
-        return copy
-
-    return SchemaValidator(convert(model.__pydantic_core_schema__))
+def _outline(model: type[BaseModel]) -> tuple["msgspec.json.Decoder[Any]", list[tuple[str, type[BaseModel]]]]:
+    """A decoder that knows only the names of the model's fields, and the fields that hold further models."""
+    fields = model.model_fields
+    struct = msgspec.defstruct(
+        model.__name__,
+        [(name, msgspec.Raw, None) for name in fields],
+        rename={name: field.alias for name, field in fields.items() if field.alias},
+        forbid_unknown_fields=model.model_config.get("extra") == "forbid",
+    )
+    inner_models = [
+        (name, kind)
+        for name, field in fields.items()
+        for kind in (field.annotation, *get_args(field.annotation))
+        if isinstance(kind, type) and issubclass(kind, BaseModel)
+    ]
+    return msgspec.json.Decoder(struct), inner_models
