@@ -68,6 +68,7 @@ class Corrections(BaseModel):
     parents: dict[Name, Name] = Field(
         {},
         max_length=limits.OBJECTS,
+        fail_fast=True,
         description="Name or class → its new class: `moves` that give no layer.",
     )
     keep: list[Name] = Field(
