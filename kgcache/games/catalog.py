@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from kgcache.errors import InvalidInput
-from kgcache.games import custom, express, scienceworld, textworld
+from kgcache.games import custom, express, textworld
 from kgcache.games.alfworld import game as alfworld
 from kgcache.games.alfworld import named
 from kgcache.games.options import Options
+from kgcache.games.scienceworld import game as scienceworld
 from kgcache.games.textworld import cooking
 from kgcache.policy.game import Playable
 from kgcache.policy.logs.demonstrations import Logs, log_files, read_logs

@@ -1,18 +1,22 @@
 """Lay out clean-up games: a few furnished rooms, and objects to put back where they belong."""
 
+import re
+import shutil
+import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 
-from kgcache.errors import InvalidInput
+from kgcache.errors import Conflict, InvalidInput
 from kgcache.games.household import Household, Thing, household
 from kgcache.games.textworld.maker import INVENTORY, Layout, make_game
 from kgcache.names import normalize
 from kgcache.progress import Progress, silent
-from kgcache.store.atomic import atomic_write
 
 _PAPER_KINDS = ("food", "clothing")
+_SPLITS = "train", "valid", "test"
+_GENERATED = re.compile(r"(train|valid|test)-\d{5}\.json")
 _ATTEMPTS = 500
 
 
@@ -24,7 +28,7 @@ class Cleanup:
     valid: int = 10
     test: int = 10
     unseen: float = 0.25  # the share of each place's objects that only test games misplace
-    objects: int = 2  # misplaced, and worth a point each
+    objects: int = 2  # misplaced objects, which are worth a point each
     distractors: int = 4  # objects that are already in place
     rooms: int = 2
     furniture: int = 5  # pieces in a room, unless its objects need more
@@ -32,12 +36,13 @@ class Cleanup:
     kinds: tuple[str, ...] = ()  # what is misplaced; by default food and clothing, or all of a user's objects
     closed: float = 0.0  # the chance that a container or door starts closed
     carried: float = 0.0  # the chance that a misplaced object starts in the inventory
-    scatter: bool = False  # may an object start in another room than its place?
+    floor: float = 0.0  # the chance that any other starts on the floor, rather than in any wrong place
+    scatter: bool = False  # whether an object may start in another room than its place
     seed: int = 0
 
     def __post_init__(self) -> None:
-        ranges = dict.fromkeys(("unseen", "closed", "carried"), (0, 1))
-        ranges |= dict.fromkeys(("train", "valid", "test"), (0, 100_000))
+        ranges = dict.fromkeys(("unseen", "closed", "carried", "floor"), (0, 1))
+        ranges |= dict.fromkeys(_SPLITS, (0, 100_000))
         ranges |= {"objects": (1, 20), "distractors": (0, 20), "rooms": (1, 8), "furniture": (2, 20)}
         for name, (low, high) in ranges.items():
             if not low <= getattr(self, name) <= high:
@@ -45,29 +50,50 @@ class Cleanup:
 
 
 def generate(
-    folder: Path, cleanup: Cleanup, house: Household | None = None, progress: Progress = silent
+    folder: Path,
+    cleanup: Cleanup,
+    house: Household | None = None,
+    progress: Progress = silent,
+    *,
+    replace: bool = False,
 ) -> dict[str, list[Path]]:
-    """Write games to `train`, `valid` and `test` under `folder`. The same arguments give the same files."""
-    planned = [
-        (folder / split / f"{split}-{number:05}.json", layout)
-        for split, number, layout in plan(cleanup, house)
-    ]
-    wanted = {path for path, _ in planned}
-    for split in ("train", "valid", "test"):
-        if strays := sorted(set((folder / split).glob("*.json")) - wanted):
-            raise InvalidInput(f"{strays[0]} would be mixed with the new games. Choose an empty folder.")
+    """Write games to `train`, `valid` and `test` under `folder`. The same arguments give the same files.
+
+    Games that were generated there before are removed with `replace`, and refused without it. They stay until all
+    the new games have been made.
+    """
+    planned = list(plan(cleanup, house))
+    earlier = games_under(folder)
+    if foreign := [path for path in earlier if not _GENERATED.fullmatch(path.name)]:
+        raise Conflict(f"{foreign[0]} would be mixed with the new games. Choose an empty folder.")
+    if earlier and not replace:
+        raise Conflict(
+            f"{folder} already has {len(earlier):,} games. Choose an empty folder, or add --replace."
+        )
+    folder.mkdir(parents=True, exist_ok=True)
     games: dict[str, list[Path]] = {}
-    for done, (path, layout) in enumerate(planned, 1):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with atomic_write(path) as file:
-            file.write(make_game(layout))
-        games.setdefault(path.parent.name, []).append(path)
-        progress("Generating games", done, len(planned))
+    with tempfile.TemporaryDirectory(dir=folder, prefix=".") as staging:
+        for done, (split, number, layout) in enumerate(planned, 1):
+            path = folder / split / f"{split}-{number:05}.json"
+            Path(staging, path.name).write_bytes(make_game(layout))
+            games.setdefault(split, []).append(path)
+            progress("Generating games", done, len(planned))
+        for path in earlier:
+            path.unlink()
+        for split, paths in games.items():
+            (folder / split).mkdir(exist_ok=True)
+            for path in paths:
+                shutil.move(Path(staging, path.name), path)
     return games
 
 
+def games_under(folder: Path) -> list[Path]:
+    """The games that are in a folder's `train`, `valid` and `test`."""
+    return sorted(path for split in _SPLITS for path in (folder / split).glob("*.[jJ][sS][oO][nN]"))
+
+
 def plan(cleanup: Cleanup, house: Household | None = None) -> Iterator[tuple[str, int, Layout]]:
-    """Each game's split, number and layout."""
+    """Lay out the games without making them, and give each one's split, number and layout."""
     house = house or household()
     _check_among("room", cleanup.room_names, list(house.rooms))
     _check_among("kind", cleanup.kinds, sorted({thing.kind for thing in house.things}))
@@ -128,7 +154,7 @@ def _lay_out(
 
 
 class _Draft:
-    """Rooms that gain furniture as objects are chosen."""
+    """A layout in the making. Its rooms gain the furniture that each chosen object needs."""
 
     def __init__(self, house: Household, rooms: list[str], rng: Random) -> None:
         self.house, self.rooms, self.rng = house, rooms, rng
@@ -137,7 +163,7 @@ class _Draft:
         self.things: list[str] = []
 
     def choose(self, things: list[Thing], count: int) -> list[Thing]:
-        """Up to `count` things that belong in these rooms, each with a place for it."""
+        """Choose up to `count` things that belong in these rooms, and add a place for each that lacks one."""
         chosen: list[Thing] = []
         for thing in self.rng.sample(things, len(things)):
             if len(chosen) == count:
@@ -164,6 +190,8 @@ class _Draft:
         for thing in misplaced:
             room = rng.choice(self.rooms) if cleanup.scatter else furniture[rng.choice(homes[thing.name])]
             wrong = [piece for piece in furniture if furniture[piece] == room and piece not in thing.places]
+            if cleanup.floor and rng.random() < cleanup.floor:
+                wrong = []
             starts[thing.name] = INVENTORY if rng.random() < cleanup.carried else rng.choice([room, *wrong])
         containers = [piece for piece in furniture if self.house.is_container(piece)]
         doors = rng.sample(self.house.doors, len(self.rooms) - 1)

@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import subprocess
 import sys
 from dataclasses import fields, replace
@@ -9,7 +10,7 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
-from kgcache.errors import InvalidInput
+from kgcache.errors import Conflict, InvalidInput
 from kgcache.games.cleanup import Cleanup, generate, plan
 from kgcache.games.household import household, read_places
 from kgcache.games.textworld import Game
@@ -100,9 +101,48 @@ def test_another_process_writes_the_same_files(small_games, tmp_path):
     assert all((tmp_path / file).read_bytes() == (small_games / file).read_bytes() for file in files)
 
 
-def test_games_are_not_mixed_with_others(small_games):
-    with pytest.raises(InvalidInput, match="empty folder"):
-        generate(small_games, replace(SMALL, train=2))
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def test_games_in_the_folder_are_replaced_only_when_asked_and_it_is_said(small_games, tmp_path):
+    shutil.copytree(small_games, folder := tmp_path / "games")
+    before = contents(folder)
+    for cleanup in SMALL, replace(SMALL, seed=1), replace(SMALL, train=2), replace(SMALL, train=9):
+        with pytest.raises(Conflict, match=r"already has 7 games.*--replace"):
+            generate(folder, cleanup)
+    assert contents(folder) == before
+
+    result = CliRunner().invoke(
+        games.app, f"generate {folder} --train 1 --valid 0 --test 0 --replace".split()
+    )
+    assert "Replaced the 7 games" in result.stderr
+    [(path, game)] = contents(folder).items()
+    assert game != before[path]
+
+
+def test_an_interrupted_replacement_leaves_the_earlier_games(small_games, tmp_path):
+    def interrupt(label, done, total):
+        if done == 3:
+            raise KeyboardInterrupt
+
+    shutil.copytree(small_games, folder := tmp_path / "games")
+    before = contents(folder)
+    with pytest.raises(KeyboardInterrupt):
+        generate(folder, replace(SMALL, seed=1), progress=interrupt, replace=True)
+    assert contents(folder) == before
+
+
+def test_games_that_were_not_generated_are_never_removed_or_mixed_in(tmp_path):
+    (tmp_path / "test").mkdir()
+    (tmp_path / "test" / "mine.JSON").write_text("{}")
+    with pytest.raises(Conflict, match=r"mine.JSON would be mixed"):
+        generate(tmp_path, SMALL, replace=True)
+
+
+def test_objects_can_be_made_to_start_on_the_floor():
+    for game in layouts(Cleanup(train=5, valid=0, test=0, floor=1))["train"]:
+        assert {game.starts[name] for name in game.goals} <= set(game.rooms)
 
 
 @pytest.mark.parametrize(

@@ -73,7 +73,7 @@ def test_a_bundle_past_the_limit_is_refused_before_it_is_sent(server):
     ("change", "words"),
     [
         ({"commands": []}, "commands"),
-        ({"commands": ["look"] * 2049}, "2048"),
+        ({"commands": ["look"] * 8193}, "8192"),
         ({"memory": "junk"}, "memory"),
         ({"memory": "a" * 65537}, "65536"),
         ({"reward": float("nan")}, "finite"),
@@ -85,8 +85,8 @@ def test_a_bad_step_is_named(server, change, words):
 
 
 def test_a_batch_shares_the_limit_on_commands(server):
-    steps = [STEP | {"commands": ["look"] * 1025}] * 2
-    refused(requests.post(f"{server.url}/policies/tidy/act/batch", json={"steps": steps}), 413, "2,048")
+    steps = [STEP | {"commands": ["look"] * 4097}] * 2
+    refused(requests.post(f"{server.url}/policies/tidy/act/batch", json={"steps": steps}), 413, "8,192")
 
 
 def test_an_unknown_policy_suggests_the_nearest(server):

@@ -32,10 +32,14 @@ def generate(
     exclude: Annotated[Path | None, typer.Option(help="A list of object names to leave out.")] = None,
     closed: Annotated[float, typer.Option(help="The chance that a container or door starts closed.")] = 0,
     carried: Annotated[float, typer.Option(help="The chance that a misplaced object starts in hand.")] = 0,
+    floor: Annotated[float, typer.Option(help="The chance that any other starts on the floor.")] = 0,
     scatter: Annotated[
         bool, typer.Option("--scatter", help="Let an object start in another room than its place.")
     ] = False,
     seed: int = 0,
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Remove the games that were generated in the folder before.")
+    ] = False,
     as_json: Json = False,
 ) -> None:
     """Write clean-up games, split into seen and unseen objects."""
@@ -61,11 +65,15 @@ def generate(
         kinds=tuple(kind or ()),
         closed=closed,
         carried=carried,
+        floor=floor,
         scatter=scatter,
         seed=seed,
     )
+    earlier = cleanup.games_under(folder)
     with progress_bar() as progress:
-        games = cleanup.generate(folder, wanted, house, progress)
+        games = cleanup.generate(folder, wanted, house, progress, replace=replace)
+    if earlier:
+        typer.echo(f"Replaced the {len(earlier):,} games that were in {folder}.", err=True)
     show([{"folder": str(folder / split), "games": len(paths)} for split, paths in games.items()], as_json)
 
 
@@ -74,7 +82,7 @@ def compile_games(
     folders: Annotated[list[Path], typer.Argument(help="Folders of .json games, or single games.")],
     as_json: Json = False,
 ) -> None:
-    """Compile games now, rather than when they are first played."""
+    """Compile games for TextWorld's own engine now, rather than when it first plays them."""
     from kgcache.games.textworld import game_files
     from kgcache.games.textworld.compiler import compile_game
 

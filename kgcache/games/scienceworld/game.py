@@ -1,26 +1,38 @@
 """Play ScienceWorld tasks."""
 
+import logging
 import sys
+from importlib.metadata import version
 from typing import Any
+from urllib.parse import quote
 
-from kgcache import limits
 from kgcache.errors import InvalidInput
 from kgcache.games.java import Engines
 from kgcache.games.options import Options
+from kgcache.games.scienceworld.walkthrough import admissible_path
 from kgcache.policy.game import Turn
+from kgcache.settings import Settings
+from kgcache.store.atomic import atomic_write
+
+log = logging.getLogger(__name__)
 
 
 def _start() -> Any:
     from scienceworld import ScienceWorldEnv
 
-    return ScienceWorldEnv(envStepLimit=sys.maxsize)
+    engine = ScienceWorldEnv(envStepLimit=sys.maxsize)
+    # The engine fetches its thousands of commands from Java one by one. In one piece they come several times faster.
+    engine.get_valid_action_object_combinations = lambda: [
+        option["action"] for option in engine.get_valid_action_object_combinations_with_templates()
+    ]
+    return engine
 
 
 _ENGINES = Engines("scienceworld", _start)
 
 
 class ScienceGame:
-    """One variation of a task. A failed episode, which the engine scores −100, keeps the score that it had."""
+    """One variation of a task. The engine scores a failure as −100, but here the episode keeps its score."""
 
     def __init__(self, task: str, variation: int, simplify: str = "") -> None:
         self.name, self.content = f"{task}-{variation}", simplify
@@ -38,8 +50,23 @@ class ScienceGame:
         return self._turn(observation, info, done)
 
     def walkthrough(self) -> list[str]:
-        commands: list[str] = self._load(walkthrough=True).get_gold_action_sequence()
-        self.close()
+        """The engine's gold path, as admissible commands. The task may be won before its last steps.
+
+        Finding the commands takes seconds, so they are kept in the data folder.
+        """
+        folder = Settings().home / "games" / f"scienceworld-{version('scienceworld')}"
+        path = folder / quote(f"{self.name} {self._simplify}.txt", safe="")
+        if not path.exists():
+            engine = self._load(walkthrough=True)
+            commands = admissible_path(engine, engine.get_gold_action_sequence())
+            self.close()
+            folder.mkdir(parents=True, exist_ok=True)
+            with atomic_write(path) as file:
+                file.write("\n".join(commands or ()).encode())
+        if not (commands := path.read_text(encoding="utf-8").splitlines()):
+            log.warning(
+                "%s has no walkthrough: a step of its gold path equals no admissible command.", self.name
+            )
         return commands
 
     def close(self) -> None:
@@ -62,8 +89,7 @@ class ScienceGame:
     def _turn(self, observation: str, info: Any, done: bool) -> Turn:
         reward = info["score"] - self._score
         self._score = info["score"] if info["score"] >= 0 else self._score
-        # Every pair of things makes several commands. Where they are too many for `act`, the shortest stay.
-        commands = tuple(sorted(sorted(set(info["valid"]), key=lambda c: (len(c), c))[: limits.COMMANDS]))
+        commands = tuple(sorted(set(info["valid"])))
         texts = observation, info["look"], info["inv"]
         return Turn(*texts, commands, reward, self._score, 100, done, info["taskDesc"])
 
