@@ -7,11 +7,15 @@ The folder is WordNet 3.0's `dict` (Debian's `wordnet-base`). The same input giv
 
 import argparse
 import lzma
+import re
 from collections import defaultdict
 from pathlib import Path
 
 DATA = Path(__file__).parents[1] / "kgcache" / "lexicon" / "data"
 PARTS = ("noun", "verb", "adj", "adv")
+PARTICLES = {"away", "back", "down", "in", "off", "on", "out", "over", "up"}
+CLAUSE_FRAME = re.compile(r"\+ (?:26|29) [0-9a-f]{2} ")  # WordNet's frames for "that …" and "whether …"
+CLAUSE_OPENERS = {"how", "if", "that", "what", "whether"}
 SENSE_KEY_PARTS = {"1": 0, "2": 1, "3": 2, "4": 3, "5": 2}
 
 
@@ -36,6 +40,22 @@ def weights(folder: Path) -> dict[str, list[int]]:
     return {word: counts for word, counts in table.items() if counts != [1, 0, 0, 0]}
 
 
+def particles(folder: Path) -> dict[str, set[str]]:
+    """Each verb with the words after it that show it to be a verb: "switch off", "check whether"."""
+    following: dict[str, set[str]] = defaultdict(set, check={"for", "on"})  # WordNet lacks these two.
+    for line in (folder / "data.verb").read_text(encoding="utf-8").splitlines():
+        if line.startswith(" "):
+            continue
+        _, _, _, count, *fields = line.partition("|")[0].split()
+        for word in fields[: 2 * int(count, 16) : 2]:
+            verb, _, particle = word.lower().partition("_")
+            if particle in PARTICLES:
+                following[verb].add(particle)
+            elif not particle and CLAUSE_FRAME.search(line):
+                following[verb] |= CLAUSE_OPENERS
+    return following
+
+
 def write(name: str, lines: list[str]) -> None:
     (DATA / f"{name}.tsv.xz").write_bytes(lzma.compress("\n".join(sorted(lines)).encode()))
 
@@ -47,6 +67,7 @@ def main() -> None:
     write("weights", [f"{word}\t{' '.join(map(str, row))}" for word, row in weights(folder).items()])
     irregular = rows(folder / "verb.exc") + rows(folder / "adj.exc")
     write("irregular", [f"{form}\t{base}" for form, base, *_ in irregular if form != base])
+    write("particles", [f"{verb}\t{' '.join(sorted(row))}" for verb, row in particles(folder).items()])
 
 
 if __name__ == "__main__":

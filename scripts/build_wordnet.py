@@ -30,8 +30,8 @@ def tables(nouns: Nouns) -> dict[str, bytes]:
         "cues": cues(hierarchy).items(),
         "associates": Associates(nouns, hierarchy, everyday),
         "glosses": hierarchy.glosses.items(),
-        "words": ((concept, *synset.words) for concept, synset in nouns.synsets.items()),
-        "offsets": ((str(synset.offset), concept) for concept, synset in nouns.synsets.items()),
+        "words": ((concept, synset.lex_ids, *synset.words) for concept, synset in nouns.synsets.items()),
+        "offsets": ((f"{synset.offset:08}", concept) for concept, synset in nouns.synsets.items()),
         "unmended": (
             (concept, " ".join(synset.hypernyms))
             for concept, synset in nouns.synsets.items()
@@ -61,10 +61,16 @@ def _lemmas(nouns: Nouns, hierarchy: Hierarchy, everyday: Everyday) -> Iterator[
         odds = everyday.odds(lemma)
         flags = "o" * everyday.is_object(lemma) + "l" * (lemma in everyday.labelled)
         flags += "p" * ("o" in flags and everyday.is_plain_plural(lemma))
-        tenths = " ".join(str(round(-10 * score)) for score in odds.values())
-        yield lemma, flags, str(len(senses)), " ".join(odds), tenths
+        flags += "a" * (lemma in everyday.modern and everyday.modern[lemma] in hierarchy.categories)
+        yield lemma, flags, str(len(senses)), " ".join(odds), _tenths(odds)
+    for plural, odds in everyday.plurals().items():
+        yield plural, "os", "1", " ".join(odds), _tenths(odds)
     for name, concept, approximate in new_names(nouns, hierarchy):
         yield name, "os" + "a" * approximate, "1", concept, "0"
+
+
+def _tenths(odds: dict[str, float]) -> str:
+    return " ".join(str(round(-10 * score)) for score in odds.values())
 
 
 def main() -> None:

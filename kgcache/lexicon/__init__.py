@@ -5,6 +5,7 @@ from kgcache.lexicon.modifiers import Modifiers
 from kgcache.lexicon.phrases import PhraseParser
 from kgcache.lexicon.portions import Portions
 from kgcache.lexicon.spelling import Spelling
+from kgcache.lexicon.titles import Titles
 from kgcache.lexicon.word_classes import WordClasses
 from kgcache.lexicon.wordnet import WordNet
 
@@ -27,7 +28,8 @@ class Lexicon:
         self.spelling = Spelling(self.wordnet, self.word_classes)
         self.modifiers = Modifiers(self.wordnet)
         self.portions = Portions(self.wordnet)
-        self.phrases = PhraseParser(self.wordnet, self.spelling, self.portions)
+        self.titles = Titles(self.wordnet, self.word_classes)
+        self.phrases = PhraseParser(self.wordnet, self.spelling, self.portions, self.titles)
 
 
 ENGLISH = Lexicon()

@@ -2,13 +2,16 @@
 
 import re
 
+from kgcache.lexicon.likeness import likeness
 from kgcache.lexicon.modifiers import Modifiers, Scores
 from kgcache.lexicon.phrases import NounPhrase
-from kgcache.lexicon.wordnet import WordNet
+from kgcache.lexicon.wordnet import PAIRS, WordNet
 
 HINT = 12.0
 """More than a list can overturn: "crane (machine)" among birds."""
 NARROWER = 1.0
+PAIRED = 1.5
+"""What a plural adds to a sense that is worn in pairs: pumps are often shoes, and a pump seldom is."""
 FARTHER = 0.5
 """How much a modifier counts beside the one that follows it."""
 
@@ -22,6 +25,9 @@ class Clues:
 
     def weigh(self, odds: Scores, phrase: NounPhrase) -> Scores:
         """`odds` moved by the name's modifiers and hints."""
+        is_plural = phrase.head not in self._wordnet.lemmas(phrase.head)[-1:]
+        if is_plural and not self._wordnet.means(phrase.head, PAIRS):
+            odds = {sense: odds[sense] + PAIRED * self._is_paired(sense) for sense in odds}
         narrower = self._narrower(odds, phrase) if phrase.modifiers else []
         if len(odds) > 1:
             said = [self._modifiers.evidence(word, phrase.head) for word in reversed(phrase.modifiers)]
@@ -37,6 +43,17 @@ class Clues:
             }
         narrower += self._narrower(odds, phrase) if phrase.modifiers else []
         return odds | dict.fromkeys(narrower, max(odds.values()) + NARROWER)
+
+    def other_concept(self, phrase: NounPhrase) -> tuple[str, str] | None:
+        """A modifier that makes the name mean none of its head's senses, and the concept that it gives."""
+        if not phrase.modifiers or phrase.hints:
+            return None
+        if concept := self._modifiers.appliance(phrase.modifiers[-1], phrase.head):
+            return phrase.modifiers[-1], concept
+        return likeness(self._wordnet, phrase.attributes, phrase.head)
+
+    def _is_paired(self, sense: str) -> bool:
+        return not PAIRS.isdisjoint(self._wordnet.ancestors(sense))
 
     def gloss_words(self, sense: str) -> set[str]:
         words = _WORD.findall(self._wordnet.gloss(sense).lower())

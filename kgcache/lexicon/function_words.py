@@ -46,6 +46,10 @@ _CLASSES = {
 FUNCTION_WORDS = {word: tag for tag, words in _CLASSES.items() for word in words.split()}
 FUNCTION_WORDS["\n"] = Tag.LINE_BREAK
 
+_RELATING = "called carrying containing holding labeled labelled marked named showing wearing"
+RELATING = frozenset(_RELATING.split())
+"""Participles that end a noun phrase as a preposition does: a box containing apples."""
+
 CONTRACTIONS = {
     "'re": Tag.COPULA,
     "'m": Tag.COPULA,

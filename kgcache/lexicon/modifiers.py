@@ -47,7 +47,10 @@ _STATES = """baked barbecued boiled boneless braised breaded canned chopped cook
     filleted fried frozen grilled leftover marinated minced peeled pickled poached raw roast roasted
     salted sauteed shredded sliced smoked steamed stewed thawed tinned uncooked"""
 _PREPARED = {*_STATES.split(), *AMOUNTS, *CUTS} - {"ball"}
-_PLAUSIBLE = -2.6
+_UNCLEAN = {"dirty", "filthy", "muddy", "murky", "polluted", "soapy", "stagnant"}
+_MACHINERY = {"wn:machine.n.01", "wn:vehicle.n.01", "kg:vehicle_part", "wn:hardware.n.02", "wn:weapon.n.01"}
+_COOKERS = {"machine", "maker", "warmer"}
+_PLAUSIBLE, _FAR_FETCHED = -2.6, -4.5
 _CONCEPTS = 82_000
 
 
@@ -69,11 +72,42 @@ class Modifiers:
         best, everyday = max(scores, key=scores.__getitem__), max(odds, key=odds.__getitem__)
         return best if scores[best] > scores[everyday] + MARGIN else None
 
+    def appliance(self, modifier: str, head: str) -> str | None:
+        """The concept of a pasta maker or a waffle machine, which is no sense of "maker" or "machine"."""
+        index = self._wordnet
+        is_cooker = not _COOKERS.isdisjoint(index.lemmas(head))
+        return "wn:kitchen_appliance.n.01" if is_cooker and self._is_food(modifier) else None
+
+    def may_become_object(self, word: str) -> bool:
+        """Whether a noun that is no object alone may be one after a modifier."""
+        lemmas = self._wordnet.lemmas(word)
+        return not _COOKERS.isdisjoint(lemmas) or self._wordnet.may_be(word, {FOOD}, _FAR_FETCHED + 1)
+
+    def as_object(self, modifier: str, head: str) -> str | None:
+        """The food that such a noun names after a food.
+
+        >>> modifiers = Modifiers(WordNet())
+        >>> modifiers.as_object("fish", "stock"), modifiers.as_object("company", "stock")
+        ('wn:broth.n.01', None)
+        """
+        index, odds = self._wordnet, self._wordnet.odds(head)
+        foods = [sense for sense in odds if FOOD in index.ancestors(sense)] if self._is_food(modifier) else []
+        return max(foods, key=odds.__getitem__, default=None)
+
+    def substance(self, name: str) -> str | None:
+        """What a food or drink is when no one is to take it, if it has such a sense: water, oil, alcohol."""
+        index = self._wordnet
+        if not index.means(name, {FOOD}):
+            return None
+        above = {sense: index.ancestors(sense) for sense in self._meanings(name)}
+        return next((it for it in above if "wn:matter.n.03" in above[it] and FOOD not in above[it]), None)
+
     def is_telling(self, word: str) -> bool:
         """Might it decide the sense of a noun after it? Most adjectives never do."""
         index = self._wordnet
         is_noun = index.is_object(word) or (bool(index.lemmas(word)) and not index.is_adjective(word))
-        return is_noun or word in _PREPARED or self._is_made_with(word) or index.cue(word) is not None
+        is_state = word in _PREPARED or word in _UNCLEAN
+        return is_noun or is_state or self._is_made_with(word) or index.cue(word) is not None
 
     def evidence(self, modifier: str, head: str) -> Scores:
         """The log odds that `modifier` adds to those senses of `head` that it suits."""
@@ -82,6 +116,8 @@ class Modifiers:
             return {}
         if not _PREPARED.isdisjoint(forms := [modifier, *index.lemmas(modifier)]):
             return self._as_food(head) or ({} if AMOUNTS.isdisjoint(forms) else self._as_matter(head))
+        if (modifier in _UNCLEAN or index.means(modifier, _MACHINERY)) and (matter := self.substance(head)):
+            return {matter: RELATED}
         everyday = index.everyday_sense(head) or ROOT
         if index.may_be(modifier, {"wn:color.n.01"}) and _GOODS in self._classes(everyday):  # an orange skirt
             return {}
@@ -93,8 +129,11 @@ class Modifiers:
         scores: Scores = {}
         if related & self._classes(everyday):
             return scores  # it suits already: a plastic plate is a dish, though other plates are plastic too
+        odds = index.odds(head)
         for sense, glossed, modifiers in rows:
             above = self._above([sense])
+            if odds[sense] < _FAR_FETCHED and "wn:body_part.n.01" in above:
+                continue  # Slang has many names for parts of the body, but a bull can is a can.
             scores[sense] = (
                 GLOSSED * (MOST if meanings[0] in glossed else self._specificity(plausible & set(glossed)))
                 + ANALOGY * self._specificity(usual & self._above(modifiers))
@@ -117,6 +156,9 @@ class Modifiers:
             return {sense: MADE for sense in senses if _GOODS in self._classes(sense)}
         cue = index.cue(word)
         return {sense: RELATED / 2 for sense in senses if cue in index.ancestors(sense)}
+
+    def _is_food(self, word: str) -> bool:
+        return self._wordnet.is_object(word) and self._wordnet.may_be(word, {FOOD}, _PLAUSIBLE)
 
     def _is_made_with(self, word: str) -> bool:
         return word.endswith("ed") and self._wordnet.means(word.removesuffix("ed"), {ARTIFACT})

@@ -5,17 +5,23 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from itertools import takewhile
 
+from kgcache.lexicon.function_words import RELATING
 from kgcache.lexicon.portions import Portions
 from kgcache.lexicon.spelling import Spelling
-from kgcache.lexicon.wordnet import ARTIFACT, PERSON, WordNet
+from kgcache.lexicon.titles import JOINERS, Titles, brand_length
+from kgcache.lexicon.wordnet import ARTIFACT, BEINGS, IMAGINARY, PERSON, WordNet
 from kgcache.names import normalize
 
-_ASIDE = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
-_ALTERNATIVES = re.compile(r"[,;|/](?!\d)| or ")
+ASIDE = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
+SEPARATOR = re.compile(r"[,;|/](?!\d)|:(?<!\d:)| or | [-–—] ")
+_CAPITAL_WITHIN = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_TOKEN = re.compile(r"[^\W_]+|['’]s\b|\S")
+_CODE = re.compile(r"(?<![^\W_])[^\W\d_]{1,2}(?=\d{2})")
 _WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)*")
 _MEASURE = re.compile(r"(?<![^\W\d])\d[\d.,/]*((?: ?[^\W\d_]+\.?){0,3})")
+_ONLINE = re.compile(r"://|\bwww\.|\w@\w")
 _ARTICLES = {"a", "an", "the", "some"}
-_PREPOSITIONS = {"of", "with", "without", "for", "in", "on", "from", "to", "at", "under"}
+_PREPOSITIONS = {"of", "with", "without", "for", "in", "on", "from", "to", "at", "under", *RELATING}
 _LONGEST_COMPOUND = 4
 _COLOURS = {"wn:color.n.01"}
 _CONTAINERS = {"wn:container.n.01", "wn:indefinite_quantity.n.01", "wn:helping.n.01"}
@@ -34,28 +40,45 @@ class NounPhrase:
     """Words in brackets, which are there to tell senses apart: "bat (animal)"."""
     senses: tuple[str, ...] = ()
     """The only senses of the head that it may have, if it names synonyms: "cleaver, chopper"."""
+    attributes: tuple[str, ...] = ()
+    """Those modifiers that are said of the head itself, which "toy" in "box with a toy" is not."""
+
+
+def spaced(name: str) -> str:
+    """The name with a space wherever a capital begins a word within it.
+
+    >>> spaced("DeepPanBase"), spaced("TVStand"), spaced("iPhone")
+    ('Deep Pan Base', 'TV Stand', 'iPhone')
+    """
+    return _CAPITAL_WITHIN.sub(" ", name)
 
 
 class PhraseParser:
-    def __init__(self, wordnet: WordNet, spelling: Spelling, portions: Portions) -> None:
-        self._wordnet, self._spelling, self._portions = wordnet, spelling, portions
+    def __init__(self, wordnet: WordNet, spelling: Spelling, portions: Portions, titles: Titles) -> None:
+        self._wordnet, self._spelling, self._portions, self._titles = wordnet, spelling, portions, titles
 
     def parse(self, name: str) -> NounPhrase | None:
-        """Find the head of a name, or None if no word of it resembles a noun.
+        """Find the head of a name, or None if it is a title or an address, or no word of it resembles a noun.
 
         >>> from kgcache.lexicon import Lexicon
         >>> names = "Dirty blue socks", "slice of bread", "AlarmClock 1", "tomatoe", "Rice 2 lb"
         >>> [phrase.head for phrase in map(Lexicon().phrases.parse, names)]
         ['socks', 'bread', 'alarm clock', 'tomato', 'rice']
         """
-        name = normalize(name)
-        if self._wordnet.lemmas(name) and (head := self._known(name.split())):
+        if self._is_title(name) or _ONLINE.search(name):
+            return None
+        if self._wordnet.lemmas(whole := normalize(name)) and (head := self._known(whole.split())):
             return NounPhrase(head, "the whole name")
-        hints = _WORD.findall(" ".join(_ASIDE.findall(name)))
-        phrase = self._alternatives(_ALTERNATIVES.split(_ASIDE.sub(" ", name)))
+        if not _PREPOSITIONS.isdisjoint(name[: (brand := brand_length(name))].split()):
+            phrase = self.parse(name[brand:])
+            return phrase and replace(phrase, guessed=True)
+        name = _CODE.sub("", normalize(spaced(name).replace(" - ", " – ")))
+        hints = _WORD.findall(" ".join(ASIDE.findall(name)))
+        bare = ASIDE.sub(" ", name)
+        phrase = self._alternatives(SEPARATOR.split(bare), may_be_path=not any(map(bare.count, ",;")))
         if phrase and hints and (head := self._known([*hints, phrase.head])):
             return replace(phrase, head=head, reason=f"the compound {head!r}", senses=())
-        return replace(phrase, hints=tuple(hints)) if phrase else self._phrase(hints)
+        return replace(phrase, hints=tuple(hints) or phrase.hints) if phrase else self._phrase(hints)
 
     def is_figurative(self, compound: str) -> bool:
         """Do its words, read literally, name a thing that WordNet's sense is no kind of?
@@ -76,8 +99,20 @@ class PhraseParser:
             )  # as WordNet files signs and signals
         return is_odd and not index.may_be(compound, index.odds(head).keys())
 
-    def _alternatives(self, parts: list[str]) -> NounPhrase | None:
-        """Synonyms mean what they share. Other words after a comma describe the first: "rice, white"."""
+    def _is_title(self, name: str) -> bool:
+        if name.islower() or name.isupper():
+            return False
+        words = [word for word in _TOKEN.findall(name) if word not in "-_" and not word.isdecimal()]
+        is_capitalised = all(word[0].isupper() or normalize(word) in JOINERS for word in words)
+        if not (words and is_capitalised and words[0][0].isupper() and words[-1][0].isupper()):
+            return False
+        return self._titles.is_title(list(map(normalize, words)))
+
+    def _alternatives(self, parts: list[str], may_be_path: bool) -> NounPhrase | None:
+        """Synonyms mean what they share. Otherwise the later parts describe the first: "knife:bread".
+
+        In a path, the first part may be the class or the place of the last instead: "tool:hammer".
+        """
         index = self._wordnet
         if len(parts) > 1:
             names = [name for name in dict.fromkeys(part.strip() for part in parts) if index.lemmas(name)]
@@ -90,11 +125,28 @@ class PhraseParser:
             if head := self._known([*rest, *first]):
                 return NounPhrase(head, f"the compound {head!r}")
             is_attribute = len(first) == 1 and rest and self._describes(first[0]) and index.is_thing(rest[-1])
-            if not is_attribute and (phrase := self._phrase(first)) and index.is_object(phrase.head):
-                return replace(
-                    phrase, guessed=phrase.guessed or bool(rest), modifiers=(*rest, *phrase.modifiers)
-                )
+            phrase, last = self._phrase(first), self._phrase(self._words(parts[-1]))
+            if phrase and last and may_be_path and self._holds(phrase.head, last.head):
+                hints = (phrase.head,) if index.may_be(last.head, index.odds(phrase.head).keys()) else ()
+                return replace(last, guessed=True, modifiers=(phrase.head, *last.modifiers), hints=hints)
+            if not is_attribute and phrase and self._may_lead(phrase.head, last):
+                modifiers, attributes = (*rest, *phrase.modifiers), (*rest, *phrase.attributes)
+                guessed = phrase.guessed or bool(rest)
+                return replace(phrase, guessed=guessed, modifiers=modifiers, attributes=attributes)
         return self._phrase(self._words(" ".join(parts)))
+
+    def _holds(self, first: str, last: str) -> bool:
+        """Whether `first` is a class that `last` is in, or a place where it is kept."""
+        index = self._wordnet
+        is_place = index.means(first, {"wn:structure.n.01"}) and not index.means(first, {"kg:building_part"})
+        return index.is_thing(last) and (is_place or index.may_be(last, index.odds(first).keys(), -2.6))
+
+    def _may_lead(self, head: str, last: NounPhrase | None) -> bool:
+        """Whether the first part names the thing. A brand or a namespace does not: "Nike - shoes"."""
+        index = self._wordnet
+        if index.means(head, {IMAGINARY}) and last and self._is_artifact(last.head):
+            return False
+        return index.is_object(head) or head.endswith(("er", "ers")) or self._is_tangible(head)
 
     def _words(self, text: str) -> list[str]:
         """Without measures, such as "12 ct", and with an unknown last word parted if it runs several together."""
@@ -163,12 +215,15 @@ class PhraseParser:
             if head := self._known(words[start:end]):
                 others = (*words[:start], *words[end:])
                 guessed = not all(map(self._describes, others))
-                return NounPhrase(head, f"the head noun {head!r}", guessed, others)
+                return NounPhrase(
+                    head, f"the head noun {head!r}", guessed, others, attributes=tuple(words[:start])
+                )
         if is_label or not (guess := self._spelling.guess(last)):
             return None
         head, how = guess
         head = (end > 1 and self._known([words[end - 2], head])) or head
-        return NounPhrase(head, f"its {how} {head!r}", True, (*words[: end - 1], *words[end:]))
+        before = tuple(words[: end - 1])
+        return NounPhrase(head, f"its {how} {head!r}", True, (*before, *words[end:]), attributes=before)
 
     def _known(self, words: list[str]) -> str | None:
         """The lemma, or plural of one, that `words` spell."""
@@ -193,7 +248,7 @@ class PhraseParser:
             is_literal = self.is_figurative(phrase) or (is_plain and not index.is_thing(phrase))
         else:  # a blue bottle is no bluebottle, nor a paper hanger a paperhanger
             is_literal = self._is_artifact(words[1]) and (
-                index.means(head, {PERSON}) or (index.is_adjective(words[0]) and not self._is_artifact(head))
+                index.means(head, BEINGS) or (index.is_adjective(words[0]) and not self._is_artifact(head))
             )
         return None if is_literal else head
 

@@ -4,21 +4,25 @@ from collections.abc import Set
 
 from kgcache.lexicon.wordnet import ARTIFACT, FOOD, WordNet
 
-_AMOUNTS = "bar block chunk coil cube hunk ingot length lump nugget piece roll slab slice sliver spool strip"
+_AMOUNTS = """bale bar blob block bundle chunk clump coil cube dollop fragment heap hunk ingot length lump nugget
+    piece pile puddle roll scrap shard shred slab slice sliver splinter spool stack strip wad"""
 AMOUNTS = frozenset(_AMOUNTS.split())
 """Before "of" or after the stuff: a slab of marble, a marble slab."""
-_CUTS = "ball clove floret half head quarter segment sprig square stalk stick wedge"
+_CUTS = "ball clove crumb flake floret half head paste powder quarter segment sprig square stalk stick wedge"
 CUTS = frozenset(_CUTS.split())
 """The same, but only after a food: a lemon wedge is lemon, while a rubber wedge is a wedge."""
-_SHAPES = "bale bolt bouquet bundle cake loaf pad pile pool puddle reel sheet stack tablespoon teaspoon wad"
+_SHAPES = "bolt bouquet cake loaf pad pool reel sheet tablespoon teaspoon"
 SHAPES = frozenset(_SHAPES.split())
 """Only before "of": a cotton sheet is a sheet."""
+SETS = frozenset({"assortment", "collection", "kit", "set"})
+"""After a thing, these are several of it: a drum kit."""
 SOME = {"few", "many", "several"}
 DISTANCES = {"feet", "foot", "meter", "meters", "step", "steps", "yard", "yards"}
 """Objects that are also units of length."""
 GRID = {f"{unit}{s}" for unit in ("block", "cell", "room", "space", "square", "tile") for s in ("", "s")}
 """Those that are units only on a game's map."""
 
+_FORMS = AMOUNTS | CUTS | SETS
 _STUFF = {FOOD, "wn:matter.n.03", "wn:fabric.n.01", "wn:building_material.n.01", "wn:line.n.18"}
 _STUFF |= {"wn:wire.n.01", "wn:tape.n.01", "wn:ice.n.01", "wn:snow.n.02", "wn:rock.n.01"}
 _CONTAINERS = {"wn:container.n.01", "kg:kitchenware"}
@@ -61,6 +65,8 @@ class Portions:
         (True, False, False)
         """
         index = self._wordnet
+        if self._is_among(portion, SETS):
+            return index.is_thing(thing) and index.means(thing, {ARTIFACT}) and not self._is_stuff(thing)
         is_amount = self._is_among(portion, AMOUNTS)
         if not (is_amount or self._is_among(portion, CUTS)) or not index.is_object(thing):
             return False
@@ -74,7 +80,7 @@ class Portions:
 
     def form(self, word: str) -> str | None:
         """Its singular, if it may be a portion of the word before it."""
-        return next((lemma for lemma in self._wordnet.lemmas(word) if lemma in AMOUNTS | CUTS), None)
+        return next((lemma for lemma in self._wordnet.lemmas(word) if lemma in _FORMS), None)
 
     def is_unit(self, word: str) -> bool:
         """After a number, may it be what the number measures in: oz, ct, pack?"""

@@ -81,6 +81,14 @@ class _Choice:
 def choose(wordnet: WordNet, phrases: Mapping[str, NounPhrase], given: Collection[str]) -> dict[str, Link]:
     """Link each of `phrases`, in a list that also holds the concepts `given`."""
     focus = SHORT_LIST / max(SHORT_LIST, len(phrases) + len(given))
+    clues, links = Clues(wordnet), {}
+    for name, phrase in phrases.items():
+        if other := clues.other_concept(phrase):
+            links[name] = Link(
+                other[1], Evidence(f"what {other[0]!r} makes of {phrase.head!r}", guessed=True)
+            )
+    phrases = {name: phrase for name, phrase in phrases.items() if name not in links}
+    given = [*given, *(link.concept for link in links.values())]
     heads = {wordnet.lemmas(phrase.head)[-1] for phrase in phrases.values()}
     choices = {name: _Choice.begin(wordnet, phrase, heads, focus) for name, phrase in phrases.items()}
     context = Context(wordnet)
@@ -90,7 +98,7 @@ def choose(wordnet: WordNet, phrases: Mapping[str, NounPhrase], given: Collectio
         context.count(fixed + votes)
         for choice, own in zip(choices.values(), votes, strict=True):
             choice.weigh(context, own, weight=1 + focus / 2)
-    return {name: choice.link(context) for name, choice in choices.items()}
+    return links | {name: choice.link(context) for name, choice in choices.items()}
 
 
 def _best(scores: Scores) -> str:

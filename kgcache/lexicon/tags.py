@@ -31,6 +31,8 @@ class Tag(StrEnum):
     PARTICIPLE = auto()  # opened, which is also the past tense
     GERUND = auto()
     ADVERB = auto()
+    GO = auto()  # a verb that another may follow at once: "go water the plants"
+    ADDRESS = auto()  # a part of a URL, a path or a file name
 
     # `function_words` lists the words of the closed classes.
     INDEFINITE = auto()
@@ -69,14 +71,14 @@ GROUPS = {
     "attribute": "adjective adjective_or_verb participle noun_or_adjective",
     "any_adjective": "attribute adjective_or_noun",
     "modifier": "singular any_adjective gerund prefix adverb",
-    "open_class": "any_noun any_adjective gerund prefix verb",
+    "open_class": "any_noun any_adjective gerund prefix verb go",
     "may_be_verb": "noun_or_verb verb_or_noun noun_or_adjective adjective_or_noun adjective_or_verb partitive",
     "article": "indefinite determiner",
     "object": "article object_pronoun pronoun",  # how a verb's object begins, when it is no bare noun
     "subject": "subject_pronoun pronoun",
     "any_preposition": "preposition to of",
     "predicate": "copula have modal present verb_or_plural",
-    "punctuation": "full_stop boundary",
+    "punctuation": "full_stop boundary address",
     "stop": "punctuation line_break",
     "clause": "stop comma conjunction",
 }

@@ -10,6 +10,7 @@ from kgcache.lexicon.tags import Tag
 from kgcache.lexicon.wordnet import WordNet
 
 _RARE = 5  # a noun reading is rare when another is this many times likelier
+_ADVERBIAL = {"away", "back", "down", "off", "out", "up"}
 _LAST_LATIN = "\u024f"
 _GUESSES = (("ly", Tag.ADVERB), ("ed", Tag.PARTICIPLE), ("ing", Tag.GERUND))  # for a word that WordNet lacks
 
@@ -32,14 +33,28 @@ class WordClasses:
 
     def is_adjective(self, word: str) -> bool:
         """May it be an adjective or a participle?"""
-        return bool(self._uses(word).adjective or self._of_stem(word, "ed", "ing").verb)
+        return bool(self.counts(word).adjective or self._of_stem(word, "ed", "ing").verb)
 
     def uses(self, word: str) -> int:
         """How common it is, or its stem. A noun of one sense that SemCor lacks has 0."""
-        return sum(self._uses(word)) or self._of_stem(word, "s").noun or self._of_stem(word, "ed", "ing").verb
+        return (
+            sum(self.counts(word)) or self._of_stem(word, "s").noun or self._of_stem(word, "ed", "ing").verb
+        )
 
     def is_common(self, word: str) -> bool:
         return self.uses(word) > 0
+
+    def counts(self, word: str) -> Uses:
+        row = self._weights.get(word)
+        return Uses(*map(int, row.split())) if row else _UNUSED
+
+    def particles(self, word: str) -> list[str]:
+        """The next words that show it to be a verb, where a verb may stand: "switch off", "check whether".
+
+        A word that is seldom a verb is not made one by a preposition or a clause: "a cup and box in the sink".
+        """
+        counts, following = self.counts(word), self._particles.get(word, "").split()
+        return following if 3 * counts.verb >= counts.noun else [it for it in following if it in _ADVERBIAL]
 
     def tag(self, word: str, is_name: bool) -> Tag:
         """The tag of a normalized token.
@@ -52,6 +67,8 @@ class WordClasses:
         """
         if word in FUNCTION_WORDS:
             return FUNCTION_WORDS[word]
+        if word in ("go", "come") and not is_name:
+            return Tag.GO
         if word.isdecimal():
             return Tag.ADVERB_OR_NOUN if is_name else Tag.NUMBER
         if not word[:1].isalpha() or word[0] > _LAST_LATIN:
@@ -65,14 +82,14 @@ class WordClasses:
         return self._open_tag(word, is_name)
 
     def _open_tag(self, word: str, is_name: bool) -> Tag:
-        lemmas, own = self._wordnet.lemmas(word), self._uses(word)
-        noun = max((self._uses(lemma).noun or 1 for lemma in lemmas), default=int(is_name))
+        lemmas, own = self._wordnet.lemmas(word), self.counts(word)
+        noun = max((self.counts(lemma).noun or 1 for lemma in lemmas), default=int(is_name))
         verb, adverb = own.verb, own.adverb
         adjective = own.adjective or (0 if is_name else self._of_stem(word, "er", "est").adjective)
         present = 0 if word.endswith("ss") else self._of_stem(word, "s", "es").verb
         gerund = self._of_stem(word, "ing").verb
         # A verb of its own is no regular past: "seed" is not that of "see".
-        past = (0 if verb else self._of_stem(word, "ed").verb) or self._uses(
+        past = (0 if verb else self._of_stem(word, "ed").verb) or self.counts(
             self._irregular.get(word, "")
         ).verb
 
@@ -98,10 +115,6 @@ class WordClasses:
             return Tag.VERB_OR_NOUN if verb > 2 * noun else Tag.NOUN_OR_VERB
         return Tag.NOUN
 
-    def _uses(self, word: str) -> Uses:
-        row = self._weights.get(word)
-        return Uses(*map(int, row.split())) if row else _UNUSED
-
     def _of_stem(self, word: str, *endings: str) -> Uses:
         """In each part of speech, the uses of the likeliest base form of `word`, if it has one of the endings."""
         stems = []
@@ -110,11 +123,15 @@ class WordClasses:
                 stems += [stem, self._irregular.get(word, stem)]
                 if ending != "s":
                     stems += [stem + "e", stem.removesuffix("i") + "y" * stem.endswith("i")]
-        return Uses(*map(max, zip(*map(self._uses, stems), strict=True))) if stems else _UNUSED
+        return Uses(*map(max, zip(*map(self.counts, stems), strict=True))) if stems else _UNUSED
 
     @cached_property
     def _weights(self) -> dict[str, str]:
         return _table("weights")
+
+    @cached_property
+    def _particles(self) -> dict[str, str]:
+        return _table("particles")
 
     @cached_property
     def _irregular(self) -> dict[str, str]:

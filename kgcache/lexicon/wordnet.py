@@ -11,7 +11,7 @@ The index is a zip of sorted tables:
     cues        word, the category that it is mostly said of
     associates  ambiguous lemma, a sense, the concepts in its gloss, those that modify it in compounds
     glosses     id, gloss
-    words       id, the synset's words as WordNet spells them
+    words       id, the numbers in its sense keys, the synset's words as WordNet spells them
     offsets     offset in `data.noun`, id
     unmended    id, WordNet's own parents, where they differ from the mended ones
 """
@@ -28,6 +28,10 @@ from zipfile import ZipFile
 INDEX = Path(__file__).parent / "data" / "nouns.zip"
 ROOT = "wn:entity.n.01"
 ARTIFACT, FOOD, PERSON = "wn:artifact.n.01", "wn:food.n.01", "wn:person.n.01"
+ANIMAL, IMAGINARY, CLOTHING = "wn:animal.n.01", "wn:imaginary_being.n.01", "wn:clothing.n.01"
+BEINGS = frozenset({PERSON, ANIMAL, IMAGINARY})
+PAIRS = frozenset({"wn:footwear.n.01", "wn:trouser.n.01", "wn:handwear.n.01"})
+"""The classes whose things come in pairs, and so are usually named in the plural."""
 
 _LONGEST_LEMMA = 80  # characters
 _ENDINGS = [("s", ""), ("ies", "y"), ("ses", "s"), ("xes", "x"), ("zes", "z"), ("ches", "ch")]
@@ -64,6 +68,12 @@ class Table:
         """The rows from `low` up to `high`."""
         lines = self._lines[bisect_left(self._lines, low) : bisect_left(self._lines, high)]
         return (line.split("\t") for line in lines)
+
+    def row(self, number: int) -> list[str]:
+        return self._lines[number].split("\t")
+
+    def __len__(self) -> int:
+        return len(self._lines)
 
     def __getitem__(self, key: str) -> list[str]:
         if (fields := self.get(key)) is None:
@@ -209,8 +219,12 @@ class WordNet:
 
     def by_offset(self, offset: int) -> str | None:
         """The synset at an offset in WordNet 3.0's `data.noun`."""
-        row = self._offsets.get(str(offset))
+        row = self._offsets.get(f"{offset:08}")
         return row[0] if row else None
+
+    def by_rank(self, rank: int) -> str | None:
+        """The synset that has `rank` others before it in `data.noun`."""
+        return self._offsets.row(rank)[1] if 0 <= rank < len(self._offsets) else None
 
     def is_tangible(self, concept: str) -> bool:
         return "t" in self._concepts[concept][0]
@@ -227,7 +241,19 @@ class WordNet:
 
     def words(self, concept: str) -> list[str]:
         """Its synonyms as WordNet spells them, capitals included. A `kg:` class has none."""
-        return self._words.get(concept) or []
+        return (self._words.get(concept) or [])[1:]
+
+    def sense_keys(self, concept: str) -> list[str]:
+        """WordNet's own key for each of its words.
+
+        >>> WordNet().sense_keys("wn:mouse.n.04")
+        ['mouse%1:06:00::', 'computer_mouse%1:06:00::']
+        """
+        numbers, *words = self._words.get(concept) or [""]
+        return [
+            f"{word.lower().replace(' ', '_')}%1:{numbers[:2]}:{int(lex_id, 16):02}::"
+            for word, lex_id in zip(words, numbers[2:], strict=True)
+        ]
 
     def parents(self, concept: str) -> list[str]:
         """The mended parents, the preferred one first."""

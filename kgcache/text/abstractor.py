@@ -1,12 +1,13 @@
 """φ: texts and entities with each object replaced by its class, at every layer of a tree."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 from itertools import chain, repeat
 from typing import NamedTuple
 
-from msgspec import Raw, Struct, json
+from msgspec import Raw, Struct, json, structs
 
 from kgcache import limits
 from kgcache.errors import InvalidInput, TooLarge
@@ -14,7 +15,9 @@ from kgcache.lexicon import ENGLISH, Lexicon
 from kgcache.lexicon.ids import is_synset_id, synset
 from kgcache.names import normalize
 from kgcache.pacing import paced
+from kgcache.text.entities import head, without_brand
 from kgcache.text.memo import Memo
+from kgcache.text.mentions.aliases import find_aliases
 from kgcache.text.mentions.finder import Finder
 from kgcache.text.mentions.layout import ESCAPE, codes
 from kgcache.text.mentions.readings import Meaning, Sense
@@ -23,6 +26,8 @@ from kgcache.trees.placement import place, place_sense
 from kgcache.trees.tree import Entry, Tree
 
 __all__ = ["Abstractor", "Entities", "Span", "State"]
+
+_HEAD_FIRST = re.compile(r"[^\W\d_][\w '-]*(?:(?:[:,]| [-–—] ) ?[^\W\d_][\w ']*){1,3}")
 
 _ENVELOPE_BYTES = 100  # the tree's id and the linker version
 _ESCAPE_BYTES = len(r"\u0000")  # the most that a character takes in JSON
@@ -68,8 +73,11 @@ class _State(Struct, gc=False):
 _Found = list[tuple[int, int, _Object]]
 
 
-def _describe(lexicon: Lexicon, tree: Tree, meaning: Meaning, only_listed: bool) -> _Object | None:
+def _describe(
+    lexicon: Lexicon, tree: Tree, aliases: dict[str, str], meaning: Meaning, only_listed: bool
+) -> _Object | None:
     name = meaning if isinstance(meaning, str) else meaning.name
+    name = aliases.get(name, name)
     entry = own = tree.listed.get(name)
     if not only_listed and isinstance(meaning, Sense):
         entry = place_sense(lexicon.wordnet, tree, name, meaning.concept)
@@ -106,10 +114,9 @@ def _codes_within(text: str, spans: _Found) -> list[str]:
     return [codes(text[start:end]) for start, end, it in spans if it.labels]
 
 
-def _entity(name: str, spans: _Found) -> Entity:
-    if not spans:
+def _entity(name: str, it: _Object | None) -> Entity:
+    if it is None:
         return Entity(name=name, concept=None, classes=[])
-    it = spans[0][2]
     entity = Entity(name=name, concept=it.entry.concept, classes=json.decode(it.classes))
     if it.listed:
         entity["listed"] = it.listed
@@ -126,10 +133,12 @@ class Abstractor:
     """
 
     def __init__(self, tree: Tree, lexicon: Lexicon = ENGLISH) -> None:
-        self.tree, self._depth, self._wordnet = tree, tree.depth, lexicon.wordnet
-        self._finder = Finder(lexicon, tree.listed, tree.options.nouns)
-        self._objects = Memo(partial(_describe, lexicon, tree, only_listed=False), size=2048)
-        self._listed = Memo(partial(_describe, lexicon, tree, only_listed=True), size=2048)
+        self.tree, self._depth, self._lexicon = tree, tree.depth, lexicon
+        aliases = find_aliases(lexicon, tree.listed)
+        others = {alias: structs.replace(tree.listed[name], name=alias) for alias, name in aliases.items()}
+        self._finder = Finder(lexicon, tree.listed | others if others else tree.listed, tree.options.nouns)
+        self._objects = Memo(partial(_describe, lexicon, tree, aliases, only_listed=False), size=2048)
+        self._listed = Memo(partial(_describe, lexicon, tree, aliases, only_listed=True), size=2048)
 
     def find(self, text: str, only_listed: bool = False, *, modifiers: bool = False) -> list[Span]:
         """The mentions alone, with no φ."""
@@ -180,18 +189,15 @@ class Abstractor:
         relations = [relation for _, relation, _ in triples]
         limits.check(max(map(len, [*uses, *relations]), default=0), limits.NAME_CHARS, "characters in a name")
         phrases = paced(self._finder.find(list(uses), self._objects, noun_phrases=True))
-        heads = found = {
-            name: self._of_entity(name, spans) for name, spans in zip(uses, phrases, strict=True)
-        }
+        found = {name: self._of_entity(name, spans) for name, spans in zip(uses, phrases, strict=True)}
+        heads = {name: self._head(name, found[name]) for name in dict.fromkeys(entities)}
         if modifiers:
             phrases = paced(self._finder.find(list(uses), self._objects, self._listed, noun_phrases=True))
             found = {name: self._of_entity(name, spans) for name, spans in zip(uses, phrases, strict=True)}
 
         size = sum(times * self._phi_size(name, found[name]) for name, times in uses.items())
         size += self.tree.depth * (_size("".join(relations)) + len('[,""],') * len(triples) + _LAYER_BYTES)
-        size += sum(
-            _size(name) + (heads[name][0][2].size if heads[name] else _BARE_BYTES) for name in entities
-        )
+        size += sum(_size(name) + (it.size if (it := heads[name]) else _BARE_BYTES) for name in entities)
         limits.check(_ENVELOPE_BYTES + size, limits.REPLY_BYTES, "bytes in a reply")
 
         phi = {name: self._phi(name, spans) for name, spans in paced(found.items())}
@@ -219,12 +225,31 @@ class Abstractor:
 
     def _of_entity(self, name: str, spans: _Found) -> _Found:
         """An entity that is a listed name or a WordNet id is that object, even if the name is "it"."""
-        if spans and not is_synset_id(name):
-            return spans
+        is_id = is_synset_id(name)
+        is_head_first = not is_id and _HEAD_FIRST.fullmatch(name) is not None
+        if spans and not (is_id or is_head_first):
+            return without_brand(name, spans)
         it = self._listed[key := normalize(name)]
-        if it is None and (concept := synset(self._wordnet, name)):
+        if it is None and (concept := synset(self._lexicon.wordnet, name)):
             it = self._objects[Sense(key, concept, key)]
-        return [(len(name) - len(name.lstrip()), len(name.rstrip()), it)] if it else []
+        elif it is None and is_head_first:
+            it = self._head_first(name)
+        if it is None or (is_head_first and len(spans) == 1 and spans[0][2].entry == it.entry):
+            return [] if is_id else spans
+        return [(len(name) - len(name.lstrip()), len(name.rstrip()), it)]
+
+    def _head_first(self, name: str) -> _Object | None:
+        """The object that a name such as "maker:waffle" is, when it is written in the usual order."""
+        if not (phrase := self._lexicon.phrases.parse(name)):
+            return None
+        usual = " ".join([*phrase.attributes, phrase.head])
+        (spans,) = self._finder.find([usual], self._objects, noun_phrases=True)
+        return head(usual, spans)
+
+    def _head(self, name: str, spans: _Found) -> _Object | None:
+        if len(spans) == 1 and spans[0][0] == 0 and spans[0][1] == len(name):  # as most entities are
+            return spans[0][2]
+        return (spans and self._listed[normalize(name)]) or head(name, spans)
 
     def _phi(self, text: str, spans: _Found) -> list[str]:
         pieces: list[str] = []

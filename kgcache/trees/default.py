@@ -2,6 +2,7 @@
 
 import json
 import lzma
+from itertools import filterfalse
 from pathlib import Path
 
 from kgcache.trees.formats.document import loads
@@ -34,12 +35,16 @@ def build_default_tree() -> Tree:
     from kgcache.trees.spec import TreeSpec
 
     index = ENGLISH.wordnet
-    # To list a name would settle it, while these are better read by their words: "wood block", "glasses".
-    names = (
-        name
-        for name in index.object_names()
-        if not (ENGLISH.phrases.is_figurative(name) or index.is_plain_plural(name))
-    )
+
+    def is_read_by_its_words(name: str) -> bool:
+        """Listing a name would settle its sense, which suits neither "wood block", "glasses" nor "Skittles"."""
+        return (
+            ENGLISH.phrases.is_figurative(name)
+            or index.is_plain_plural(name)
+            or ENGLISH.titles.is_title([name])
+        )
+
+    names = filterfalse(is_read_by_its_words, index.object_names())
     senses = {name: sense for name in names if (sense := index.everyday_sense(name))}
     tree = build_tree(TreeSpec(senses=senses, depth=_DEPTH))
     objects = tuple(replace(entry, evidence=Evidence("its everyday sense")) for entry in tree.objects)

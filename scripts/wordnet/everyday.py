@@ -5,7 +5,7 @@ from functools import cache
 from math import log
 from pathlib import Path
 
-from kgcache.lexicon.wordnet import singulars
+from kgcache.lexicon.wordnet import CLOTHING, PAIRS, singulars
 from kgcache.names import normalize
 from scripts.wordnet.hierarchy import (
     ANIMAL,
@@ -19,7 +19,7 @@ from scripts.wordnet.hierarchy import (
     concept_id,
 )
 from scripts.wordnet.nouns import Nouns
-from scripts.wordnet.supplement import new_senses
+from scripts.wordnet.supplement import supplied
 
 ELEMENT, SPIRIT = "wn:chemical_element.n.01", "wn:spiritual_being.n.01"
 MEAT, SEAFOOD, SAUSAGE = "wn:meat.n.01", "wn:seafood.n.01", "wn:sausage.n.01"
@@ -57,10 +57,11 @@ class Everyday:
         self._nouns, self._hierarchy = nouns, hierarchy
         self._objects = {word: verdict == "object" for word, verdict in _rows("objects.tsv")}
         self.odds, self.is_object = cache(self._odds), cache(self._is_object)
-        self._new_senses = new_senses(hierarchy)
+        self.modern = supplied("everyday", hierarchy)
+        self._new_senses = supplied("senses", hierarchy) | self.modern
         self.labelled = {
             word: concept_id(sense) for word, sense in _rows("senses.tsv") if not self._is_abstract(word)
-        }
+        } | self.modern
 
     def _odds(self, lemma: str) -> dict[str, float]:
         """Log odds against the best sense: the lemma's own senses, then its singular's ("shoes")."""
@@ -80,7 +81,8 @@ class Everyday:
             odds[new] = NEW_RIVAL
         if usual == new:
             odds = {sense: min(score, ESTABLISHED_RIVAL) for sense, score in odds.items()}
-            odds[next(filter(self._is_thing, self._nouns.senses[lemma]))] = WORDNETS_OWN
+            if own := next(filter(self._is_thing, self._nouns.senses[lemma]), None):
+                odds[own] = CLOSE_RIVAL if lemma in self.modern else WORDNETS_OWN
         elif self._hierarchy.kind(usual) == IMAGINARY:
             odds = {sense: min(score, CLOSE_RIVAL) for sense, score in odds.items()}
         return odds | {usual: 0.0}
@@ -114,6 +116,30 @@ class Everyday:
             for base in self._singulars(lemma)
             if lemma.startswith(base)
         )
+
+    def plurals(self) -> dict[str, dict[str, float]]:
+        """The odds of the plurals that name an object which their singular does not: "overalls", "trainers".
+
+        Besides the supplement's, they are those of a word that is no object, but whose everyday sense is worn in
+        pairs or is marked by WordNet as usually plural.
+        """
+        usual = {}
+        for lemma in self._nouns.senses:
+            sense = self.sense(lemma)
+            is_singular = lemma.isalpha() and not lemma.endswith("s")
+            if is_singular and self._is_worn_in_the_plural(sense) and not self.is_object(lemma):
+                usual[lemma + "s"] = sense
+        usual |= supplied("plurals", self._hierarchy)
+        return {
+            plural: {sense: 0.0}
+            | {
+                other: odds + CLOSE_RIVAL
+                for other, odds in self.odds(self._singulars(plural)[0]).items()
+                if other != sense
+            }
+            for plural, sense in usual.items()
+            if plural not in self._nouns.senses
+        }
 
     def familiar(self) -> set[str]:
         """The everyday senses of words in common use: what a list of objects is expected to hold."""
@@ -183,6 +209,10 @@ class Everyday:
     def _singulars(self, lemma: str) -> list[str]:
         forms = [*self._nouns.irregular.get(lemma, ()), *singulars(lemma)]
         return [form for form in forms if form != lemma and form in self._nouns.senses]
+
+    def _is_worn_in_the_plural(self, sense: str) -> bool:
+        path = self._hierarchy.paths[sense]
+        return CLOTHING in path and (not PAIRS.isdisjoint(path) or self._nouns.synsets[sense].plural)
 
     def _is_thing(self, sense: str) -> bool:
         return bool(self._hierarchy.kind(sense)) and not self._nouns.synsets[sense].named

@@ -55,7 +55,10 @@ class Hierarchy:
                 self.labels[ids[name]] = mend["label"]
             if "gloss" in mend:
                 self.glosses[ids[name]] = mend["gloss"]
-            for held in mend["holds"].split():
+            alone = mend.get("holds_alone", "").split()
+            for held in alone:
+                self._leave_kinds_behind(f"wn:{held}")
+            for held in (*mend["holds"].split(), *alone):
                 self.parents[ids.get(held, f"wn:{held}")] = [ids[name]]
         if unknown := (set(self.parents) ^ set(self.glosses)) | (
             {*ids.values(), *(f"wn:{name}" for name in also)} - set(self.parents)
@@ -63,6 +66,13 @@ class Hierarchy:
             raise ValueError(f"mends.toml names concepts that do not exist or have no parent: {unknown}")
         categories = {ids[name] for name, mend in mends.items() if mend.get("category", True)}
         return categories | {f"wn:{name}" for name in also}
+
+    def _leave_kinds_behind(self, concept: str) -> None:
+        """Hand the concept's children to its parents."""
+        for parents in self.parents.values():
+            if concept in parents:
+                parents.remove(concept)
+                parents += [parent for parent in self.parents[concept] if parent not in parents]
 
     def _preference(self, parent: str) -> tuple[int, int, int, str]:
         """Prefer the earlier kind, then the path through more everyday classes, then the longer one."""

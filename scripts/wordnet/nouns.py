@@ -14,6 +14,7 @@ from kgcache.errors import InvalidInput
 from kgcache.names import normalize
 
 SLANG = {"colloquialism.n.01", "slang.n.02", "obscenity.n.02", "disparagement.n.01", "ethnic_slur.n.01"}
+PLURAL = "plural.n.01"
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,10 @@ class Synset:
     named: bool
     """It is one particular thing, such as Paris."""
     slang: bool
+    plural: bool
+    """WordNet says that it is usually named in the plural."""
+    lex_ids: str
+    """What its sense keys need: the number of its lexicographer file, then a hexadecimal digit for each word."""
 
 
 @dataclass(frozen=True)
@@ -74,6 +79,8 @@ def _nouns(reader: _Reader, folder: Path) -> Nouns:
             wholes=sorted(f"wn:{whole.name()}" for whole in synset.part_holonyms()),
             named=bool(synset.instance_hypernyms()),
             slang=any(domain.name() in SLANG for domain in synset.usage_domains()),
+            plural="plural)" in synset.definition() or PLURAL in (it.name() for it in synset.usage_domains()),
+            lex_ids=_lex_ids([lemma.key() for lemma in synset.lemmas()]),
         )
         for lemma in synset.lemmas():
             nouns.counts[normalize(lemma.name()), concept] += tagged.get(lemma.key(), 0)
@@ -91,6 +98,12 @@ def _nouns(reader: _Reader, folder: Path) -> Nouns:
         if uses[word] > 0 or word not in nouns.senses:
             nouns.adjectives.add(word)
     return nouns
+
+
+def _lex_ids(keys: list[str]) -> str:
+    """A sense key reads lemma%part:file:id::."""
+    fields = [key.rpartition("%")[2].split(":") for key in keys]
+    return fields[0][1] + "".join(f"{int(lex_id):x}" for _, _, lex_id, *_ in fields)
 
 
 def _rows(path: Path) -> list[list[str]]:

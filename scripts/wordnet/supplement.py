@@ -3,6 +3,7 @@
 import tomllib
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Literal
 
 from kgcache.names import normalize
 from scripts.wordnet.hierarchy import Hierarchy, concept_id
@@ -22,9 +23,9 @@ def new_names(nouns: Nouns, hierarchy: Hierarchy) -> Iterator[tuple[str, str, bo
             yield name, concept, title == "kinds"
 
 
-def new_senses(hierarchy: Hierarchy) -> dict[str, str]:
-    """A further sense for some of WordNet's own lemmas."""
-    return dict(_rows("senses", hierarchy))
+def supplied(title: Literal["senses", "everyday", "plurals"], hierarchy: Hierarchy) -> dict[str, str]:
+    """One of the tables that give a further sense to a word that WordNet has."""
+    return dict(_rows(title, hierarchy))
 
 
 def _rows(title: str, hierarchy: Hierarchy) -> Iterator[tuple[str, str]]:

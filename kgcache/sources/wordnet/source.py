@@ -6,6 +6,7 @@ from functools import partial
 from typing import Literal
 
 import networkx as nx
+from msgspec import structs
 
 from kgcache.errors import InvalidInput
 from kgcache.lexicon import ENGLISH, Lexicon
@@ -47,7 +48,10 @@ class WordNetSource:
                     progress("linking", done, len(rest))
                 if phrase := self.lexicon.phrases.parse(name):
                     phrases[name] = replace(phrase, senses=plain[name]) if name in plain else phrase
-            links |= choose(index, phrases, [link.concept for link in links.values()])
+            chosen = choose(index, phrases, [link.concept for link in links.values()])
+            for name in self.lexicon.titles.doubtful({name: link.concept for name, link in chosen.items()}):
+                chosen[name] = _as_possible_brand(chosen[name])
+            links |= chosen
             parents = suit_parents(
                 index, (link.concept for link in links.values()), _climb(links, index.parents)
             )
@@ -62,6 +66,11 @@ def _checked(lexicon: Lexicon, name: str, concept: str) -> str:
     phrase = lexicon.phrases.parse(name)
     known = f" The senses of {phrase.head!r}: {', '.join(index.odds(phrase.head))}." if phrase else ""
     raise InvalidInput(f"WordNet has no concept {concept!r}, the sense given for {name!r}.{known}")
+
+
+def _as_possible_brand(link: Link) -> Link:
+    reason = f"{link.evidence.reason}, though its capital may mark a brand"
+    return Link(link.concept, structs.replace(link.evidence, reason=reason, guessed=True))
 
 
 def _first_sense(index: WordNet, name: str) -> Link | None:

@@ -1,5 +1,6 @@
 """Names of several tokens: where they occur, and which part of each its class replaces."""
 
+import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ from kgcache.lexicon.ids import is_synset_id
 from kgcache.lexicon.tags import Tag, tags_named
 from kgcache.names import normalize
 from kgcache.text.mentions import grammar
+from kgcache.text.mentions.rules import pattern
 from kgcache.text.mentions.tagger import Tagged
 from kgcache.text.mentions.tokens import key, split_name
 from kgcache.trees.tree import Entry
@@ -18,11 +20,17 @@ _MAY_BEGIN = tags_named("open_class adverb direction adverb_or_noun number")
 _BEFORE_NOUN = tags_named("article adjective")
 _BEFORE_OBJECT = tags_named("article adjective participle adjective_or_verb verb any_preposition")
 _WORDS = tags_named("open_class present modal_or_noun adverb_or_noun")
+_OBJECTS = tags_named("object")
 _PREPOSITIONS = tags_named("any_preposition")
 # A word in -s may yet prove a verb, and then the word before it is the head: "a dog runs".
 _ENDING = {Tag.VERB_OR_PLURAL: Tag.PLURAL_OR_VERB, Tag.PLURAL_OR_VERB: Tag.PLURAL, Tag.PLURAL: Tag.PLURAL}
 _AS_LAST = {tag.value: _ENDING.get(tag, Tag.NOUN).encode() for tag in Tag}
 _NOUN, _VERB, _HEAD = Tag.NOUN.encode(), Tag.VERB.value, Tag.HEAD.value
+_ADDRESS = Tag.ADDRESS.value
+_COMMAND = re.compile(
+    pattern("may_be_verb", after=["clause adverb?", "stop noun/noun_or_verb/unknown", "to"])
+)
+"""A word where a command may begin: at the start of a clause, or after the name of whoever is addressed."""
 
 Heads = dict[int, tuple[int, int, str]]
 """By the last token of a name: the first and last token of its head, and the name."""
@@ -42,10 +50,12 @@ def find_compounds(tagged: Tagged, tags: str, known: Mapping[str, Compound]) -> 
     found, reach = {}, 0
     for first in tagged.beginnings:
         last, longer = first + 1, tokens[first].longer
-        if first > reach and tokens[first].word == tokens[last].word and tags[first] in grammar.NOUNS:
-            marked[first] = ord(_HEAD)  # No noun modifies itself.
+        if first > reach and tokens[first].word == tokens[last].word and _is_repeated(tagged, tags, first):
+            marked[first] = ord(_HEAD)
         while branch := longer.get(tokens[last].word):
-            if branch.name and last > reach:
+            if branch.is_verb and first > reach and _COMMAND.match(tags, first):
+                marked[first] = ord(_VERB)
+            if branch.name and last > reach and not tags[last] == tags[last + 1] == _ADDRESS:
                 lexical, before, after = known[branch.name]
                 if not lexical or _reads_as_noun(tags, first, last):
                     marked[first : last + 1] = _as_nouns(last - first, tags[last])
@@ -53,6 +63,14 @@ def find_compounds(tagged: Tagged, tags: str, known: Mapping[str, Compound]) -> 
                     reach = last
             last, longer = last + 1, branch.longer
     return marked.decode(), found
+
+
+def _is_repeated(tagged: Tagged, tags: str, first: int) -> bool:
+    """No noun modifies itself, so "ox ox" is two oxen. But both words modify the last in "baby baby wolf"."""
+    is_followed = (
+        tags[first + 2] in grammar.NOUNS and tagged.tokens[first + 2].word != tagged.tokens[first].word
+    )
+    return tags[first] in grammar.NOUNS and not is_followed
 
 
 def _as_nouns(modifiers: int, head: str) -> bytes:
@@ -63,7 +81,7 @@ def _as_nouns(modifiers: int, head: str) -> bytes:
 
 def _reads_as_noun(tags: str, first: int, last: int) -> bool:
     """Not "the hanger on the wall", "take a battery" or "drop cloth", but "take drop cloth"."""
-    if tags[last] not in _MAY_END:
+    if tags[last] not in _MAY_END or (tags[last] == _VERB and tags[last + 1] in _OBJECTS):
         return False
     if tags[first] == _VERB:
         return tags[first - 1] in _BEFORE_OBJECT

@@ -12,8 +12,10 @@ from kgcache.lexicon.tags import Tag, tags_named
 from kgcache.text.memo import Memo
 from kgcache.text.mentions import grammar
 from kgcache.text.mentions.compounds import Heads, describe, find_compounds
+from kgcache.text.mentions.cues import Cues
 from kgcache.text.mentions.glossary import Glossary
 from kgcache.text.mentions.layout import ESCAPE, Uncoloured, unwrapped
+from kgcache.text.mentions.noun_phrases import as_noun_phrases
 from kgcache.text.mentions.readings import Meaning, Readings
 from kgcache.text.mentions.tagger import Tagged, Tagger
 from kgcache.trees.tree import Entry
@@ -48,6 +50,7 @@ class Finder:
         self._tagger = Tagger(Glossary(lexicon, listed, all_nouns=nouns == "all"))
         self._compounds = Memo(partial(describe, lexicon, listed), size=2048)
         self._readings = Readings(lexicon, listed)
+        self._cues = Cues(lexicon, listed)
 
     def find(
         self,
@@ -70,7 +73,7 @@ class Finder:
     def parse(self, text: str, noun_phrases: bool = False) -> tuple[Tagged, str, Heads]:
         """The tokens of a text without colours, their settled tags, and its names of several tokens."""
         tagged = self._tagger.tag(unwrapped(f"{_OPENING}{text} \n"))
-        tags = grammar.find_verbs(grammar.as_noun_phrases(tagged.tags) if noun_phrases else tagged.tags)
+        tags = grammar.find_verbs(as_noun_phrases(tagged) if noun_phrases else tagged.tags)
         tags, compounds = find_compounds(tagged, tags, self._compounds)
         return (
             tagged,
@@ -95,6 +98,7 @@ class Finder:
         number, base = 0, len(_OPENING)
         limit = base + len(texts[0])
         name: Meaning | None
+        decided = self._cues.overrule(tagged, tags, compounds) if tagged.cues else compounds
         for head in grammar.find_heads(tags):
             while offsets[head] >= limit:
                 number, base = number + 1, limit + len(_JOINT)
@@ -102,8 +106,8 @@ class Finder:
             first = last = head
             token = tokens[head]
             name = token.name
-            if head in compounds:
-                first, last, name = compounds[head]
+            if head in decided:
+                first, last, name = decided[head]
             elif token.hints or (
                 name
                 and (

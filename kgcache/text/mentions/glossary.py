@@ -9,7 +9,7 @@ from msgspec import Struct
 from kgcache.lexicon import Lexicon
 from kgcache.lexicon.portions import SOME
 from kgcache.lexicon.tags import Tag, tags_named
-from kgcache.lexicon.wordnet import ARTIFACT
+from kgcache.lexicon.wordnet import ARTIFACT, PERSON
 from kgcache.text.memo import Memo
 from kgcache.text.mentions.lookup import SHORTEST_PART, Coined, Lookup
 from kgcache.text.mentions.tokens import key, split_name
@@ -17,6 +17,7 @@ from kgcache.trees.tree import Entry
 
 _FIRST_PARTS = tags_named("noun noun_or_verb plural plural_or_verb")
 _MODIFIERS, _COUNTING = tags_named("open_class"), tags_named("number of")
+_LONGEST_FIRST_WORD = 20
 _LIVING, _LIFELESS = {"wn:organism.n.01"}, {ARTIFACT, "wn:body_part.n.01"}
 
 
@@ -26,6 +27,8 @@ class Branch(Struct, gc=False):
     name: str | None = None
     """The normalized name that ends here."""
     longer: "dict[str, Branch]" = {}
+    is_verb: bool = False
+    """The words up to here may be a verb and its particle: "switch off"."""
 
 
 _NO_NAMES: dict[str, Branch] = {}  # shared, since most words begin none
@@ -40,6 +43,10 @@ class Hints(Struct, gc=False):
     """Its singular, if it may be a portion of a word beside it."""
     worn: bool = False
     """It is read as a plural, but is also the name of something to wear: "glasses"."""
+    noun: str | None = None
+    """Its singular, if it is no object by itself but a modifier may make it one: "stock"."""
+    substance: str | None = None
+    """Its concept when it is not for eating or drinking: water to wash with."""
 
 
 class Word(Struct, gc=False):
@@ -87,12 +94,21 @@ class Glossary:
                     branch = branch.longer.setdefault(following, Branch())
                 branch.name = branch.name or name
         is_new = tag == Tag.UNKNOWN or (tag == Tag.PARTICIPLE and not self._word_classes.is_common(word))
+        if is_new and not root.name:
+            root.name = self._run_together(word)
         coined = self._lookup.coined(word) if is_new and not root.name else Coined()
         if alone := root.name or coined.name or self._lookup.unlisted(word):
             root.longer.setdefault(word, Branch())  # so that a repeated noun is noticed
             tag = self._word_classes.tag(word, is_name=True)
+            for particle in self._word_classes.particles(word):
+                root.longer.setdefault(particle, Branch()).is_verb = True
         worn = alone not in (None, word) and self._wordnet.is_plain_plural(word)
         hints = Hints(coined.modifier, self._portions.form(coined.last or word), worn)
+        if alone:
+            hints.substance = self._modifiers.substance(word)
+        elif tag in _MODIFIERS and self._modifiers.may_become_object(word):
+            hints.noun = self._wordnet.lemmas(word)[-1]
+            tag = Tag.VERB_OR_NOUN if tag == Tag.VERB else tag
         is_telling = (
             tag in _COUNTING or word in SOME or (tag in _MODIFIERS and self._modifiers.is_telling(word))
         )
@@ -141,6 +157,19 @@ class Glossary:
             is_figure = index.means(last, _LIFELESS) and index.means(name, _LIVING)
             if not is_figure and (name in self._listed or not self._lookup.yields(name, last)):
                 yield from (([first, form], name) for form in (last, *self._inflection.plurals(last)))
+
+    def _run_together(self, word: str) -> str | None:
+        """The listed name of several words that has these letters: `deep pan base` for "DeepPanBase"."""
+        forms = {word, *self._inflection.singulars(word), *self._inflection.plurals(word)}
+        for cut in range(1, min(len(word), _LONGEST_FIRST_WORD)):
+            for name in self._between(
+                word[:cut] + " ", word[:cut] + "("
+            ):  # A space or an apostrophe follows.
+                if name.replace(" ", "").replace("'", "") in forms and not self._wordnet.means(
+                    name, {PERSON}
+                ):
+                    return name
+        return None
 
     def _from(self, word: str) -> list[str]:
         """The listed names whose first token may be `word`."""

@@ -3,11 +3,15 @@
 import re
 
 from kgcache.lexicon.tags import Tag, tags_named
-from kgcache.text.mentions.rules import Rule, Rules, pattern, slot
+from kgcache.text.mentions.rules import Rule, Rules, slot
 
 NOUNS = tags_named("any_noun")
 
 find_verbs = Rules(
+    # go check the oven; go to the garden water the plants
+    Rule("may_be_verb", Tag.VERB, after=["go", "go to/preposition determiner any_noun"], before="object"),
+    # go north
+    Rule("go", Tag.VERB),
     # there is light
     Rule("copula/apostrophe_s", Tag.HAVE, after="there"),
     # it's
@@ -29,6 +33,13 @@ find_verbs = Rules(
     ),
     # can you
     Rule("modal_or_noun", Tag.MODAL, after="clause", before="subject/article/demonstrative"),
+    # Sam can you bring, but not: On the trash can you see
+    Rule(
+        "modal_or_noun",
+        Tag.MODAL,
+        before="subject adverb/modal? adverb? verb/may_be_verb/past_or_noun/be/want",
+        unless_after=["article attribute?", "stop preposition determiner modifier? modifier? any_noun"],
+    ),
     # the trash can
     Rule("modal_or_noun", Tag.NOUN),
     # you saw
@@ -45,6 +56,13 @@ find_verbs = Rules(
     ),
     # water the plant
     Rule("may_be_verb/past_or_noun", Tag.VERB, after=["clause adverb?", "to"], before="object"),
+    # robot water the plant; help me pack the bag
+    Rule(
+        "may_be_verb",
+        Tag.VERB,
+        after=["stop noun/noun_or_verb/unknown adverb?", "object_pronoun", "any_preposition there"],
+        before="article/object_pronoun",
+    ),
     # heat dirty mug
     Rule(
         "noun_or_verb/past_or_noun/noun_or_adjective",
@@ -215,12 +233,6 @@ _HEAD = re.compile(
     )""",
     re.VERBOSE,
 )
-_LINE_START = re.compile(pattern("line_break", unless_before="line_break") + "(?=.)")
-
-
-def as_noun_phrases(tags: str) -> str:
-    """Read each line as if "the" came before it."""
-    return _LINE_START.sub(Tag.DETERMINER, tags)
 
 
 def find_heads(tags: str) -> list[int]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from kgcache.lexicon import Lexicon
 from kgcache.lexicon.portions import DISTANCES, GRID, SOME
 from kgcache.lexicon.tags import Tag, tags_named
-from kgcache.lexicon.wordnet import PERSON
+from kgcache.lexicon.wordnet import ARTIFACT, BEINGS
 from kgcache.text.memo import LONGEST_KEY, Memo
 from kgcache.text.mentions.compounds import Heads
 from kgcache.text.mentions.glossary import Hints
@@ -19,11 +19,29 @@ def _words(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
+def inflected(verbs: str) -> frozenset[str]:
+    """Regular verbs in every form. The misspelt forms among them do no harm, as no text has them."""
+    stems = [stem for verb in verbs.split() for stem in (verb, verb.removesuffix("e"), verb + verb[-1])]
+    return frozenset(stem + ending for stem in stems for ending in ("s", "es", "ed", "ing")) | _words(verbs)
+
+
+_WETTING = inflected(
+    """bathe clean cleanse dampen disinfect douse drench extinguish flood flush grease hose irrigate launder lather
+    lubricate moisten mop polish rinse rub scour scrub soak splash sponge spray squirt sterilize swab wash wet wipe"""
+)
+_SWIMMING = inflected("dive drown fall fell float jump paddle sail sank sink swam swim wade")
+_CONSUMING = inflected("drank drink eat ate gulp sip swallow")
+_WATERS = "wn:body_of_water.n.01"
+_DRY = {ARTIFACT, "wn:natural_object.n.01"}
+_FOR_DRINK = {"wn:container.n.01", "kg:kitchenware", "wn:appliance.n.02", "wn:drug.n.01", "wn:furniture.n.01"}
+_FOR_DRINK |= {"kg:medical_supplies", "wn:room.n.01"}
+_CLAUSE_WORDS = 14
+_STOPS, _CLAUSE_STARTS = tags_named("stop"), tags_named("clause")
+_PREPOSITIONS, _VERBS = tags_named("preposition"), tags_named("verb present participle gerund")
 _MODIFIERS = tags_named("any_noun any_adjective gerund prefix")
 _ADJECTIVES, _OF = tags_named("any_adjective"), Tag.OF.value
 _NO_HINTS = Hints()
 _LENGTHS = DISTANCES | GRID
-_ANIMATE = {PERSON, "wn:animal.n.01", "wn:imaginary_being.n.01"}
 _GIVING = _words("bring feed give hand lend offer pass pay send serve show throw toss")
 _EXTENTS = _words("across ahead apart away behind deep high long tall thick wide")
 _WORN = _words("don her his my pair pairs wear wearing wears wore worn your")
@@ -53,6 +71,7 @@ class Readings:
     def __init__(self, lexicon: Lexicon, listed: Container[str]) -> None:
         self._lexicon, self._listed = lexicon, listed
         self._modified = Memo(self._modify, size=4096)
+        self._as_object = Memo(self._make_object, size=1024)
         self._portions = Memo[tuple[str, str], bool](
             lambda pair: lexicon.portions.before_of(*pair), size=1024
         )
@@ -84,20 +103,31 @@ class Readings:
         if hints.worn and _is_worn(tokens, tags, at):
             return at, token.word
 
+        if name and hints.substance and (concept := self._unconsumed(tokens, tags, at, hints.substance)):
+            return at, Sense(name, concept, name)
+
         first, modifier = at, hints.modifier
         if modifier is None and _OF in tags[at - 2 : at]:
             modifier = _portion_before(tokens, tags, at)
         if modifier is None and tags[at - 1] in _MODIFIERS:
             before = tokens[at - 1]
             first, _, modifier = heads.get(at - 1) or (at - 1, at - 1, before.name or before.word)
-        if modifier is None or len(modifier) > LONGEST_KEY or not (head := name or hints.portion):
+        if (
+            modifier is None
+            or len(modifier) > LONGEST_KEY
+            or not (head := name or hints.portion or hints.noun)
+        ):
             return at, name
         meaning, is_portion = self._modified[modifier, head]
-        return (first, meaning) if is_portion else (at, name and meaning)
+        if is_portion:
+            return first, meaning
+        return at, meaning if name else hints.noun and self._as_object[modifier, hints.noun]
 
     def _modify(self, pair: tuple[str, str]) -> tuple[Meaning, bool]:
         """What a name means after a modifier, and whether that is some of the modifier: "a platinum bar"."""
         modifier, name = pair
+        if appliance := self._appliance(pair):
+            return appliance, False
         outranks = modifier in self._listed or name not in self._listed
         if is_portion := outranks and self._lexicon.portions.after(modifier, name):
             modifier, name = name, modifier
@@ -105,8 +135,41 @@ class Readings:
         phrase = " ".join(pair)
         return Sense(name, sense, phrase) if sense else name, is_portion
 
+    def _make_object(self, pair: tuple[str, str]) -> Sense | None:
+        """What a noun that is no object by itself means after a modifier: "fish stock"."""
+        concept = self._lexicon.modifiers.as_object(*pair)
+        return self._appliance(pair) or (Sense(pair[1], concept, " ".join(pair)) if concept else None)
+
+    def _appliance(self, pair: tuple[str, str]) -> Sense | None:
+        concept, phrase = self._lexicon.modifiers.appliance(*pair), " ".join(pair)
+        return Sense(phrase, concept, phrase) if concept else None
+
+    def _unconsumed(self, tokens: list[Token], tags: str, at: int, substance: str) -> str | None:
+        """The concept of a food or drink, if its clause shows that no one is to eat or drink it."""
+        index, preposition = self._lexicon.wordnet, None
+        for before in range(at - 1, max(at - _CLAUSE_WORDS, 0), -1):
+            token, tag = tokens[before], tags[before]
+            if tag in _STOPS or token.word in _CONSUMING:
+                break
+            if tag in _PREPOSITIONS:
+                preposition = preposition or token.word
+                # Whatever is done with water to a thing that holds no drink, it is not drinking.
+                thing = tokens[before - 1].name if token.word == "with" else None
+                if thing and index.means(thing, _DRY) and not index.means(thing, _FOR_DRINK):
+                    return substance
+            elif tag in _VERBS or tags[before - 1] in _CLAUSE_STARTS:
+                if token.word in _SWIMMING and preposition and _WATERS in index.odds(tokens[at].word):
+                    return _WATERS
+                if token.word in _WETTING and (
+                    preposition or (tag == Tag.VERB and _OF not in tags[before:at])
+                ):
+                    return substance
+                if tag == Tag.VERB:
+                    break
+        return None
+
     def _is_animate(self, token: Token) -> bool:
-        return token.name is not None and self._lexicon.wordnet.means(token.word, _ANIMATE)
+        return token.name is not None and self._lexicon.wordnet.means(token.word, BEINGS)
 
 
 def _portion_before(tokens: list[Token], tags: str, at: int) -> str | None:

@@ -6,11 +6,14 @@ from operator import iadd
 
 from msgspec import Struct
 
+from kgcache.lexicon import likeness
+from kgcache.lexicon.addresses import addresses
 from kgcache.lexicon.tags import Tag, tags_named
 from kgcache.text.memo import Memo
 from kgcache.text.mentions.glossary import Branch, Glossary, Hints
 from kgcache.text.mentions.tokens import key, split
 
+_CUES = likeness.WORDS | {"into"}
 _LAST_SPACE = re.compile(" (?! )")
 # A word that ends a hyphenated one is a noun if it can be, else an adjective: "mail-box", "built-in".
 _AFTER_HYPHEN = dict.fromkeys(tags_named("any_noun modal_or_noun adverb_or_noun"), Tag.NOUN.value)
@@ -31,6 +34,9 @@ class Token(Struct, gc=False):
     longer: dict[str, Branch]
     hints: Hints | None
     is_telling: bool
+    is_capitalised: bool = False
+    is_cue: bool = False
+    """It may overrule how a phrase nearby is read. See `cues`."""
 
 
 class Tagged(Struct, gc=False):
@@ -39,6 +45,7 @@ class Tagged(Struct, gc=False):
     offsets: list[int]
     beginnings: list[int]
     """The tokens that begin a name together with the next."""
+    cues: list[int]
 
 
 class Tagger:
@@ -49,31 +56,41 @@ class Tagger:
         chunks = _LAST_SPACE.split(text) if "  " in text else text.split(" ")
         tokens: list[Token] = reduce(iadd, map(self._chunks.__getitem__, chunks), [])
         offsets: list[int] = []
-        beginnings, offset = [], 0
+        beginnings, cues, offset = [], [], 0
         longer: dict[str, Branch] = {}
         for token in tokens:
             if longer and token.word in longer:
                 beginnings.append(len(offsets) - 1)
+            if token.is_cue:
+                cues.append(len(offsets))
             longer = token.longer
             offsets.append(offset)
             offset += token.width
-        return Tagged(tokens, "".join([token.tag for token in tokens]), offsets, beginnings)
+        return Tagged(tokens, "".join([token.tag for token in tokens]), offsets, beginnings, cues)
 
 
 def _tokenize(glossary: Glossary, chunk: str) -> tuple[Token, ...]:
     tokens: list[Token] = []
-    hyphenated = False
+    hyphenated, offset = False, 0
+    spans = dict(addresses(chunk))
+    end_of_address = 0
     for written, gap in split(chunk + " "):
-        word = key(written)
-        known = glossary.words[word]
+        word, size = key(written), len(written)
+        known, start = glossary.words[word], offset
+        offset += size + len(gap)
+        if start < (end_of_address := spans.get(start, end_of_address)):
+            longer = known.longer if start in spans else {}  # The tree may list the whole address.
+            tokens.append(Token(word, Tag.ADDRESS.value, size, size + len(gap), None, longer, None, False))
+            hyphenated = False
+            continue
         tag, name = known.tag, known.name if written == word else glossary.capitalized(written) or known.name
         if hyphenated:
             tag = _AFTER_HYPHEN.get(tag, Tag.ADJECTIVE.value)
             if tag != Tag.NUMBER:  # "apple_1" is an apple with a label
                 tokens[-1].tag = Tag.PREFIX.value
         hyphenated = bool(gap.strip())
-        size = len(written)
-        tokens.append(
-            Token(word, tag, size, size + len(gap), name, known.longer, known.hints, known.is_telling)
-        )
+        token = Token(word, tag, size, size + len(gap), name, known.longer, known.hints, known.is_telling)
+        token.is_capitalised = written[0].isupper()
+        token.is_cue = word in _CUES or (name is not None and written.istitle())
+        tokens.append(token)
     return tuple(tokens)
