@@ -2,7 +2,6 @@
 
 import os
 import sys
-import tarfile
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,6 +9,7 @@ from random import Random
 from time import process_time
 
 from benchmarks.harness import arguments
+from kgcache.games.alfworld.archive import unpack
 from kgcache.games.catalog import open_games
 from kgcache.policy.game import Playable, Turn, close
 
@@ -49,8 +49,7 @@ def main() -> None:
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         os.environ["KGCACHE_HOME"] = folder
-        with tarfile.open(args.data / "games/alfworld/games.tar.xz") as archive:
-            archive.extractall(folder, filter="data")
+        unpack(args.data / "games/alfworld/games.tar.xz", Path(folder))
         sources = {
             "clean-up": args.data / "games/twc-classes/train",
             "cooking": f"textworld:cooking,games={args.games}",

@@ -10,12 +10,12 @@ from pathlib import Path
 from typing import NamedTuple, Protocol, cast
 
 from kgcache.games.catalog import open_games
+from kgcache.games.express import UNOBSTRUCTED
 from kgcache.policy.game import Playable, walkthrough_of
 
-_OPEN = "includeDoors=0,limitInventorySize=0"
 _SHORT = {"batch": 10, "hidden": 48, "learning_rate": 0.004, "anneal": 0.9, "imitation": 1, "text_dropout": 0}
 _TIDY = _SHORT | {"dropout": 0.6}
-_COOK = _SHORT | {"dropout": 0.1, "doubt": 0, "detours": 0.1}
+_COOK = _SHORT | {"dropout": 0.1, "smoothing": 0, "detours": 0.1}
 _ERRANDS = _SHORT | {"dropout": 0.5, "detours": 0.5}
 _COOKS_TOOLS = frozenset({"cookbook", "knife"})
 _TAKEN = re.compile(r"take .*?([a-z]+?)s?(?: \d+)?(?: from .*)?", re.IGNORECASE)
@@ -46,10 +46,14 @@ def _folds(game: str) -> tuple[str, str]:
 
 
 SUITES = {
-    "twc1": Suite(*_folds(f"twc,numLocations=1,numItemsToPutAway=1,{_OPEN}"), 100, _TIDY | {"episodes": 300}),
-    "twc4": Suite(*_folds(f"twc,numLocations=3,numItemsToPutAway=4,{_OPEN}"), 50, _TIDY | {"episodes": 150}),
+    "twc1": Suite(
+        *_folds(f"twc,numLocations=1,numItemsToPutAway=1,{UNOBSTRUCTED}"), 100, _TIDY | {"episodes": 300}
+    ),
+    "twc4": Suite(
+        *_folds(f"twc,numLocations=3,numItemsToPutAway=4,{UNOBSTRUCTED}"), 50, _TIDY | {"episodes": 150}
+    ),
     "kitchen": Suite(
-        *_folds(f"cookingworld,numLocations=1,numIngredients=2,numDistractorItems=5,{_OPEN}"),
+        *_folds(f"cookingworld,numLocations=1,numIngredients=2,numDistractorItems=5,{UNOBSTRUCTED}"),
         50,
         _COOK | {"episodes": 120},
         _COOKS_TOOLS,

@@ -8,6 +8,9 @@ from kgcache.games.java import Engines
 from kgcache.games.options import FIRST_SEEDS, Options
 from kgcache.policy.game import Turn
 
+UNOBSTRUCTED = "includeDoors=0,limitInventorySize=0"
+"""The options for games with no doors and no limit on the inventory, which published work uses."""
+
 
 def _start() -> Any:
     from textworld_express import TextWorldExpressEnv

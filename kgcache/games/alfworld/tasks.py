@@ -107,9 +107,9 @@ def allowed_tasks(room: Room) -> list[Task]:
 
 
 def allows(room: Room, task: Task) -> bool:
-    """Whether the task can be completed in the room, and is not complete at the start."""
-    world = room.start
-    return next(_choices(world, task), None) is not None and not world.holds(task.condition(), {})
+    """Whether the task can be completed in the room, and no part of it is complete at the start."""
+    world, part = room.start, task._replace(kind=PLACE) if task.kind == PLACE_TWO else task
+    return next(_choices(world, task), None) is not None and not world.holds(part.condition(), {})
 
 
 def plan(room: Room, task: Task) -> list[str]:

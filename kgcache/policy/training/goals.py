@@ -29,6 +29,8 @@ _CUE_WORDS, _CUES = 4, 8
 _LEAST_GOALS, _MOST_KINDS, _MOST_TERMS = 20, 2_000, 30_000
 _HELD_OUT, _LEAST_ACCURACY = 0.1, 0.5
 """The model is used only if it names the task of most goals that it was not fitted to."""
+_USUAL_ENDING = 0.02
+"""A verb that ended a smaller share of the games than this did so by accident."""
 
 BATCH, EPOCHS, LEAST_STEPS = 128, 6, 200
 LEARNING_RATE, WEIGHT_DECAY = 0.015, 0.3
@@ -123,7 +125,8 @@ def fit(examples: Sequence[Example], features: GoalFeatures, seed: int) -> tuple
     found = [features.matches(example.goal, kinds) for example in examples]
     matches, match_bags = _numbered([names for each in found for names in each.values()])
     matched_kinds = Bags.of([list(each) for each in found])
-    last_verbs = sorted({example.last_verb for example in examples})
+    endings = Counter(example.last_verb for example in examples)
+    last_verbs = sorted(verb for verb, count in endings.items() if count >= _USUAL_ENDING * len(examples))
     vocabulary = GoalVocabulary(terms, matches, list(kinds), procedures, last_verbs)
 
     generator, rng = torch.Generator().manual_seed(seed), np.random.default_rng(seed)

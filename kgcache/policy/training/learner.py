@@ -1,5 +1,6 @@
 """Train the reader's networks: by cloning recorded episodes, then by DAgger, and then by PPO as well."""
 
+import math
 import random
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -34,6 +35,8 @@ from kgcache.trees.tree import Tree
 
 MINIBATCH = 48
 """The steps in one gradient step."""
+LEAST_UPDATES = 12
+"""Unless `epochs` is set, a batch of short games gets more passes, so that it has at least this many gradient steps."""
 FEATURE_DROPOUT = 0.02
 TRIAL_GAMES, TRIAL_DISCOUNT = 100, 0.98
 TEACHER_PATIENCE = 3
@@ -220,8 +223,11 @@ class ReaderLearner:
         packed = Packed.of([s.view for s in samples], [s.marks for s in samples], self._table.count)
         self._table.admit(draws)
         experience = ppo.Experience.of(rollouts, hyper, self.network.train().table.device)
-        for _ in range(hyper.epochs):
-            for steps in np.array_split(draws.permutation(len(samples)), -(-len(samples) // MINIBATCH)):
+        minibatches, epochs = math.ceil(len(samples) / MINIBATCH), hyper.epochs
+        if "epochs" not in hyper.model_fields_set:
+            epochs = max(epochs, math.ceil(LEAST_UPDATES / minibatches))
+        for _ in range(epochs):
+            for steps in np.array_split(draws.permutation(len(samples)), minibatches):
                 for _ in range(hyper.replay if self._dataset.batches else 0):
                     replayed = _Pass(self, *self._dataset.draw(MINIBATCH, draws), draws)
                     replayed.descend(dagger.loss(hyper, replayed.logits, replayed.admissible, replayed.marks))

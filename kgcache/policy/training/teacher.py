@@ -77,6 +77,9 @@ class Teacher:
             c.text for c in self._commands for milestone in due if self._matches(c, milestone.command)
         }
         wanted, spare = self._to_fetch(ready, due)
+        if not playable and self._is_withheld(wanted):
+            self._capacity = len(self._hands.held)
+            wanted, spare = self._to_fetch(ready, due)
         sources = self._sources(wanted)
         if len(self._hands.held) < self._capacity:
             playable |= {
@@ -85,9 +88,7 @@ class Teacher:
         elif not playable and any(source.place == self._place for source in sources):
             playable = self._releasing(spare)
         locations = [*map(self._location, due), *sources]
-        return (
-            playable or self._approach(locations, wanted) or self._travel(locations) or self._fall_back(spare)
-        )
+        return playable or self._approach(locations, wanted) or self._travel(locations)
 
     def watch(self, text: str, turn: Turn) -> bool:
         command, before, start, held = parse(text), self._turn, self._place, self._hands.held
@@ -211,9 +212,11 @@ class Teacher:
             c.text for c in self._commands if c.last in exits and c.verb in verbs and c != unblocked
         } or doors
 
-    def _fall_back(self, spare: set[str]) -> set[str]:
-        """A thing that is here and is not offered may be waiting for a free hand."""
-        return self._releasing(spare) if self._pending and not self._fetching() else set()
+    def _is_withheld(self, wanted: set[str]) -> bool:
+        """Is a wanted thing within reach, and yet nothing can be fetched? Then the hands are full."""
+        closed = {command.last for command in self._revealing()}
+        in_reach = any(place == self._place and not near & closed for place, near in self._sources(wanted))
+        return in_reach and bool(self._hands.held) and not self._fetching()
 
     def _stands_for(self, name: str, wanted: str) -> bool:
         if wanted in self._used:

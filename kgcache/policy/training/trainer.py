@@ -3,6 +3,7 @@
 import random
 import warnings
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 import torch
 
@@ -169,14 +170,19 @@ class Trainer:
     def _next_recordings(self) -> list[Recording]:
         """Each pass takes the recordings in a new random order."""
         number, at = divmod(self.cloned, len(self.recordings))
-        order = random.Random(f"{self.hyper.seed} pass {number}").sample(
-            self.recordings, len(self.recordings)
-        )
-        return order[at : at + min(self.hyper.batch, self._to_clone - self.cloned)]
+        order = _order(self.hyper.seed, number, len(self.recordings))
+        return [
+            self.recordings[i] for i in order[at : at + min(self.hyper.batch, self._to_clone - self.cloned)]
+        ]
 
     def _anneal(self, progress: float) -> None:
         for group in self.learner.optimizer.param_groups:
             group["lr"] = self.hyper.learning_rate * (1 - self.hyper.anneal * progress)
+
+
+@lru_cache(1)
+def _order(seed: int, number: int, count: int) -> list[int]:
+    return random.Random(f"{seed} pass {number}").sample(range(count), count)
 
 
 def _completed(hyper: Hyperparameters, history: bool, start: Bundle | None) -> Hyperparameters:

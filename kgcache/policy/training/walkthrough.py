@@ -221,7 +221,10 @@ def _location(moves: list[_Move], i: int, chosen: dict[int, bool], verbs: Verbs)
     enablers = [move for move in earlier if move.enables(command)]
     enablers += [move for move in earlier if any(move.enables(other.command) for other in enablers)]
     verbs.reveal.update(move.command.verb for move in enablers)
-    return Location(place, frozenset(chain((move.command.last for move in enablers), command.names[1:][-1:])))
+    return Location(
+        place,
+        frozenset(chain((move.command.last for move in enablers), command.names[1:][-1:])) - moves[i].held,
+    )
 
 
 def _replay(game: Playable, walkthrough: Sequence[str]) -> Iterator[_Move]:
