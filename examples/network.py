@@ -36,7 +36,7 @@ class PutAway(gymnasium.Env):
 
     def reset(self, *, seed=None, options=None):
         super().reset(seed=seed)
-        while True:  # A third of the nouns are unseen, in all their colours and states.
+        while True:  # Find a game of the wanted kind. A third of the nouns are kept out of training.
             fold = str(self.np_random.choice(["train", "dev", "test"]))
             _, info = self.engine.reset(int(self.np_random.integers(10**6)), fold)
             steps = sorted(it for it in info["validActions"] if it.startswith(("open", "take")))
@@ -61,7 +61,7 @@ class PutAway(gymnasium.Env):
 
 
 class Scores(BaseFeaturesExtractor):
-    """A logit for each command: how well its thing, as words plus a class at each layer, suits its place."""
+    """Scores how well each command's thing suits its place. A thing is the sum of its words and its classes."""
 
     def __init__(self, space, sizes):
         super().__init__(space, COMMANDS)
@@ -71,7 +71,7 @@ class Scores(BaseFeaturesExtractor):
     def forward(self, seen):
         thing, place = self.words(seen["observation"]).sum(-2)
         if self.classes:
-            thing = thing + self.classes(seen["classes_commands"][:, :, 0]).sum(0)  # of the first mention
+            thing = thing + self.classes(seen["classes_commands"][:, :, 0]).sum(0)  # the first mention
         logits = (thing * place).sum(-1)
         return logits.masked_fill(seen["command_mask"] == 0, -1e9)
 
@@ -85,8 +85,8 @@ def train(env, classes, seed, steps):
     policy = {"features_extractor_class": Scores, "features_extractor_kwargs": scores, "net_arch": []}
     settings = {"learning_rate": 0.01, "n_steps": 128, "n_epochs": 2, "ent_coef": 0.2, "vf_coef": 0}
     model = PPO("MultiInputPolicy", env, policy_kwargs=policy, seed=seed, **settings)
-    model.policy.action_net = torch.nn.Identity()  # the scores are the logits
-    torch.nn.init.zeros_(model.policy.value_net.weight)  # and one choice needs no critic
+    model.policy.action_net = torch.nn.Identity()  # The scores are already the logits.
+    torch.nn.init.zeros_(model.policy.value_net.weight)  # A single choice needs no critic.
     return model.learn(steps)
 
 

@@ -1,1 +1,1 @@
-"""The experiments of Höpner et al. (2022): sweeps of tasks × methods × seeds, and their reports."""
+"""Comparisons and experiments: sweeps over tasks, methods and seeds, and their reports."""

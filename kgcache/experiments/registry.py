@@ -9,7 +9,7 @@ from kgcache.errors import InvalidInput, NotFound
 from kgcache.experiments.experiment import Experiment
 from kgcache.validation import validated
 
-# Imported when chosen, so that the toy tree needs no game engine.
+# Each is imported only when it is chosen, so that the toy tree needs no game engine.
 EXPERIMENTS = {
     "abstraction": "kgcache.experiments.abstraction:Abstraction",
     "toy": "kgcache.experiments.paper.toy:Toy",
@@ -19,7 +19,7 @@ EXPERIMENTS = {
 
 
 def configure(name: str, file: Path | None = None, quick: bool = False, **given: Any) -> Experiment:
-    """The experiment `name`. Settings that are `given` win over the file's, and those over the quick ones."""
+    """Make the experiment `name`. Settings that are `given` override the file's, which override the quick ones."""
     if name not in EXPERIMENTS:
         raise NotFound.among("experiment", name, EXPERIMENTS)
     kind: type[Experiment] = resolve_name(EXPERIMENTS[name])

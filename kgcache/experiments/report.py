@@ -1,108 +1,142 @@
-"""A sweep's report: tables with the published figures beside ours, learning curves and the raw results."""
+"""Write a sweep's report: a page, its tables in Markdown and LaTeX, learning curves and the raw results."""
 
-from collections.abc import Mapping, Sequence
-from math import sqrt
+import hashlib
+from collections import Counter
+from collections.abc import Mapping
+from itertools import count
 from pathlib import Path
-from statistics import fmean, stdev
+from typing import NamedTuple
 
 import msgspec
-from scipy.stats import t
+from msgspec import Struct
 
-from kgcache.experiments.experiment import Experiment, Result
+from kgcache.experiments import tables
+from kgcache.experiments.experiment import Experiment
 from kgcache.experiments.figures import draw_curves
-from kgcache.experiments.sweep import Record, Sweep
+from kgcache.experiments.fingerprints import content_digest
+from kgcache.experiments.summary import Results, Summary, group, summarise
+from kgcache.experiments.sweep import Record, Sweep, file_name
 from kgcache.store.atomic import atomic_write
 
+_RAW = "results.json"
+_LEGEND = (
+    "A cell is the mean over seeds, with its 95% confidence interval. Differences are paired by seed, and their "
+    "p-values have Holm's correction for the number of pairs. A curve's band is one standard deviation over seeds."
+)
 
-def write_report(sweep: Sweep) -> Path:
-    """Report the runs that have finished, and return the path of the page."""
+
+class Report(NamedTuple):
+    page: Path
+    summaries: dict[str, Summary]
+    """By task."""
+    moved_to: Path | None
+    """The folder that now holds the files which this report would have overwritten."""
+
+
+class _Contents(Struct):
+    """What `results.json` says of the report that it belongs to."""
+
+    run_files: list[str]
+    report_files: dict[str, str]
+    """The hash of each, which tells whether a user has edited it."""
+
+
+def write_report(sweep: Sweep) -> Report:
+    """Report the runs that have finished."""
     experiment, records = sweep.experiment, sweep.records()
-    sweep.folder.mkdir(parents=True, exist_ok=True)
-    raw = {"experiment": experiment.title, "settings": experiment.model_dump(mode="json"), "runs": records}
-    with atomic_write(sweep.folder / "results.json") as file:
-        file.write(msgspec.json.encode(raw))
+    tasks = group(records)
+    summaries = {task: summarise(results, experiment.pairs()) for task, results in tasks.items()}
+    page = [f"# {experiment.title}", f"{len(records)} of {len(sweep.files)} runs have finished. {_LEGEND}"]
+    markdown, latex, files = list[str](), list[str](), dict[str, bytes]()
+    for task, summary in summaries.items():
+        captioned = _tables(experiment, task, summary)
+        section = [f"## {tables.markdown_text(task)}", *map(tables.markdown, captioned.values())]
+        markdown += section
+        latex += [tables.latex(table, caption) for caption, table in captioned.items()]
+        image = f"{file_name(task)}.png"
+        files[image] = draw_curves(tasks[task], experiment.x_label)
+        notes = [*conclusions(summary), *experiment.notes(task), *warnings_of(tasks[task])]
+        page += [*section, *map(tables.markdown_text, notes), f"![Learning curves]({image})"]
+    page += _settings(experiment, records)
+    for name, paragraphs in {"report.md": page, "table.md": markdown, "table.tex": latex}.items():
+        files[name] = ("\n\n".join(paragraphs) + "\n").encode()
 
-    planned = len(set(experiment.runs()))
-    lines = [f"# {experiment.title}", "", f"{len(records)} of {planned} runs have finished."]
-    lines += ["Cells are the mean over seeds (standard deviation); a curve's band is one standard deviation."]
-    for task, results in group(records).items():
-        draw_curves(results, experiment.x_label, sweep.folder / f"{task}.png")
-        lines += ["", f"## {task}", "", *table(experiment, task, results), *gains(experiment, task, records)]
-        if task in experiment.findings:
-            lines += ["", experiment.findings[task]]
-        lines += ["", f"![Learning curves]({task}.png)"]
-    versions = sorted(
-        {f"{name} {version}" for record in records for name, version in record.versions.items()}
+    contents = _Contents(
+        [sweep.files[record.run].name for record in records],
+        {name: hashlib.sha256(data).hexdigest() for name, data in files.items()},
     )
-    lines += ["", "## Settings", "", "```json", experiment.model_dump_json(indent=2), "```", ""]
-    lines += [f"Versions: {', '.join(versions)}. Every episode is in [results.json](results.json).", ""]
-    page = sweep.folder / "report.md"
-    with atomic_write(page) as file:
-        file.write("\n".join(lines).encode())
-    return page
+    raw = {
+        "experiment": experiment.title,
+        "settings": experiment.model_dump(mode="json"),
+        "summary": summaries,
+    }
+    files[_RAW] = msgspec.json.encode(raw | msgspec.structs.asdict(contents) | {"runs": records})
+    sweep.folder.mkdir(parents=True, exist_ok=True)
+    moved_to = _make_room(sweep.folder, contents)
+    for name, data in files.items():
+        with atomic_write(sweep.folder / name) as file:
+            file.write(data)
+    return Report(sweep.folder / "report.md", summaries, moved_to)
 
 
-def group(records: Sequence[Record]) -> dict[str, dict[str, list[Result]]]:
-    """Task → method → each seed's result."""
-    tasks: dict[str, dict[str, list[Result]]] = {}
-    for record in records:
-        tasks.setdefault(record.run.task, {}).setdefault(record.run.method, []).append(record.result)
-    return tasks
+def conclusions(summary: Summary) -> list[str]:
+    """Say in a sentence for each pair of methods which differences are real and which are within noise."""
+    verdicts: dict[tuple[str, str], list[str]] = {}
+    for it in summary.differences:
+        if it.verdict in ("higher", "lower"):
+            clause = f"{it.metric} is {it.verdict}"
+        elif it.adjusted_p is None:
+            clause = f"one seed cannot tell the difference in {it.metric} from noise"
+        else:
+            clause = f"the difference in {it.metric} is within noise"
+        verdicts.setdefault((it.method, it.other), []).append(clause)
+    return [f"For {method} against {other}, {'; '.join(said)}." for (method, other), said in verdicts.items()]
 
 
-def table(experiment: Experiment, task: str, results: Mapping[str, Sequence[Result]]) -> list[str]:
-    """The lines of a Markdown table with a row for each method."""
-    published = {method: experiment.published.get((task, method), {}) for method in results}
-    metrics = list(dict.fromkeys(name for seeds in results.values() for name in seeds[0].metrics))
-    compared = {name for figures in published.values() for name in figures}
-    header = ["method", "seeds"]
-    for name in metrics:
-        header += [name, "paper"] if name in compared else [name]
-    rows = [header, ["---"] * len(header)]
-    for method, seeds in results.items():
-        row = [method, str(len(seeds))]
-        for name in metrics:
-            row.append(spread([seed.metrics[name] for seed in seeds if name in seed.metrics]))
-            if name in compared:
-                row.append(published[method].get(name, ""))
-        rows.append(row)
-    return [f"| {' | '.join(row)} |" for row in rows]
+def warnings_of(results: Results) -> list[str]:
+    said = Counter(
+        text for seeds in results.values() for result in seeds.values() for text in result.warnings
+    )
+    return [f"Warning in {times} of the runs: {text}" for text, times in said.items()]
 
 
-def gains(experiment: Experiment, task: str, records: Sequence[Record]) -> list[str]:
-    """A paragraph for each pair of methods that the experiment compares and that share several seeds."""
-    metrics = {(r.run.method, r.run.seed): r.result.metrics for r in records if r.run.task == task}
-    lines = []
-    for method, other in experiment.compared.items():
-        seeds = [
-            seed for seed in range(experiment.seeds) if {(method, seed), (other, seed)} <= metrics.keys()
+def _tables(experiment: Experiment, task: str, summary: Summary) -> Mapping[str, tables.Table]:
+    published = {method: experiment.published.get((task, method), {}) for method in summary.means}
+    subject = f"{experiment.title} ({task})"
+    captioned = {f"{subject}: means with 95% confidence intervals.": tables.means_table(summary, published)}
+    if summary.differences:
+        captioned[f"{subject}: paired differences, with Holm-adjusted p."] = tables.differences_table(summary)
+    return captioned
+
+
+def _settings(experiment: Experiment, records: list[Record]) -> list[str]:
+    versions = sorted({f"{name} {version}" for it in records for name, version in it.versions.items()})
+    minutes = sum(record.cpu_seconds for record in records) / 60
+    return [
+        "## Settings",
+        f"```json\n{experiment.model_dump_json(indent=2)}\n```",
+        f"The runs took {minutes:.1f} CPU minutes with {', '.join(versions)}. "
+        f"Every episode is in [{_RAW}]({_RAW}), and the tables are in [table.md](table.md) and [table.tex](table.tex).",
+    ]
+
+
+def _make_room(folder: Path, new: _Contents) -> Path | None:
+    """Move aside whatever is in the way, unless it is an unedited report whose runs the new one also has."""
+    try:
+        old = msgspec.json.decode((folder / _RAW).read_bytes(), type=_Contents)
+    except (OSError, msgspec.DecodeError):
+        old = None
+    in_the_way = [path for name in (*new.report_files, _RAW) if (path := folder / name).exists()]
+    if old and set(old.run_files) <= set(new.run_files):
+        in_the_way = [
+            path
+            for path in in_the_way
+            if path.name != _RAW and content_digest(path) != old.report_files.get(path.name)
         ]
-        if len(seeds) > 1:
-            cells = (
-                f"{name} {interval([metrics[method, seed][name] - metrics[other, seed][name] for seed in seeds])}"
-                for name in metrics[method, seeds[0]]
-            )
-            lines += ["", f"{method} less {other}, with 95% intervals over seeds: {', '.join(cells)}."]
-    return lines
-
-
-def interval(values: Sequence[float]) -> str:
-    """The mean, and Student's 95% interval for it.
-
-    >>> interval([0.1, 0.2, 0.3])
-    '+0.20 ± 0.25'
-    """
-    return f"{fmean(values):+.2f} ± {t.ppf(0.975, len(values) - 1) * stdev(values) / sqrt(len(values)):.2f}"
-
-
-def spread(values: Sequence[float]) -> str:
-    """The mean and, given several values, their sample standard deviation.
-
-    >>> spread([0.9, 1.0]), spread([0.9]), spread([1200, 1400])
-    ('0.95 (0.07)', '0.90', '1300 (141)')
-    """
-    if not values:
-        return ""
-    mean = fmean(values)
-    digits = 2 if abs(mean) < 100 else 0
-    return f"{mean:.{digits}f}" + (f" ({stdev(values):.{digits}f})" if len(values) > 1 else "")
+    if not in_the_way:
+        return None
+    aside = next(path for number in count(1) if not (path := folder / f"earlier-{number}").exists())
+    aside.mkdir()
+    for path in in_the_way:
+        path.rename(aside / path.name)
+    return aside

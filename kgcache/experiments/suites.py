@@ -22,18 +22,18 @@ _TAKEN = re.compile(r"take .*?([a-z]+?)s?(?: \d+)?(?: from .*)?", re.IGNORECASE)
 
 
 class Game(Playable, Hashable, Protocol):
-    """Our own adapters' games, which can key a cache."""
+    """A game of one of our own adapters. These are hashable, so results about them can be cached."""
 
 
 class Suite(NamedTuple):
     train: str
     test: str
-    """Each as `open_games` takes it. A folder is relative to the data's."""
+    """`train` and `test` are names that `open_games` takes. A folder is relative to the folder of public data."""
     test_games: int
     training: Mapping[str, float]
-    """Hyperparameters: those of the shipped policy for such games, for a short run."""
+    """The hyperparameters of a short run, which learns wholly by imitation."""
     tools: frozenset[str] = frozenset()
-    """What nearly every game needs, and so cannot be held out."""
+    """The objects that nearly every game needs, and that therefore cannot be held out."""
 
     @property
     def is_folder(self) -> bool:
@@ -70,9 +70,10 @@ SUITES = {
 def split(
     suite: Suite, data: Path, counts: tuple[int, int], held_out_by: int | None = None
 ) -> tuple[list[Game], list[Game]]:
-    """At most `counts` training and test games.
+    """Choose at most `counts` training and test games.
 
-    Given a seed, half of all head nouns are held out: a training game needs none, and a test game no other.
+    Given a seed, half of all head nouns are held out. A training game then needs no object with a held-out
+    noun, and a test game needs only such objects.
     """
 
     def first(source: str, count: int, is_test: bool) -> list[Game]:
@@ -90,7 +91,7 @@ def split(
 
 @cache
 def heads(game: Game) -> frozenset[str]:
-    """The last word of each object that the game's walkthrough takes, less a plural's s."""
+    """The last word of each object that the game's walkthrough takes, without a plural's s."""
     return frozenset(taken[1].lower() for step in walkthrough_of(game) if (taken := _TAKEN.fullmatch(step)))
 
 
@@ -102,5 +103,5 @@ def _held(seed: int, head: str) -> bool:
 def _games(source: str) -> Sequence[Game]:
     games = list(open_games(source))
     if Path(source).is_dir():
-        random.Random(0).shuffle(games)  # a folder's are in order of task
+        random.Random(0).shuffle(games)  # A folder's games are sorted by task.
     return cast("list[Game]", games)

@@ -1,11 +1,11 @@
-"""Perform an experiment's runs, keeping each one so that a sweep resumes."""
+"""Perform an experiment's runs, and keep each result so that an interrupted sweep can resume."""
 
-import hashlib
-import platform
+import inspect
+import re
 import time
+from collections.abc import Callable
 from contextlib import closing
 from functools import partial
-from importlib import metadata
 from itertools import chain
 from pathlib import Path
 
@@ -13,9 +13,10 @@ import msgspec
 import torch
 from msgspec import Struct
 
-from kgcache.errors import InvalidInput
+from kgcache.errors import Conflict, InvalidInput
 from kgcache.experiments import workers
 from kgcache.experiments.experiment import Experiment, Result, Run
+from kgcache.experiments.fingerprints import content_digest, digest, library_digest, versions
 from kgcache.progress import Progress, silent
 from kgcache.store.atomic import atomic_write
 
@@ -27,10 +28,16 @@ class Record(Struct, frozen=True):
     result: Result
     versions: dict[str, str]
     cpu_seconds: float
+    code: str
+    """The hash of the library that produced the result."""
 
 
 class Sweep:
-    """An experiment's runs and the folder that keeps them."""
+    """An experiment's runs, and the folder that keeps them.
+
+    A run's file is named by a hash of the code, the settings and the inputs, so a result is reused only while
+    all three are the same.
+    """
 
     def __init__(self, experiment: Experiment, folder: Path) -> None:
         self.experiment, self.folder = experiment, folder
@@ -40,47 +47,59 @@ class Sweep:
                 "These settings leave nothing to run: name a task and a method that go together."
             )
         inputs = {run: experiment.inputs(run) for run in runs}
-        digests = {path: digest(path) for path in dict.fromkeys(chain(*inputs.values()))}
-        # Which runs are asked for, and where their inputs lie, does not change any result.
-        settings = [item for item in experiment if not isinstance(item[1], Path | None)]
-        settings = [item for item in settings if item[0] not in Experiment.model_fields]
-        self._files = {}
+        contents = {path: content_digest(path) for path in dict.fromkeys(chain(*inputs.values()))}
+        # A user's subclass of Experiment lies outside the library.
+        code = library_digest(), versions(), content_digest(Path(inspect.getfile(type(experiment))))
+        self.files = {}
         for run in runs:
-            content = (metadata.version("kgcache"), settings, [digests[path] for path in inputs[run]])
-            key = hashlib.sha256(repr(content).encode()).hexdigest()[:12]
-            self._files[run] = folder / "runs" / f"{run.task}_{run.method}_{run.seed}_{key}.json"
+            key = digest((code, run, experiment.deciding_settings(run), [contents[it] for it in inputs[run]]))
+            name = f"{file_name(run.task)}_{file_name(run.method)}_{run.seed}_{key[:12]}.json"
+            self.files[run] = folder / "runs" / name
 
     def records(self) -> list[Record]:
         """The finished runs. One whose file was cut short or damaged counts as unfinished."""
         records = []
-        for file in self._files.values():
+        for file in self.files.values():
             try:
                 records.append(msgspec.json.decode(file.read_bytes(), type=Record))
             except (FileNotFoundError, msgspec.DecodeError):
                 continue
         return records
 
-    def finish(self, cores: int | None = None, ray: str | None = None, progress: Progress = silent) -> None:
-        """Perform the unfinished runs on local `cores` (default: all), or on the Ray cluster at `ray`."""
+    def finish(
+        self,
+        cores: int | None = None,
+        ray: str | None = None,
+        progress: Progress = silent,
+        announce: Callable[[Record], object] | None = None,
+    ) -> None:
+        """Perform the unfinished runs on local `cores` (by default all), or on the Ray cluster at `ray`."""
         finished = {record.run for record in self.records()}
-        runs = [run for run in self._files if run not in finished]
+        runs = [run for run in self.files if run not in finished]
         if not runs:
             return
         (self.folder / "runs").mkdir(parents=True, exist_ok=True)
-        progress("runs", len(finished), len(self._files))
+        progress("runs", len(finished), len(self.files))
         self.experiment.prepare(runs)
-        work = partial(perform, self.experiment)
-        with closing(
-            workers.on_ray(work, runs, ray) if ray else workers.on_cores(work, runs, cores)
-        ) as records:
-            for done, record in enumerate(records, len(finished) + 1):
-                with atomic_write(self._files[record.run]) as file:
+        work = partial(perform, self.experiment, code=library_digest())
+        results = workers.on_ray(work, runs, ray) if ray else workers.on_cores(work, runs, cores)
+        with closing(results):
+            for done, record in enumerate(results, len(finished) + 1):
+                with atomic_write(self.files[record.run]) as file:
                     file.write(msgspec.json.encode(record))
-                progress("runs", done, len(self._files))
+                if announce:
+                    announce(record)
+                progress("runs", done, len(self.files))
 
 
-def perform(experiment: Experiment, run: Run) -> Record:
-    # One thread, because the order of a parallel sum, and so the result, depends on their number.
+def perform(experiment: Experiment, run: Run, code: str | None = None) -> Record:
+    """Perform one run. `code` is the hash of the library that the sweep expects its workers to have."""
+    if code not in (None, library_digest()):
+        raise Conflict(
+            "A worker has other code than this command started with. "
+            "Install the same kgcache on every node, and do not edit it during a sweep."
+        )
+    # A parallel sum is added up in an order that depends on the number of threads, so one thread is repeatable.
     threads = torch.get_num_threads()
     torch.set_num_threads(1)
     try:
@@ -90,21 +109,13 @@ def perform(experiment: Experiment, run: Run) -> Record:
             result = experiment.perform(run)
     finally:
         torch.set_num_threads(threads)
-    return Record(run, result, _versions(), round(time.process_time() - start, 2))
+    return Record(run, result, versions(), round(time.process_time() - start, 2), library_digest())
 
 
-def digest(path: Path) -> str:
-    """A hash of a file's content, or of the names and contents of a folder's files."""
-    if path.is_dir():
-        members = [(file.name, digest(file)) for file in sorted(path.iterdir())]
-        return hashlib.sha256(repr(members).encode()).hexdigest()
-    if not path.is_file():
-        raise InvalidInput(f"There is no {path}. docs/development.md says where each input comes from.")
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+def file_name(name: str) -> str:
+    """Make a task's or a method's name safe to use in a path.
 
-
-def _versions() -> dict[str, str]:
-    names = ("kgcache", "numpy", "torch", "textworld", "textworld-express", "gymnasium")
-    installed = {name: package.version for name in names for package in metadata.distributions(name=name)}
-    return {"python": platform.python_version(), **installed}
+    >>> file_name("residual:my/tree")
+    'residual-my-tree'
+    """
+    return re.sub(r"[^\w-]+", "-", name, flags=re.ASCII)[:80]

@@ -19,7 +19,7 @@ def on_cores(work: Callable[[T], R], items: Sequence[T], cores: int | None) -> G
     """Yield results as they finish. `cores` defaults to all that this process may use."""
     from joblib import Parallel, cpu_count, delayed
 
-    # Ctrl-C is for the parent, which stops its workers; left to them, each would print a traceback.
+    # Workers ignore Ctrl-C, or each would print a traceback. The parent handles it and stops them.
     parallel = Parallel(
         n_jobs=min(cores or cpu_count(), len(items)),
         return_as="generator_unordered",
@@ -34,7 +34,7 @@ def on_ray(work: Callable[[T], R], items: Sequence[T], address: str) -> Generato
     """Yield results as they finish on the running cluster at `address`."""
     host, port = _endpoint(address)
     if host in ("localhost", "127.0.0.1", "::1"):
-        # Read at import. Otherwise Ray swaps loopback for the address that routes to a public DNS server.
+        # Ray reads this on import. Without it, Ray replaces loopback with the address that routes to the internet.
         os.environ.setdefault("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
     import ray
 
@@ -59,7 +59,7 @@ def on_ray(work: Callable[[T], R], items: Sequence[T], address: str) -> Generato
 
 
 def _endpoint(address: str) -> tuple[str, int]:
-    """Refuse what is not a cluster's address: given "local", Ray would start one of its own."""
+    """Refuse what is not a cluster's address. Given "local", for example, Ray would start a cluster of its own."""
     with suppress(ValueError):
         parts = urlsplit(f"//{address}")
         if parts.hostname and parts.port:

@@ -44,20 +44,25 @@ def test_held_out_games_share_no_head_with_training_and_change_with_the_seed(hou
 def test_classes_save_steps_on_new_objects_and_the_report_says_how_many(house_suite, tmp_path):
     settings = {"tasks": ["twc1-40"], "seeds": 2, "test_games": 20, "methods": ["base", "residual"]}
     training = {"episodes": 60, "max_steps": 20, "hidden": 16, "features": 500, "learning_rate": 0.01}
-    sweep = Sweep(configure("abstraction", training=training, **settings), tmp_path)
+    sweep = Sweep(configure("abstraction", training=training, curve_points=0, **settings), tmp_path)
     sweep.finish(cores=1)
     steps = [record.result.metrics["steps"] for record in sweep.records()]
     gain = (steps[1] + steps[3] - steps[0] - steps[2]) / 2
     assert gain < -1
-    [line] = [line for line in write_report(sweep).read_text().splitlines() if "residual less base" in line]
-    assert float(line.split("steps ")[1].split(" ±")[0]) == pytest.approx(gain, abs=0.01)
+    report = write_report(sweep)
+    [difference] = [it for it in report.summaries["twc1-40"].differences if it.metric == "steps"]
+    assert difference.estimate.mean == pytest.approx(gain)
+    assert "wholly by imitating" in report.page.read_text()
 
 
 @pytest.mark.skipif(not shutil.which("java"), reason="TextWorldExpress needs Java")
 def test_a_refined_run_on_the_real_engine_trains_on_another_tree():
     pytest.importorskip("textworld_express")
     experiment = configure(
-        "abstraction", test_games=3, training={"episodes": 20, "hidden": 16, "max_steps": 20, "features": 500}
+        "abstraction",
+        test_games=3,
+        curve_points=0,
+        training={"episodes": 20, "hidden": 16, "max_steps": 20, "features": 500},
     )
     first, second = (experiment.perform(Run("twc1-30", method, 0)) for method in ("residual", "refined"))
     assert first.tree != second.tree

@@ -11,6 +11,7 @@ import psutil
 import pytest
 
 from kgcache.errors import InvalidInput
+from kgcache.experiments.custom import plan
 from kgcache.experiments.registry import configure
 from kgcache.experiments.sweep import Sweep
 
@@ -23,11 +24,17 @@ LOOPBACK = {
 }
 
 
-@pytest.fixture
-def cluster(monkeypatch):
+@pytest.fixture(scope="module")
+def token():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("RAY_AUTH_MODE", "token")
+        patch.setenv("RAY_AUTH_TOKEN", secrets.token_hex(32))
+        yield
+
+
+@pytest.fixture(scope="module")
+def cluster(token):
     """A one-node Ray that stays on loopback, started as docs/experiments.md says."""
-    monkeypatch.setenv("RAY_AUTH_MODE", "token")
-    monkeypatch.setenv("RAY_AUTH_TOKEN", secrets.token_hex(32))
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
@@ -55,7 +62,6 @@ def cluster(monkeypatch):
             head.communicate()
 
 
-@pytest.mark.slow
 def test_ray_and_local_cores_give_the_same_results(cluster, tmp_path):
     here, cores, ray = (
         Sweep(configure("toy", **SMALL), tmp_path / name) for name in ("here", "cores", "ray")
@@ -68,6 +74,14 @@ def test_ray_and_local_cores_give_the_same_results(cluster, tmp_path):
     assert expected[0][1] != expected[2][1], "seeds must differ"
     for sweep in (cores, ray):
         assert [(record.run, record.result) for record in sweep.records()] == expected
+
+
+def test_a_users_game_is_compared_on_ray_as_it_is_here(cluster, shop):
+    comparison = plan([shop], [shop], ["residual"], seeds=1, training={"episodes": 20}, curve_points=1)
+    here, ray = Sweep(comparison, Path("here")), Sweep(comparison, Path("ray"))
+    here.finish(cores=1)
+    ray.finish(ray=cluster)
+    assert [record.result for record in ray.records()] == [here.records()[0].result]
 
 
 @pytest.mark.parametrize("address", ["local", "auto", "127.0.0.1", "127.0.0.1:port", ":6379", "[:1"])

@@ -1,13 +1,16 @@
 import json
+import shutil
 from pathlib import Path
 
 import pytest
 import torch
 
-from kgcache.errors import InvalidInput
+import kgclient
+from kgcache.errors import Conflict, InvalidInput
+from kgcache.experiments import fingerprints
 from kgcache.experiments.experiment import Curve, Episodes, Experiment, Result, Run
 from kgcache.experiments.report import write_report
-from kgcache.experiments.sweep import Sweep
+from kgcache.experiments.sweep import Sweep, perform
 
 performed = []
 
@@ -51,8 +54,8 @@ def test_an_interrupted_sweep_reports_what_it_has_and_resumes(tmp_path):
     first = Sweep(Dice(), tmp_path / "cut")
     with pytest.raises(KeyboardInterrupt):
         first.finish(cores=1, progress=interrupt)
-    page = write_report(first).read_text()
-    assert "3 of 6 runs" in page and "| fair | 2 |" in page and "| loaded | 1 | 0.00 |" in page
+    page = write_report(first).page.read_text()
+    assert "3 of 6 runs" in page and "| fair | 2 |" in page and "| loaded | 1 | 0.000 |" in page
 
     assert sweep(tmp_path / "cut") == Dice().runs()[3:]
     sweep(tmp_path / "whole")
@@ -83,6 +86,41 @@ def test_an_input_counts_by_its_content_not_its_place(tmp_path):
     assert sweep(tmp_path, seeds=1, data=moved) == [Run("roll", "loaded", 0)]
 
 
+def test_results_are_reused_only_while_the_code_is_the_same(tmp_path, monkeypatch, request):
+    copy = shutil.copytree(kgclient.__path__[0], tmp_path / "kgclient")
+    sweep(tmp_path, seeds=1)
+    monkeypatch.setattr(kgclient, "__path__", [str(copy)])
+    request.addfinalizer(fingerprints.library_digest.cache_clear)
+
+    def after_writing(name):
+        (copy / name).parent.mkdir(exist_ok=True)
+        (copy / name).write_text("LIMIT = 2\n")
+        fingerprints.library_digest.cache_clear()
+        return len(sweep(tmp_path, seeds=1))
+
+    before = fingerprints.library_digest()
+    assert (after_writing("__pycache__/fields.pyc"), after_writing("fields.py")) == (0, 2)
+    with pytest.raises(Conflict, match="other code"):
+        perform(Dice(), Run("roll", "fair", 0), code=before)
+
+
+def test_a_report_replaces_only_its_own_earlier_state(tmp_path):
+    def report(**settings):
+        sweep(tmp_path, **settings)
+        return write_report(Sweep(Dice(**settings), tmp_path)).moved_to
+
+    def contents(folder):
+        return {file.name: file.read_bytes() for file in folder.iterdir() if file.is_file()}
+
+    (tmp_path / "results.json").write_text("mine")
+    assert contents(report(seeds=1)) == {"results.json": b"mine"}
+    assert report(seeds=2) is None
+    (tmp_path / "table.tex").write_text("edited")
+    assert contents(report(seeds=2)) == {"table.tex": b"edited"}
+    earlier = contents(tmp_path)
+    assert contents(report(seeds=2, scale=2)) == earlier
+
+
 def test_a_damaged_run_is_performed_again(tmp_path):
     sweep(tmp_path)
     (file,) = tmp_path.glob("runs/roll_fair_1_*.json")
@@ -106,9 +144,9 @@ def test_what_cannot_run_is_refused(tmp_path, settings, cause):
 
 def test_the_report_sets_the_papers_figures_beside_ours(tmp_path):
     sweep(tmp_path)
-    page = write_report(Sweep(Dice(), tmp_path)).read_text()
+    page = write_report(Sweep(Dice(), tmp_path)).page.read_text()
     assert "| method | seeds | score | paper |" in page
-    assert "| fair | 3 | 1.00 (1.00) | 0.91 (0.04) |\n| loaded | 3 | 1.00 (1.00) |  |" in page
+    assert "| fair | 3 | 1.000 ± 2.484 | 0.91 (0.04) |\n| loaded | 3 | 1.000 ± 2.484 |  |" in page
     assert "The paper: dice are fair." in page
     assert "(roll.png)" in page and (tmp_path / "roll.png").read_bytes().startswith(b"\x89PNG")
 

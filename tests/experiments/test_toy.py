@@ -5,7 +5,7 @@ import torch
 
 from kgcache.experiments.paper.toy import grow
 from kgcache.experiments.registry import configure
-from kgcache.experiments.report import group
+from kgcache.experiments.summary import group
 from kgcache.experiments.sweep import Sweep
 
 
@@ -30,10 +30,9 @@ def mean(tmp_path_factory):
     sweep = Sweep(configure("toy", quick=True, seeds=1), tmp_path_factory.mktemp("toy"))
     sweep.finish(cores=1)
     results = group(sweep.records())
-    return lambda task, method, metric: fmean(seed.metrics[metric] for seed in results[task][method])
+    return lambda task, method, metric: fmean(seed.metrics[metric] for seed in results[task][method].values())
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("q", ["", "-q"])
 class TestOrderingOfTheQuickExperiment:
     def test_abstraction_matches_the_oracle_where_base_is_slower_and_at_chance(self, mean, q):

@@ -51,7 +51,7 @@ def test_every_row_runs_and_is_reported_beside_the_papers(folder, tmp_path):
     played = results["W-R"].episodes
     assert {split: len(some.steps) for split, some in played.items()} == {"train": 8, "valid": 2, "test": 4}
     assert results["W-R"].metrics["steps, test"] == sum(played["test"].steps) / 4
-    assert "| 24.04 (1.75) |" in write_report(sweep).read_text()
+    assert "| 24.04 (1.75) |" in write_report(sweep).page.read_text()
     assert perform(twc, Run("classes", "Base-L", 0)).result == results["Base-L"]
 
 

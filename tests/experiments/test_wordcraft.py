@@ -121,7 +121,7 @@ def test_a_sweep_adds_the_pretrained_methods_when_given_vectors(recipes, tmp_pat
     assert [run.method for run in configure("wordcraft", **settings).runs()] == ["base", "sum", "residual"]
     sweep = Sweep(configure("wordcraft", embeddings=vectors, **settings), tmp_path / "out")
     sweep.finish(cores=1)
-    assert "| residual-pretrained | 1 |" in write_report(sweep).read_text()
+    assert "| residual-pretrained | 1 |" in write_report(sweep).page.read_text()
     assert [record.result.tree is None for record in sweep.records()] == [True, False, False] * 2
 
 

@@ -123,8 +123,9 @@ def test_logs_are_told_from_games(tmp_path):
         (b'{"episode": "a", "observation": "Hi", "command": "look", "reward": NaN}', "`reward`"),
         (b'{"episode": "a", "observation": "\\ud800", "command": "look"}', "`observation`"),
         (b'{"moves": [{"observation": 7, "command": "look"}]}', "In move 1, `observation`"),
+        (b'{"episode": "a", "goal": "%s", "command": "look"}' % (b"x" * 8001), "`goal`.*8,?000"),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_a_malformed_line_is_named_by_its_number(tmp_path, bad, message):
     first, *rest = write(tmp_path / "log", lines("episode")).read_bytes().splitlines()
@@ -169,7 +170,7 @@ def test_lost_episodes_and_slips_are_counted_and_not_imitated(tmp_path):
         ("d 2", "eat pear"),
     ]
     assert str(account) == (
-        "Read 5 episodes and 9 steps; 4 episodes were won. Skipped episodes that were not won: 1; "
+        "Read 5 episodes (4 won) and 9 steps. Skipped episodes that were not won: 1; "
         "steps whose command is not admissible: 2; episodes with no step left to imitate: 1."
     )
 
@@ -179,6 +180,7 @@ def test_plays_of_one_game_are_held_out_together():
     assert (len(training), len(held_out)) == (81, 9)
     assert not {it.game for it in training} & {it.game for it in held_out}
     assert hold_out(EPISODES) == (EPISODES, [])
+    assert hold_out([]) == ([], [])
 
 
 def test_agreement_follows_the_logged_history_and_not_the_policys_own():

@@ -53,7 +53,7 @@ class LocationScorer(HistoryNetwork):
     ) -> None:
         super().__init__(vocabulary, hidden, generator)
         size = vocabulary.embeddings.size
-        # Zero, so that attention starts even. The bias is the whole query of a word that was never met.
+        # The query starts at zero, so that attention starts even. For an unknown word it is the bias alone.
         self.query = nn.Parameter(torch.zeros(size, size))
         self.query_bias = nn.Parameter(torch.zeros(size))
         self.message = nn.Parameter(torch.randn(size, size, generator=generator) * size**-0.5)
@@ -62,7 +62,7 @@ class LocationScorer(HistoryNetwork):
         def neighbours(phrase: Phrase) -> Tensor:
             forms = (form for head in _heads(phrase) for form in (head, *ENGLISH.wordnet.lemmas(head)))
             places = next((locations[form] for form in forms if form in locations), ())
-            # The zero vector first: attention needs somewhere to go when no neighbour matters.
+            # A zero vector comes first, so that attention has somewhere to go when no neighbour matters.
             return torch.from_numpy(
                 np.stack([np.zeros(size, np.float32), *map(vocabulary.embeddings.phrase, places)])
             )
@@ -80,7 +80,7 @@ class LocationScorer(HistoryNetwork):
 
 
 def read_locations(path: Path) -> dict[str, list[str]]:
-    """Object → places, from rows of object, relation and place."""
+    """Read each object's places from rows of object, relation and place."""
     locations: dict[str, list[str]] = {}
     for name, _, place in files.read_columns(path.read_bytes(), [("start",), ("relation",), ("end",)]):
         locations.setdefault(normalize(name), []).append(normalize(place))

@@ -1,6 +1,5 @@
 """Poincaré embeddings of WordNet's hierarchy (Nickel and Kiela, 2017), for the Base-H baseline."""
 
-import hashlib
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -9,6 +8,7 @@ from filelock import FileLock
 from safetensors.torch import load_file, save_file
 from torch import Tensor
 
+from kgcache.experiments.fingerprints import content_digest, digest
 from kgcache.lexicon import ENGLISH
 
 BATCH = 1024
@@ -21,7 +21,7 @@ EDGE = 1 - 1e-4
 def distance(u: Tensor, v: Tensor) -> Tensor:
     """The length of the geodesic between points of the unit ball, along the last axis."""
     stretch = (u - v).square().sum(-1) / ((1 - u.square().sum(-1)) * (1 - v.square().sum(-1)))
-    # Clamped, because the slope of acosh is infinite where two points coincide.
+    # The argument is clamped, because the slope of acosh is infinite where two points coincide.
     return torch.acosh((1 + 2 * stretch).clamp(min=1 + 1e-6))
 
 
@@ -44,20 +44,20 @@ def embed(pairs: Sequence[tuple[int, int]], size: int, epochs: int) -> Tensor:
             total = torch.zeros(len(touched), size).index_add_(0, places, gradient.flatten(0, 1))
             old = points[touched]
             inverse_metric = (1 - old.square().sum(-1, keepdim=True)).square() / 4
-            # The mean, since a class near the root comes up hundreds of times in a batch.
+            # Gradients are averaged, because a class near the root comes up hundreds of times in a batch.
             points[touched] = (old - step * inverse_metric * total / uses[:, None]).renorm(2, 0, EDGE)
     return points
 
 
 def wordnet_points(size: int, epochs: int, home: Path) -> dict[str, Tensor]:
-    """By concept, for every object name's everyday sense and all above it. Trained once for each home."""
+    """A point for each object name's everyday sense and for its ancestors. They are kept in the data folder."""
     index = ENGLISH.wordnet
     senses = {sense for name in index.object_names() if (sense := index.everyday_sense(name))}
     concepts = sorted({above for sense in senses for above in index.ancestors(sense)})
     row = {concept: i for i, concept in enumerate(concepts)}
     pairs = [(row[concept], row[above]) for concept in concepts for above in index.ancestors(concept)[1:]]
 
-    key = hashlib.sha256(repr((pairs, size, epochs)).encode()).hexdigest()[:16]
+    key = digest((pairs, size, epochs, content_digest(Path(__file__))))[:16]
     file = home / "experiments" / f"poincare-{key}.safetensors"
     file.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(file.with_suffix(".lock")):

@@ -1,6 +1,6 @@
 """The toy tree: a one-step game in which the class of a leaf decides the right action."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from math import prod
 from statistics import fmean
@@ -30,7 +30,7 @@ class Leaves:
 
 
 def grow(branching: tuple[int, ...], actions: int, noise: float) -> tuple[Leaves, Leaves]:
-    """Training leaves, a share `noise` of which redraw their parent's action, and as many new test leaves."""
+    """Make training leaves and as many new test leaves. A share `noise` of the former get a random action."""
     count = prod(branching)
     widths = [prod(branching[:depth]) for depth in range(len(branching), -1, -1)]
     leaf = torch.arange(count)
@@ -60,11 +60,12 @@ class Toy(Experiment):
         "noisy": "The paper: oracle is capped in training; sum overfits more than residual.",
         "ambiguous": "The paper: residual is clearly above sum on test leaves.",
     }
+    compared: ClassVar[Sequence[tuple[str, str]]] = (("residual", "sum"), ("residual-q", "sum-q"))
 
     tasks: tuple[Task, ...] = get_args(Task)
     methods: tuple[ToyMethod, ...] = get_args(ToyMethod)
     branching: tuple[PositiveInt, ...] = Field((7, 10, 8, 8), min_length=2)
-    """From the root down. In `ambiguous` the last is 1, so that a leaf says as much as its parent."""
+    """The children of each node, from the root down. `ambiguous` sets the last to 1, so each leaf is an only child."""
     actions: PositiveInt = 5
     noise: float = Field(0.5, ge=0, le=1)
     """The share of training leaves that redraw their action in `noisy`."""

@@ -10,13 +10,13 @@ import torch
 from pydantic import Field, PositiveInt, field_validator
 
 from kgcache.errors import InvalidInput
+from kgcache.experiments.comparison import Training, learning_curves, outcomes
 from kgcache.experiments.experiment import Experiment, Result, Run
 from kgcache.experiments.paper import twc_trees
 from kgcache.experiments.paper.baselines import HyperbolicScorer, LocationScorer, read_locations
 from kgcache.experiments.paper.poincare import wordnet_points
 from kgcache.experiments.paper.twc_games import generated_games, house_without
 from kgcache.experiments.paper.twc_published import FINDINGS, PUBLISHED
-from kgcache.experiments.playing import Training, learning_curves, outcomes
 from kgcache.games.textworld import Game, load_games
 from kgcache.policy import embeddings
 from kgcache.policy.architectures import HISTORY
@@ -35,10 +35,11 @@ LEVELS = ("easy", "medium", "hard")
 
 
 class TWC(Experiment):
-    """A row is Base, or a tree's letter and R (residual) or S (sum).
+    """A row is a baseline, or a tree's letter followed by R (residual) or S (sum).
 
-    M is the manual tree and W WordNet's for the training games alone. The others list the objects of every
-    split, as the paper's do: C ConceptNet, D DBpedia, and WordNet by P the paper's linking rule or K kgcache's.
+    W is the WordNet tree of the training games alone. The other trees list the objects of every split, as the
+    paper's do. M is its manual tree, C is from ConceptNet and D from DBpedia. P and K are from WordNet, linked by
+    the paper's rule and by kgcache's.
     """
 
     title: ClassVar[str] = "TextWorld Commonsense"
@@ -50,6 +51,11 @@ class TWC(Experiment):
     }
     published: ClassVar[Mapping[tuple[str, str], Mapping[str, str]]] = PUBLISHED
     findings: ClassVar[Mapping[str, str]] = FINDINGS
+    compared: ClassVar[Sequence[tuple[str, str]]] = (
+        *((row, "Base") for row in ("W-R", "Base-H", "Base-L")),
+        ("M-R", "W-R"),
+        ("W-R", "W-S"),
+    )
 
     tasks: tuple[Task, ...] = get_args(Task)
     methods: tuple[Row, ...] = get_args(Row)
@@ -73,7 +79,7 @@ class TWC(Experiment):
     @field_validator("training", mode="before")
     @classmethod
     def _learns_from_reward_alone(cls, training: Any) -> Any:
-        """As the paper's agents do, unless another architecture is named."""
+        """Use the `history` architecture unless another is named, since the paper's agents have no teacher."""
         given = training.model_dump(exclude_unset=True) if isinstance(training, Hyperparameters) else training
         return {"architecture": HISTORY} | given if isinstance(given, dict) else given
 

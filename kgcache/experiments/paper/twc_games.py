@@ -1,6 +1,5 @@
 """Training games for the standard TextWorld Commonsense tests, made without their objects."""
 
-import hashlib
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -8,6 +7,7 @@ import msgspec
 from filelock import FileLock
 
 from kgcache.errors import InvalidInput
+from kgcache.experiments.fingerprints import digest, library_digest
 from kgcache.games.cleanup import Cleanup, generate
 from kgcache.games.household import Household, household, read_places
 from kgcache.games.textworld import game_files
@@ -23,15 +23,15 @@ class _Game(msgspec.Struct):
 
 
 def house_without(places: Path, tests: Sequence[Path]) -> Household:
-    """The objects of the table `places`, less each whose name holds that of an object in the `tests` folders."""
+    """The objects of the table `places`, without any whose name contains that of an object in the test games."""
     held_out = [name for folder in tests for game in game_files(folder) for name in _objects(game)]
     return household().with_objects(read_places(places.read_bytes())).without(held_out)
 
 
 def generated_games(house: Household, count: int) -> tuple[Path, ...]:
-    """Folders of `count` games in all, shaped like the three levels. They are made once for each home."""
+    """Three folders, with `count` games in all, shaped like the three levels. They are kept in the data folder."""
     shapes = [(2, 1), (4, 1), (6, 2)]
-    key = hashlib.sha256(msgspec.json.encode([house, count, shapes], order="sorted")).hexdigest()[:16]
+    key = digest([msgspec.json.encode(house, order="sorted"), count, library_digest()])[:16]
     folder = Settings().home / "experiments" / f"games-{key}"
     folder.mkdir(parents=True, exist_ok=True)
     with FileLock(folder / "lock"):

@@ -15,7 +15,8 @@ _OTHERS = "Published for other agents, on a split that their sources do not name
 
 PUBLISHED = {("classes", row): dict(zip(_COLUMNS, figures, strict=True)) for row, figures in _ROWS.items()}
 FINDINGS = {
-    "classes": "The paper: sum and residual reach Base's training reward up to 100 games sooner.",
+    "classes": "The paper: sum and residual reach Base's training reward up to 100 games sooner. "
+    "Its figures are means over 10 seeds, with standard deviations in brackets.",
     "easy": f"{_OTHERS} text only 0.86, with ConceptNet 0.93, GPT-4 1.00.",
     "medium": f"{_OTHERS} text only 0.74, with ConceptNet 0.87, GPT-4 1.00.",
     "hard": f"{_OTHERS} text only 0.54, with ConceptNet 0.45, GPT-4 0.70.",

@@ -44,7 +44,7 @@ def manual_tree(folders: Folders, classes: Path) -> Tree:
 
 @cache
 def mined_tree(folders: Folders, source: SourceName, depth: int, dumps: tuple[Path, ...]) -> Tree:
-    """Mined from `dumps` alone, so that neither the user's cache nor a live service can change a result."""
+    """Mine a tree from `dumps` alone, so that neither the user's cache nor a live service can change a result."""
     with TemporaryDirectory() as home:
         settings = Settings(home=Path(home), offline=True)
         import_files(settings, source, dumps)

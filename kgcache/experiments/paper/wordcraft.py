@@ -54,6 +54,11 @@ class Wordcraft(Experiment):
     x_label: ClassVar[str] = "episodes"
     quick: ClassVar[Mapping[str, Any]] = {"seeds": 1, "batches": 60}
     findings: ClassVar[Mapping[str, str]] = dict.fromkeys(SETTINGS, _FINDING)
+    compared: ClassVar[Sequence[tuple[str, str]]] = tuple(
+        (method + vectors, f"base{vectors}")
+        for vectors in ("", "-pretrained")
+        for method in ("sum", "residual")
+    )
 
     tasks: tuple[Task, ...] = get_args(Task)
     methods: tuple[WordcraftMethod, ...] = get_args(WordcraftMethod)
@@ -66,11 +71,11 @@ class Wordcraft(Experiment):
     batches: int = Field(400, ge=EVALUATIONS)
     learning_rate: PositiveFloat = 3e-3
     sum_learning_rate: PositiveFloat = 1e-3
-    """Lower, as every layer of `sum` takes the same step."""
+    """It is lower because every layer of `sum` takes the same step, and those steps add up."""
     entropy: float = Field(0.02, ge=0)
     clip: bool = True
-    """Raise negative advantages to 0, for every method. Under the batch's mean reward a hard goal's are negative
-    on average, which drives the upper layers of `residual` apart without end, and training collapses."""
+    """Raise negative advantages to 0, for every method. With the batch's mean reward as the baseline, a hard
+    goal's advantages are negative on average. That makes the upper layers of `residual` diverge."""
 
     def runs(self) -> list[Run]:
         runs = [run for run in super().runs() if self.embeddings or not _pretrained(run)]
@@ -149,7 +154,7 @@ def _pretrained(run: Run) -> bool:
 
 @lru_cache(maxsize=1)
 def _abstract(entities: tuple[str, ...]) -> tuple[str, Vocabulary]:
-    """The id of a WordNet tree of every entity, as any of them can be on a training table, and its layers."""
+    """Build a WordNet tree, and return its id and layers. It lists every entity, since any can be a distractor."""
     tree = build_tree(TreeSpec(objects=list(entities)))
     paths = [
         [name, *(each.label for each in tree.classes(tree.listed[normalize(name)].leaf))] for name in entities
@@ -165,7 +170,7 @@ def _read_vectors(path: Path, modified: int, vocabulary: Vocabulary) -> embeddin
 
 @torch.no_grad()
 def _evaluate(picker: Picker, envs: Sequence[WordcraftEnv], recipes: Sequence[Recipe]) -> list[float]:
-    """The greedy reward in each environment, the recipes dealt out in turn."""
+    """Play one greedy episode in each environment, taking the recipes in turn, and return the rewards."""
     states = [env.reset(options={"recipe": recipes[i % len(recipes)]})[0] for i, env in enumerate(envs)]
     return picker.play(envs, states, greedy=True).rewards.tolist()
 

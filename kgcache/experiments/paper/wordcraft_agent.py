@@ -28,8 +28,9 @@ class Picker(nn.Module):
         self.vectors = vectors
         self.encode = LayeredMLP(layers, [size, hidden], gain=1)
         self.query = LayeredMLP(layers, [3 * hidden, 2 * hidden, hidden])
-        self.likeness = nn.Parameter(torch.zeros(layers, 1, 1))  # how much it helps to resemble the goal
-        self.again = nn.Parameter(torch.zeros(layers, 1, 1))  # and to be the slot already picked
+        # Each layer learns a weight for resembling the goal, and one for being the slot already picked.
+        self.likeness = nn.Parameter(torch.zeros(layers, 1, 1))
+        self.again = nn.Parameter(torch.zeros(layers, 1, 1))
 
     def play(
         self, envs: Sequence[WordcraftEnv], states: Sequence[Observation], greedy: bool = False

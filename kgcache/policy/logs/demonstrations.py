@@ -32,7 +32,7 @@ class Account(Struct):
 
     def __str__(self) -> str:
         skipped = "; ".join(f"{reason}: {count:,}" for reason, count in self.skipped.items())
-        read = f"Read {self.episodes:,} episodes and {self.steps:,} steps; {self.won:,} episodes were won."
+        read = f"Read {self.episodes:,} episodes ({self.won:,} won) and {self.steps:,} steps."
         return f"{read} Skipped {skipped or 'nothing'}."
 
 
@@ -115,7 +115,7 @@ def hold_out(
     if len(set(starts)) < _FEW_STARTS:
         starts = list(range(len(episodes)))
     different = list(dict.fromkeys(starts))
-    count = min(int(share * len(different) + 0.5), len(different) - 1)
+    count = min(int(share * len(different) + 0.5), max(0, len(different) - 1))
     held = set(random.Random(0).sample(different, count))
     training, held_out = list[Transcript](), list[Transcript]()
     for episode, start in zip(episodes, starts, strict=True):

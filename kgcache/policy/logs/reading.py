@@ -53,9 +53,12 @@ def _joined(value: Any) -> Any:
     return ", ".join(value) if isinstance(value, list) and all(isinstance(it, str) for it in value) else value
 
 
-_Text = Annotated[str, Field(max_length=limits.TEXT_CHARS)]
-_Prose = Annotated[_Text, BeforeValidator(_joined)]
-_Name = Annotated[str, BeforeValidator(str)]
+_Command = Annotated[str, Field(max_length=limits.COMMAND_CHARS)]
+_Text = Annotated[str, Field(max_length=limits.GAME_TEXT_CHARS), BeforeValidator(_joined)]
+_Goal = Annotated[str, Field(max_length=limits.GOAL_CHARS), BeforeValidator(_joined)]
+_Name = Annotated[
+    str, BeforeValidator(lambda it: str(it).removesuffix(".0") if type(it) is float else str(it))
+]
 
 
 class Logged(BaseModel):
@@ -68,11 +71,11 @@ class Logged(BaseModel):
     game: _Name | None = None
     policy: _Name = ""
     step: int | None = None
-    observation: _Prose | None = None
-    description: _Prose = ""
-    inventory: _Prose = ""
-    goal: _Prose = ""
-    commands: tuple[_Text, ...] = Field((), max_length=limits.COMMANDS)
+    observation: _Text | None = None
+    description: _Text = ""
+    inventory: _Text = ""
+    goal: _Goal = ""
+    commands: tuple[_Command, ...] = Field((), max_length=limits.COMMANDS)
     command: _Text | None = None
     reward: float | None = None
     score: float | None = None

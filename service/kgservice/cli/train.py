@@ -1,5 +1,6 @@
 """`kgcache train`."""
 
+import dataclasses
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -8,14 +9,20 @@ import typer
 
 from kgcache.errors import Conflict, InvalidInput
 from kgservice.cli.output import Json, open_cache, progress_bar, show
+from kgservice.cli.training import (
+    SOURCES,
+    Changes,
+    Episodes,
+    TensorBoard,
+    check_outputs,
+    hyperparameter_fields,
+    is_bundle_path,
+    say,
+)
 
 if TYPE_CHECKING:
-    from kgcache.policy.hyperparameters import Hyperparameters
-
-GAMES = (
-    "Folders of TextWorld or ALFWorld games, or textworld-express:TASK or scienceworld:TASK, with any "
-    ",option=value of the engine's, and fold, first or games."
-)
+    from kgcache.policy.training import Trainer
+    from kgcache.policy.transcripts import Transcript
 
 
 class Method(StrEnum):
@@ -25,105 +32,128 @@ class Method(StrEnum):
 
 
 def train(
-    games: Annotated[list[str], typer.Argument(help=GAMES)],
+    sources: Annotated[list[str], typer.Argument(help=SOURCES)],
     out: Annotated[Path, typer.Option(help="The bundle to write.")] = Path("policy.safetensors"),
     name: Annotated[str | None, typer.Option(help="Also store it under this name, for `act`.")] = None,
     tree: Annotated[
-        str | None, typer.Option(help="A stored tree. Default: a WordNet tree of these games' objects.")
+        str | None, typer.Option(help="A stored tree. Default: a WordNet tree of the objects met.")
     ] = None,
-    method: Annotated[Method, typer.Option(help="base uses no abstraction.")] = Method.residual,
-    episodes: Annotated[int, typer.Option(min=1, help="Games to play in all.")] = 500,
+    method: Annotated[
+        Method | None, typer.Option(help="base uses no abstraction. [default: residual]")
+    ] = None,
+    start: Annotated[str | None, typer.Option(help="Go on from this stored policy or bundle file.")] = None,
+    episodes: Episodes = None,
+    hold_out: Annotated[
+        float, typer.Option(min=0, max=0.9, help="The share of the logs on which agreement is measured.")
+    ] = 0.1,
     seed: Annotated[int, typer.Option(min=0)] = 0,
     seeds: Annotated[int, typer.Option(min=1, help="Train this many, adding -SEED to each name.")] = 1,
     embeddings: Annotated[
         Path | None, typer.Option(help="A word2vec or GloVe text file; it chooses the history architecture.")
     ] = None,
-    changes: Annotated[
-        list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Change a hyperparameter.")
-    ] = None,
+    changes: Changes = None,
     device: Annotated[str, typer.Option(help="A torch device, such as cuda.")] = "cpu",
     plot: Annotated[
         Path | None, typer.Option(help="Draw the learning curves to a .png, .svg or .pdf.")
     ] = None,
+    tensorboard: TensorBoard = None,
     replace: Annotated[
-        bool, typer.Option("--replace", help="Overwrite the bundle, and take the name.")
+        bool, typer.Option("--replace", help="Overwrite its files, and take the name.")
     ] = False,
     as_json: Json = False,
 ) -> None:
-    """Train a policy on games' walkthroughs and rewards. After an interruption, the same command resumes."""
+    """Train a policy on games, on logs of play, or on both. After an interruption, the same command resumes."""
     import torch
 
-    from kgcache.games.catalog import open_games
+    from kgcache.games.catalog import open_sources
+    from kgcache.policy import bundle
     from kgcache.policy.architectures import HISTORY
-    from kgcache.policy.bundle import check_room
-    from kgcache.policy.embeddings import Embeddings, read
-    from kgcache.policy.evaluation import means
+    from kgcache.policy.embeddings import read
+    from kgcache.policy.hyperparameters import Hyperparameters
+    from kgcache.policy.logs import demonstrations as logs
     from kgcache.policy.training import runs, survey
     from kgcache.policy.training.trainer import Trainer, find_device
     from kgcache.store.named import check_name
+    from kgcache.validation import validated
 
-    torch.set_num_threads(1)  # the products are too small to share out, and one thread is repeatable
+    torch.set_num_threads(1)  # The matrices are too small to gain from more threads, and one is repeatable.
     find_device(device)
-    fields = {"method": method.value, "episodes": episodes} | _changes(changes or [])
+    fields = hyperparameter_fields(changes, episodes) | ({"method": method.value} if method else {})
     if embeddings:
         fields.setdefault("architecture", HISTORY)
-    hypers = [_hyperparameters(fields | {"seed": number}) for number in range(seed, seed + seeds)]
-    suffixes = [f"-{hyper.seed}" if seeds > 1 else "" for hyper in hypers]
+    hypers = [validated(Hyperparameters, fields | {"seed": number}) for number in range(seed, seed + seeds)]
     if out.is_dir():
         raise InvalidInput(f"--out {out} is a folder. Name a file, such as {out / 'policy.safetensors'}.")
-    planned = [runs.Run(out.with_stem(out.stem + suffix)) for suffix in suffixes]
+    planned = [runs.Run(out).numbered(hyper.seed) if seeds > 1 else runs.Run(out) for hyper in hypers]
+    names = [f"{name}-{hyper.seed}" if seeds > 1 else name for hyper in hypers] if name is not None else []
+
+    # Whatever would be refused after the training is refused now.
+    cache = open_cache()
+    for run, stored in zip(planned, names, strict=False):
+        if cache.policies.find(check_name(stored)) and not (replace or run.resumes()):
+            raise Conflict(f"The policy {stored} exists. Choose another name, or add --replace.")
     if plot:
         runs.check_plot(plot)
+    inputs = [file for source in sources for file in logs.log_files(source)]
+    inputs += [path for path in (embeddings, start and Path(start)) if path]
+    outputs = [path for run in planned for path in (run.bundle, run.curve, run.log)] + (
+        [plot] if plot else []
+    )
+    resumed = [path for run in planned if run.resumes() for path in (run.bundle, run.curve, run.log)]
+    check_outputs(outputs, inputs, replaceable=outputs if replace else resumed)
+    earlier = start and (bundle.load(Path(start)) if is_bundle_path(start) else cache.agent(start).bundle)
 
-    # Refuse now what would otherwise be refused after the training.
-    cache = open_cache()
-    for run, suffix in zip(planned, suffixes, strict=True):
-        stored = name is not None and cache.policies.find(check_name(name + suffix))
-        if (stored or run.bundle.exists()) and not (replace or run.checkpoint.exists()):
-            taken = f"The policy {name}{suffix}" if stored else run.bundle
-            raise Conflict(f"{taken} exists. Choose another name, or add --replace.")
-
-    loaded = [game for source in games for game in open_games(source, "train", texts=hypers[0].reads)]
-    rows: list[dict[str, Any]] = []
-    curves = {}
+    rows, histories = [], {}
     with progress_bar() as progress:
-        classes = cache.tree(tree) if tree else None
+        games, log = open_sources(sources, "train", texts=hypers[0].reads, progress=progress)
+        imitated, held_out = logs.hold_out(log.demonstrations, hold_out) if log else ([], [])
+        if log:
+            say(f"{log.account} Imitating {len(imitated):,} episodes, and holding out {len(held_out):,}.")
+        if episodes and not games:
+            say(
+                "--episodes counts games played, and there are none. Use --set passes=N to learn logs for longer."
+            )
+        classes = cache.tree(tree) if tree else earlier.tree if earlier else None
         if classes:
-            check_room(classes)
-        commands = survey.survey(loaded, progress) if embeddings or not classes else []
-        classes = classes or survey.tree_of(commands)
-        vectors = read(embeddings, survey.words_of(commands, classes)) if embeddings else None
-        for hyper, run, suffix in zip(hypers, planned, suffixes, strict=True):
-            seeded = vectors and Embeddings(vectors.size, hyper.seed, vectors.table)
-            trainer = Trainer(loaded, classes, hyper, seeded, device=device)
-            manifest = run.train(trainer, embeddings.name if embeddings else None, progress)
-            if name is not None:
-                cache.policies.put(name + suffix, run.bundle, replace=replace)
-            curves[f"seed {hyper.seed}"] = trainer.curve
-            reward, steps = means(trainer.recent)
-            summary = {"seed": hyper.seed, "id": manifest.id, "reward": reward, "steps": steps}
-            rows.append(summary | {"bundle": run.bundle, "curve": run.curve, "log": run.log})
+            bundle.check_room(classes)
+        met = (
+            [*survey.survey(games, progress), *logs.commands_of(imitated)]
+            if embeddings or not classes
+            else []
+        )
+        classes = classes or survey.tree_of(met)
+        vectors = read(embeddings, survey.words_of(met, classes)) if embeddings else None
+        for index, (hyper, run) in enumerate(zip(hypers, planned, strict=True)):
+            seeded = vectors and dataclasses.replace(vectors, seed=hyper.seed)
+            trainer = Trainer(
+                games, classes, hyper, seeded, device=device, demonstrations=imitated, start=earlier or None
+            )
+            vectors_name = embeddings.name if embeddings else None
+            manifest = run.train(trainer, vectors_name, progress, replace=replace, tensorboard=tensorboard)
+            if names:
+                cache.policies.put(names[index], run.bundle, replace=replace)
+            for warning in trainer.warnings:
+                say(f"Warning: {warning}")
+            histories[f"seed {hyper.seed}"] = trainer.curve, trainer.log
+            row: dict[str, Any] = {"seed": hyper.seed, "id": manifest.id, **_scores(trainer, held_out)}
+            row |= {"bundle": run.bundle, "curve": run.curve, "log": run.log}
+            if log and as_json:
+                row |= {"read": log.account, "imitated": len(imitated), "held_out": len(held_out)}
+            rows.append(row)
     if plot:
-        runs.plot(curves, plot)
+        runs.plot(histories, plot)
     for run in planned:
         run.checkpoint.unlink()
     show(rows, as_json)
 
 
-def _changes(changes: list[str]) -> dict[str, Any]:
-    fields = {}
-    for change in changes:
-        name, equals, value = change.partition("=")
-        if not equals:
-            raise InvalidInput(f"--set {change} has no value. Write NAME=VALUE, as in gamma=0.9.")
-        if name in ("method", "episodes", "seed"):
-            raise InvalidInput(f"--set {change} has an option of its own. Write --{name} {value}.")
-        fields[name.replace("-", "_")] = value
-    return fields
+def _scores(trainer: "Trainer", held_out: "list[Transcript]") -> dict[str, float]:
+    """The reward and steps in the last training games, and the agreement with the held-out logs."""
+    from kgcache.policy.agent import Agent
+    from kgcache.policy.evaluation import means
+    from kgcache.policy.logs.demonstrations import agreement, chance
 
-
-def _hyperparameters(fields: dict[str, Any]) -> "Hyperparameters":
-    from kgcache.policy.hyperparameters import Hyperparameters
-    from kgcache.validation import validated
-
-    return validated(Hyperparameters, fields)
+    scores = dict(zip(("reward", "steps"), means(trainer.recent), strict=True)) if trainer.curve else {}
+    if held_out:
+        scores |= {"agreement": agreement(Agent(trainer.bundle()).act, held_out), "chance": chance(held_out)}
+    return scores
