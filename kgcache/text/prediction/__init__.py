@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from kgcache import limits
-from kgcache.errors import InvalidInput
 from kgcache.lexicon import ENGLISH, Lexicon
 from kgcache.sources.encoder.model import Encoder
 from kgcache.text.abstractor import Abstractor

@@ -14,7 +14,7 @@ class Support(Struct, gc=False):
 
 
 class Reason(Struct, gc=False):
-    """The predicted label's score is the sum of `baseline`, `layers`, `wordnet`, `words`, `encoder` and `label_name`."""
+    """The predicted label's score, and the parts that add up to it: `baseline` to `label_name`."""
 
     score: float
     baseline: float

@@ -111,7 +111,7 @@ class Predictor:
         self, objects: Sequence[str], readings: Sequence[Reading], listed: int
     ) -> Iterator[Prediction]:
         labelled, scored, rows = self._labelled, self._fit(readings), np.arange(len(objects))
-        resemblance = scored.fit.resemblance().clip(0, 1)
+        resemblance = scored.fit.likeness.max(axis=1).clip(0, 1)
         probabilities = self._probabilities(scored, readings, resemblance)
         ranked = (-probabilities).argsort(axis=1, kind="stable")[:, :listed]
         likeliest = probabilities[rows[:, None], ranked].tolist()
@@ -150,7 +150,7 @@ class _Scored:
         parts, named = self.fit.parts(shares - rates), self._named[rows, labels]
         scores = rates + self.additions[rows, labels]
         table = np.column_stack([scores, scores - named - parts.sum(axis=1), named, parts]).round(9).tolist()
-        support = (self.fit.influence * shares.T).round(9)
+        support = (self.fit.influence * (self.fit.likeness > 0) * (shares - rates).clip(0).T).round(9)
         strongest = (-support).argsort(axis=1, kind="stable")[:, :_SUPPORTS]
         names = [labelled.names[position] for position in self._positions]
         for reading, (score, baseline, label_name, *part), examples, weights in zip(

@@ -68,6 +68,9 @@ class Fit:
         each = (self._kernels[:, n : n + m, :n] + _BIAS) @ self._inverses
         self.influence: Floats = (self._posterior @ each.reshape(len(each), -1)).reshape(m, n)
         """(object, example). The weight of each example's labels in each object's scores."""
+        lengths = np.sqrt(self._kernels[0].diagonal())
+        self.likeness: Floats = self._kernels[0, n : n + m, :n] / lengths[:n] / lengths[n : n + m, None]
+        """(object, example). Their cosine, under the fitted weights."""
 
     def scores(self) -> tuple[Floats, Floats]:
         """(object, label). What the examples add to each base rate, and what the labels' own names add."""
@@ -90,13 +93,6 @@ class Fit:
         by_group = (self._variances.T * self._posterior) @ duals.reshape(len(duals), -1)
         parts: Floats = (self.similarities[:, :n, n : n + m] * by_group.reshape(-1, n, m)).sum(axis=1).T
         return parts
-
-    def resemblance(self) -> Floats:
-        """(object,). The cosine between each object and the example that is most like it."""
-        n, m = len(self.targets), self.objects
-        lengths = np.sqrt(self._kernels[0].diagonal())
-        nearest: Floats = (self._kernels[0, n : n + m, :n] / lengths[:n]).max(axis=1) / lengths[n : n + m]
-        return nearest
 
     def leave_one_out(self) -> Floats:
         """(example, label). What the other examples add to each example's base rates, in closed form."""
