@@ -1,4 +1,4 @@
-"""The sources by name: each that is built in, declared here alone, and the ontologies that a user imported."""
+"""The sources by name: the knowledge graphs that are built in, the encoder, and a user's imported ontologies."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -15,7 +15,8 @@ from kgcache.sources.conceptnet.provider import provider as conceptnet
 from kgcache.sources.conceptnet.source import ConceptNetSource
 from kgcache.sources.dbpedia.provider import provider as dbpedia
 from kgcache.sources.dbpedia.source import DBpediaSource
-from kgcache.sources.encoder.stored import ENCODER
+from kgcache.sources.encoder.source import EncoderSource
+from kgcache.sources.encoder.stored import ENCODER, StoredEncoder
 from kgcache.sources.ontology.source import OntologySource
 from kgcache.sources.source import Source
 from kgcache.sources.wordnet.source import WordNetSource
@@ -30,11 +31,11 @@ _NAME = re.compile(r"[a-z][a-z0-9_.-]{0,39}")
 class Declaration:
     title: str
     prefixes: tuple[str, ...]
-    """Of its concepts' ids."""
+    """What the ids of its concepts begin with."""
     cached: tuple[Callable[[str, str, Settings], Provider], Callable[[Opener, Lexicon], Source]] | None = None
-    """Where its edges come from, and what mines them."""
+    """For a source that is imported or asked live: where its edges come from, and what mines them."""
     noise: tuple[int, int] = (0, 0)
-    """On common nouns, and on proper names. Beside WordNet, a noisier source yields whatever their order."""
+    """How noisy it is on common nouns, and on proper names. Beside WordNet, a noisier source is trusted less."""
 
 
 BUILT_IN = {
@@ -43,7 +44,7 @@ BUILT_IN = {
     "dbpedia": Declaration("DBpedia", ("dbo", "dbr"), (dbpedia, DBpediaSource), noise=(1, 0)),
 }
 OWNERS = {prefix: name for name, declared in BUILT_IN.items() for prefix in declared.prefixes}
-"""By the prefix of an id. An ontology's prefix is its name."""
+"""The source that owns each prefix of an id. An ontology's prefix is its name."""
 
 
 def declaration(name: str) -> Declaration:
@@ -51,14 +52,14 @@ def declaration(name: str) -> Declaration:
 
 
 def ontologies(settings: Settings) -> list[str]:
-    """The names of those that were imported."""
+    """The names under which ontologies have been imported."""
     return sorted({path.parent.name for path in settings.home.glob("sources/*/*.edges")} - BUILT_IN.keys())
 
 
 def open_sources(
     settings: Settings, refresh: bool = False, lexicon: Lexicon = ENGLISH
 ) -> Mapping[str, Source]:
-    """Every source; none reads its cache or uses the network until it mines.
+    """Every source by name. None of them reads its cache or uses the network until it is asked to mine.
 
     With `refresh` they ask their live services again, rather than use earlier answers.
     """
@@ -67,6 +68,8 @@ def open_sources(
         if declared.cached:
             opener = partial(Lookup, provider_of(settings, name), settings, refresh=refresh)
             sources[name] = declared.cached[1](opener, lexicon)
+    sources[ENCODER] = EncoderSource(StoredEncoder(settings.home))
+    # An ontology that an earlier release imported under the name "encoder" keeps that name.
     for name in ontologies(settings):
         sources[name] = OntologySource(name, Imports(settings.home, name), lexicon)
     return sources

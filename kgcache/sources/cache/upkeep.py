@@ -14,8 +14,8 @@ from kgcache.sources.cache.edges import Answers, EdgeCache
 from kgcache.sources.cache.lookup import Lookup
 from kgcache.sources.cache.remote import address
 from kgcache.sources.encoder import importing as encoder
-from kgcache.sources.encoder.stored import ENCODER, StoredEncoder
-from kgcache.sources.registry import BUILT_IN, WORDNET, declaration, open_sources, provider_of
+from kgcache.sources.encoder.source import EncoderSource
+from kgcache.sources.registry import WORDNET, declaration, open_sources, provider_of
 
 
 class Holdings(Struct, frozen=True):
@@ -50,12 +50,10 @@ def holdings(settings: Settings) -> list[Holdings]:
                 answers=EdgeCache(settings.home, name).answers(),
                 advice=[provider.advice(about) for about in imports if provider.is_outdated(about)],
             )
+        elif isinstance(source, EncoderSource):
+            imports = source.stored.describe()
+            held = replace(held, title="Sentence encoder", imports=imports, advice=encoder.advice(imports))
         found.append(held)
-    imports = StoredEncoder(settings.home).describe()
-    held = Holdings(
-        ENCODER, "Sentence encoder", encoder.LICENCE, imports=imports, advice=encoder.advice(imports)
-    )
-    found.insert(len(BUILT_IN), held)
     return found
 
 
@@ -71,11 +69,12 @@ def refresh(
 
 def remove(settings: Settings, source: str, origin: str) -> None:
     """Drop an import, by its id or its file's name, or the answers of a live service, by its address."""
-    if source not in (cached := {*open_sources(settings), ENCODER} - {WORDNET}):
+    sources = open_sources(settings)
+    if source not in (cached := sources.keys() - {WORDNET}):
         raise NotFound.among("cached source", source, cached)
+    if isinstance(found := sources[source], EncoderSource):
+        return found.stored.remove(origin)
     cache = EdgeCache(settings.home, source)
-    if source == ENCODER and origin not in cache.imports.ids():
-        return StoredEncoder(settings.home).remove(origin)
     if origin in cache.imports.ids():
         return cache.imports.remove(origin)
     imports, services = cache.imports.describe(), [answers.origin for answers in cache.answers()]
