@@ -57,7 +57,7 @@ def test_an_ontology_is_imported_under_a_name_that_a_running_server_then_offers(
             f"{server.url}/trees", json={"name": "t", "objects": ["pâté"], "source": "pies"}
         )
     ready = {source["name"]: source["ready"] for source in offered}
-    assert ready == {"wordnet": True, "conceptnet": False, "dbpedia": False, "pies": True}
+    assert ready == {"wordnet": True, "conceptnet": False, "dbpedia": False, "encoder": False, "pies": True}
     assert built.json()["coverage"]["placed"] == 1
 
 
