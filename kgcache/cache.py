@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from kgcache import limits, shipped
 from kgcache.lexicon import ENGLISH
@@ -145,7 +145,7 @@ class KGCache:
             return tree
 
         def with_notes(summary: TreeSummary) -> BuiltTree:
-            return BuiltTree(**summary, notes=notes) if notes else BuiltTree(**summary)
+            return cast(BuiltTree, {**summary, "notes": notes} if notes else summary)
 
         summary = self.trees.derive(
             name, spec.base, make, replace=replace, on_stored=lambda stored: on_stored(with_notes(stored))

@@ -2,12 +2,16 @@
 
 import json
 import re
+from xml.etree import ElementTree
 
 import requests
 from playwright.sync_api import expect
 
 from benchmarks.server import Server
-from tests.browser.steps import details, open_tab, rewrite, save, search, settle
+from kgcache.trees.formats import document
+from kgclient import Client
+from tests.browser.steps import PANTRY, details, downloaded, open_tab, rewrite, save, search, settle
+from tests.trees.lists import CONTROLS, with_controls
 
 MARKUP = "<img src=x onerror=alert(1)>"
 PHONE = {"width": 360, "height": 740}
@@ -196,8 +200,12 @@ def test_a_read_only_server_says_so(page, tmp_path):
         expect(page.get_by_text("This server is read-only")).to_be_visible()
         expect(page.get_by_role("link", name="New tree")).to_have_count(0)
         page.goto(f"{server.url}/#/trees/default/explore?object=plate")
-        page.get_by_role("button", name="Keep as is").click()
-        expect(page.get_by_role("form", name="Unsaved corrections")).to_contain_text("read-only")
+        expect(details(page).locator(".sense").first).to_contain_text("current")
+        for controls in details(page).locator(".corrector button"), details(page).get_by_role("combobox"):
+            expect(controls).to_have_count(0)
+        details(page).locator(".path a").first.click()
+        expect(details(page)).to_contain_text("Class at φ₁")
+        expect(details(page).get_by_role("combobox")).to_have_count(0)
         settle(page)
         assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
 
@@ -225,3 +233,48 @@ def test_no_page_is_wider_than_a_phone(page, build):
         page.goto(address)
         settle(page)
         assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"], address
+
+
+def test_each_name_of_a_tree_has_its_own_card_and_can_be_compared_and_deleted(page, server, pantry):
+    client = Client(server.url)
+    client.build("a-copy", base="default")
+    page.goto("/#/trees/pages-pantry/compare?with=default")
+    expect(page.get_by_label("Compare with")).to_have_value("default")
+    expect(page.get_by_role("option", name="a-copy")).to_have_count(1)
+    page.goto("/#/")
+    card = page.locator(".tree-card", has=page.get_by_role("link", name="default", exact=True))
+    expect(card).to_contain_text("Gives the same answers as a-copy")
+    expect(card.get_by_role("button")).to_have_count(0)
+    page.get_by_role("button", name="Delete a-copy").click()
+    expect(page.get_by_role("dialog")).to_contain_text("The tree stays as default")
+    page.get_by_role("dialog").get_by_role("button", name="Delete").click()
+    expect(page.get_by_role("link", name="a-copy")).to_have_count(0)
+    assert client.tree("default")["names"] == ["default"]
+
+
+def test_the_short_id_of_a_replaced_tree_opens_it(page, build):
+    build("pages-replaced", edges=[*PANTRY, ("quince", "fruit")])
+    page.goto("/#/trees/pages-replaced/explore?object=quince")
+    details(page).get_by_role("button", name="Keep as is").click()
+    page.get_by_label("Name of the new tree").fill("pages-replaced")
+    page.get_by_role("button", name="Save as new tree").click()
+    short = page.get_by_role("dialog").locator("code").inner_text()
+    page.get_by_role("button", name="Replace it").click()
+    expect(page.get_by_text("Saved as")).to_be_visible()
+    page.goto(f"/#/trees/{short}/explore?object=quince")
+    expect(details(page).locator(".path a")).to_have_text(["fruit", "food", "goods"])
+    page.goto(f"/#/trees/pages-replaced/compare?with={short}")
+    expect(page.locator(".change h3")).to_have_text(["quince"])
+    expect(page.get_by_label("Compare with")).to_have_value(re.compile(f"^{short}"))
+
+
+def test_control_characters_in_a_stored_tree_are_spelt_out(page, server):
+    Client(server.url).import_tree("pages-controls", document.dumps(with_controls()))
+    for tab in "explore?object=apple", "playground?text=an+apple", "collapse":
+        page.goto(f"/#/trees/pages-controls/{tab}")
+        expect(page.locator("main")).to_contain_text("red\\u001b")
+        settle(page)
+        assert set(CONTROLS).isdisjoint(page.locator("main").text_content())
+    open_tab(page, "Explore")
+    _, picture = downloaded(page, page.get_by_role("button", name="Save as SVG"))
+    assert "red\\u001b" in "".join(ElementTree.fromstring(picture).itertext())

@@ -1,16 +1,15 @@
 """The playground, its decisions and its replays."""
 
+import gzip
 import json
 import re
-from importlib.util import find_spec
 
 import pytest
 import requests
 from playwright.sync_api import expect
 
-from tests.browser.steps import rewrite, upload
-
-acts = pytest.mark.skipif(not find_spec("torch"), reason="acting needs the policy extra")
+from kgclient import Client
+from tests.browser.steps import details, move, rewrite, save, upload
 
 
 def probabilities(where):
@@ -47,7 +46,6 @@ def test_a_shared_link_holds_the_text_and_every_option(page, window, pantry):
         expect(other.get_by_label("Only listed objects")).to_be_checked()
 
 
-@acts
 def test_the_decision_takes_a_goal_and_follows_its_inputs(page, server, pantry):
     page.goto("/#/trees/pages-pantry/playground?text=You+see+a+fridge.")
     page.get_by_label("Commands").fill("look\ninsert apple into fridge")
@@ -71,7 +69,6 @@ def test_the_decision_takes_a_goal_and_follows_its_inputs(page, server, pantry):
     assert probabilities(page.locator("main")) == act(server, **step)[0]
 
 
-@acts
 def test_a_transcript_is_replayed_with_the_policy_s_memory(page, server, pantry):
     commands = ["take apple", "open fridge", "put apple in fridge", "look"]
     seen = [
@@ -105,3 +102,69 @@ def test_a_transcript_is_replayed_with_the_policy_s_memory(page, server, pantry)
     page.get_by_role("link", name="Abstract this observation").click()
     expect(page.get_by_label("Game state")).to_have_value("It is open.")
     expect(page.get_by_text("Move 3 of 3")).to_be_visible()
+
+
+def test_each_episode_is_replayed_by_its_own_policy_and_a_missing_one_is_named(page, server, pantry):
+    seen = {"observation": "You see a sock.", "commands": ["take sock", "look"], "command": "look"}
+    ids = [
+        requests.get(f"{server.url}/policies/{name}", timeout=60).json()["id"] for name in ("tidy", "cook")
+    ]
+    episodes = "\n".join(json.dumps({"policy": id, "moves": [seen]}) for id in [*ids, "f" * 32])
+    page.goto("/#/trees/pages-pantry/playground")
+    upload(page, "Transcript", gzip.compress(episodes.encode()), "played.jsonl.gz")
+    for index, name in enumerate(["tidy", "cook"]):
+        page.get_by_label("Episode").select_option(index=index)
+        expect(page.locator(".decided")).to_contain_text(f"The policy {name} chooses")
+        expect(page.get_by_text("not the policy that played")).to_have_count(0)
+    page.get_by_label("Episode").select_option(index=2)
+    expect(page.get_by_role("alert")).to_contain_text("This server has no policy “ffffffff")
+    expect(page.locator(".decided")).to_have_count(0)
+    expect(page.get_by_text("Played: look")).to_be_visible()
+    page.get_by_label("Seen by").select_option("cook")
+    expect(page.get_by_text("not the policy that played")).to_be_visible()
+
+
+def test_a_link_to_a_missing_policy_shows_no_other_s_decision(page, server, pantry):
+    page.goto("/#/trees/pages-pantry/playground?text=A+fridge.&explain=true&policy=gone")
+    expect(page.get_by_role("alert")).to_contain_text("This server has no policy “gone”")
+    expect(page.locator(".verdict")).to_have_count(0)
+    page.get_by_label("Policy").select_option("cook")
+    expect(page.locator(".decided")).to_contain_text("The policy cook chooses")
+    errands = requests.get(f"{server.url}/policies/errands", timeout=60).json()["id"]
+    page.goto(f"/#/trees/pages-pantry/playground?text=A+fridge.&explain=true&policy={errands}")
+    expect(page.locator(".decided")).to_contain_text("The policy errands chooses")
+
+
+@pytest.fixture(scope="module")
+def nest(build):
+    things = ["egg", "cheese", "apple", "owl", "nest", "pebble", "shell", "shirt", "coat"]
+    return build("play-nest", objects=things, senses={"egg": "wn:egg.n.02"})
+
+
+@pytest.mark.parametrize("name", ["bath tub", "sinkbasin"])
+def test_a_click_opens_the_mention_in_its_sense(page, server, nest, name):
+    text = f"You see a {name}."
+    (mention,) = Client(server.url).abstract(text, "play-nest")["mentions"]
+    page.goto("/#/trees/play-nest")
+    rewrite(page, text)
+    page.locator(".interlinear .mention").first.click()
+    for _ in range(2):
+        expect(details(page).get_by_role("heading", level=2)).to_have_text(name)
+        expect(details(page).locator(".meaning code")).to_have_text(mention["concept"])
+        page.reload()
+
+
+def test_correcting_a_mention_leaves_the_listed_name_of_another_sense_alone(page, server, nest):
+    client, text = Client(server.url), "An egg, and a dove egg."
+    hens, doves = client.abstract(text, "play-nest")["mentions"]
+    assert hens["concept"] != doves["concept"]
+    page.goto("/#/trees/play-nest")
+    rewrite(page, text)
+    page.locator(".interlinear .mention").nth(1).click()
+    expect(details(page).get_by_role("heading", level=2)).to_have_text("dove egg")
+    move(page, "treasure")
+    save(page, "play-nest-2")
+    expect(details(page).get_by_role("heading", level=2)).to_have_text("dove egg")
+    after = client.abstract(text, "play-nest-2")
+    assert after["mentions"][0] == hens and after["phi"][0].endswith(" treasure.")
+    assert after["mentions"][1]["concept"] == doves["concept"]

@@ -43,6 +43,16 @@ def test_collapse_is_read_out_in_words_and_figures(page, pantry):
     expect(page.get_by_text("φ₁ sorts them into 3 classes, and keeps 55% of those bits")).to_be_visible()
 
 
+def test_collapse_marks_the_level_that_a_limit_on_layers_removed(page, build):
+    build("study-two-layers", edges=PANTRY, depth=2)
+    page.goto("/#/trees/study-two-layers/collapse")
+    before = page.get_by_role("region", name="Before collapse").get_by_role("rowheader")
+    expect(before).to_have_text(["3", "2", "1 folded", "0"])
+    expect(page.get_by_role("region", name="Folded concepts").get_by_role("link")).to_have_text(
+        ["food", "clothing"]
+    )
+
+
 def test_an_edited_file_is_read_again_and_the_analysis_outlives_back(page, pantry, tmp_path):
     page.goto("/#/trees/pages-pantry/analysis")
     file, control = tmp_path / "labels.csv", page.get_by_label("Label file", exact=True)
@@ -68,7 +78,8 @@ def test_unlisted_objects_are_analysed_as_objects(page, pantry):
     expect(rows.nth(3).get_by_role("cell").first).to_have_text("2")
 
 
-def test_a_saved_plot_stands_alone(page, pantry):
+def test_a_saved_plot_stands_alone_and_is_light_in_the_dark_theme(page, pantry):
+    page.emulate_media(color_scheme="dark")
     page.goto("/#/trees/pages-pantry/analysis")
     upload(page, "Label file", "object,label\napple,a\npear,b\nleek,c\nshirt,d")
     expect(page.locator("svg.chart")).to_have_count(3)
@@ -78,8 +89,10 @@ def test_a_saved_plot_stands_alone(page, pantry):
     background = plot.find("{*}rect")
     assert (background.get("fill"), background.get("width")) == ("rgb(255, 255, 255)", plot.get("width"))
     bounds = [dot for dot in plot.findall(".//{*}circle") if dot[0].text.startswith("Occam")]
-    assert len({dot.get("cy") for dot in bounds}) > 1 and all(float(dot.get("cy")) > 0 for dot in bounds)
-    assert all(int(re.search(r"(\d+)%", dot[0].text)[1]) > 100 for dot in bounds)
+    assert bounds and all(dot[0].text.endswith(" 100%") and float(dot.get("cy")) > 0 for dot in bounds)
+    texts = plot.findall(".//{*}text")
+    assert max(int(text.text[:-1]) for text in texts if re.fullmatch(r"\d+%", text.text)) == 100
+    assert all(max(map(int, re.findall(r"\d+", text.get("fill")))) < 128 for text in texts)
 
 
 def test_the_picture_zooms_and_saves(page, pantry):

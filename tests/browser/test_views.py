@@ -58,7 +58,7 @@ TREE = Tree(
         f"user:{name}": Node(name, tuple(f"user:{p}" for p in parents), ("user",) * len(parents), f"a {name}")
         for name, parents in PARENTS.items()
     },
-    options=Options(sources=("user",)),
+    options=Options(sources=("user",), collapse=(1, 4)),
     folded=(1, 4),
 )
 

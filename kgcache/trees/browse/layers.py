@@ -12,6 +12,7 @@ from pydantic import BaseModel, Field
 
 from kgcache.trees.browse.index import TreeIndex, index_of
 from kgcache.trees.browse.objects import status
+from kgcache.trees.building import collapse
 from kgcache.trees.measuring.bits import entropy
 from kgcache.trees.tree import ROOT, Tree
 
@@ -116,10 +117,10 @@ def _cuts_by_step(index: TreeIndex, sizes: Counter[str], root: str) -> Iterator[
         sizes = lifted
 
 
-def _mined_cut(index: TreeIndex, depth: int, sizes: Counter[str]) -> MinedCut:
+def _mined_cut(index: TreeIndex, depth: int, sizes: Counter[str], is_folded: bool) -> MinedCut:
     return MinedCut(
         depth=depth,
-        folded=depth in index.tree.folded,
+        folded=is_folded,
         classes=len(sizes),
         entropy=_entropy(sizes.values()),
         largest=[(index.label(concept), size) for concept, size in sizes.most_common(EXAMPLES)],
@@ -128,7 +129,7 @@ def _mined_cut(index: TreeIndex, depth: int, sizes: Counter[str]) -> MinedCut:
 
 def _folded(index: TreeIndex, concept: str, objects: int) -> Folded:
     line = index.lineage(concept)
-    into = next((above for above in line if above in index.places), line[-1])
+    into = next((above for above in line[1:] if above in index.places), line[-1])
     return Folded(id=concept, label=index.label(concept), objects=objects, into=index.label(into))
 
 
@@ -143,15 +144,21 @@ def _describe(index: TreeIndex) -> Layers:
     root = tree.layers[-1][ROOT].ids[0]
     homes = Counter(entry.under or entry.concept or root for entry in tree.objects if not entry.kept)
     by_step = any(node.members for node in tree.nodes.values())
+    # `Tree.folded` is not used, because earlier releases left out of it the depths that a limit on layers removed.
+    kept_steps, folded_depths = collapse.steps(tree.options, tree.depth), collapse.folded(tree)
     mined, reach = [], dict[str, int]()
     for depth, sizes in (_cuts_by_step if by_step else _cuts_by_depth)(index, homes.copy(), root):
-        mined.append(_mined_cut(index, depth, sizes))
+        is_folded = (
+            depth not in (0, *kept_steps) and sizes.keys() != {root} if by_step else depth in folded_depths
+        )
+        mined.append(_mined_cut(index, depth, sizes, is_folded))
         reach.update(sizes)  # a concept's last cut is its fullest
     folded = Counter(
         {
             concept: size
             for concept, size in reach.items()
-            if size > homes[concept] and concept not in index.places
+            if size > homes[concept]
+            and not any(index.sizes[place] for place in index.places.get(concept, ()))
         }
     )
     return Layers(

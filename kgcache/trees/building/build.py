@@ -177,15 +177,15 @@ def _with_unplaced(tree: Tree, draft: Draft, unplaced: Collection[str]) -> Tree:
 
 def _freeze(draft: Draft, options: Options) -> Tree:
     layers = lay_out(draft, steps(options, draft.depth))
-    return Tree(
+    tree = Tree(
         layers=layers.classes,
         objects=tuple(replace(draft.objects[key], leaf=layers.objects[key]) for key in sorted(draft.objects)),
         anchors=anchors(draft, layers),
         nodes=dict(sorted(draft.nodes.items())),
         options=options,
-        folded=folded(draft, options),
         licences=tuple(sorted(draft.licences)),
     )
+    return replace(tree, folded=folded(tree))
 
 
 def _exportable(tree: Tree) -> Tree:

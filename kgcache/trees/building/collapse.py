@@ -9,10 +9,11 @@ from msgspec.structs import replace
 
 from kgcache import limits
 from kgcache.errors import InvalidInput
+from kgcache.lexicon import ENGLISH
 from kgcache.trees.building.cuts import informative_cuts
 from kgcache.trees.building.draft import Draft
 from kgcache.trees.building.edges import USER, own_layers
-from kgcache.trees.tree import Options
+from kgcache.trees.tree import ROOT, Options, Tree
 
 DEPTH = 6
 """The most layers that `auto` keeps, unless it is told otherwise."""
@@ -67,15 +68,25 @@ def steps(options: Options, depth: int) -> list[int]:
     return list(islice((step for step in count(1) if step not in _folds(options)), depth - 1))
 
 
-def folded(draft: Draft, options: Options) -> tuple[int, ...]:
-    """The depths that the user named, or under `auto` those where most objects pass through no class."""
-    if options.collapse != "auto":
-        return _folds(options)
+def folded(tree: Tree) -> tuple[int, ...]:
+    """The depths of the concept graph that no layer stands for.
+
+    Those are the depths that the user named, unless the cuts are `auto`. Then the classes of a layer may lie at
+    several depths, and the layers stand for the depths at which the most objects have a class.
+    """
+    if tree.options.collapse != "auto":
+        return _folds(tree.options)
+    draft = Draft(ENGLISH, tree.layers[-1][ROOT].ids[0], tree.nodes, tree.listed)
     depths, homes = draft.depths(), draft.homes()
-    balance: Counter[int] = Counter()
+    holds: Counter[str] = Counter()
+    for leaf, objects in Counter(entry.leaf for entry in tree.objects if not entry.kept).items():
+        holds.update(dict.fromkeys(("|".join(found.ids) for found in tree.classes(leaf)), objects))
+    shown: Counter[int] = Counter()
     for id, size in draft.sizes(homes).items():
-        balance[depths[id]] += (size - homes[id]) * (1 if draft.is_class(id) else -1)
-    return tuple(sorted(depth for depth, lead in balance.items() if lead < 0))
+        if id != draft.root and size > homes[id]:
+            shown[depths[id]] += max(holds[id] - homes[id], 0)
+    kept = sorted(+shown, key=lambda depth: (-shown[depth], depth))[: tree.depth - 1]
+    return tuple(sorted(shown.keys() - set(kept)))
 
 
 def _folds(options: Options) -> tuple[int, ...]:

@@ -71,6 +71,8 @@ async function whole(fetchPage, field) {
 export const readAll = (tree, path, values) =>
   whole((paging) => read(tree, path, { ...values, ...paging }), "items");
 
+export const describeTree = (ref) => get(`trees/${encodeURIComponent(ref)}`);
+
 export const allTrees = () => whole((paging) => get("trees", paging), "trees");
 
 /** Resolves to a function that gives a source's title for its name. */

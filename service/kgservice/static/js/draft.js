@@ -1,4 +1,4 @@
-// Corrections that are not saved yet. They belong to a tree id, and this browser keeps them until they are.
+// Corrections that are not saved yet. They belong to a tree's id, and this browser keeps them until they are saved.
 
 import { forTab, lasting } from "./storage.js";
 
@@ -13,19 +13,17 @@ export function specOf(entries) {
   return {
     objects: all("objects"),
     senses: Object.fromEntries(all("senses")),
-    parents: Object.fromEntries(all("parents")),
+    moves: all("moves"),
+    parents: Object.fromEntries(all("parents")), // the last release stored its unsaved moves in this form
     keep: all("keep"),
     release: all("release"),
   };
 }
 
-/** The names and class ids that a change corrects. */
-export function subjectsOf(change) {
-  const { senses, parents, keep, release } = specOf([[null, change]]);
-  return [...Object.keys(senses), ...Object.keys(parents), ...keep, ...release];
-}
-
-/** A change has a `subject` and a `text` to show, and its part of the spec, with mappings as lists of pairs. */
+/**
+ * The unsaved changes of one tree, at most one for each object or class.
+ * A change has a `subject` and a `text` to show, and its part of the spec, with mappings as lists of pairs.
+ */
 export class Draft extends EventTarget {
   /** The changes that a running save holds, if there is one. */
   saving = null;
@@ -36,58 +34,70 @@ export class Draft extends EventTarget {
     return drafts.get(key);
   }
 
-  /** Read anew each time, since another tab may correct the same tree. */
+  /** They are read anew each time, since another tab may correct the same tree. */
   get changes() {
     return new Map(lasting.get(this.key));
   }
 
-  /** For each step that can be undone, what it overwrote. */
+  /** For each step that can be undone, the entries that it overwrote. */
   get history() {
     return forTab.get(`undo ${this.key}`) ?? [];
+  }
+
+  /** A step that is being saved cannot be undone, unless the save fails. */
+  get canUndo() {
+    return this.history.at(-1)?.every(([key]) => !this.isSaving(key)) ?? false;
   }
 
   isSaving(key) {
     return Boolean(this.saving?.has(key)) && isSame(this.saving.get(key), this.changes.get(key));
   }
 
-  /** Record a change. With none, withdraw the one that is there, unless it is on its way to the server. */
+  /** Record a change, noting the one that it `replaces`. */
   set(key, change) {
-    this.#step([[key, change || this.saving?.get(key)]]);
+    const replaces = this.changes.get(key)?.text;
+    if (replaces !== change.text) this.#step([[key, { ...change, replaces }]]);
   }
 
-  discard() {
-    this.#step([...this.changes.keys()].map((key) => [key, this.saving?.get(key)]));
+  /** Take back a change, unless it is on its way to the server. */
+  withdraw(...keys) {
+    this.#step(keys.map((key) => [key, this.saving?.get(key)]));
   }
 
   undo() {
     const { history } = this;
-    if (history.length) this.#write(history.pop(), history);
+    if (this.canUndo) this.#write(history.pop(), history);
   }
 
-  /** Mark these entries as being saved. What led up to them can no longer be undone. */
   beginSave(entries) {
     this.saving = new Map(entries);
-    this.#write([], []);
+    this.dispatchEvent(new Event("change"));
   }
 
-  /** End a save. If it made `tree`, the corrections made meanwhile go on there. Returns whether a page took over. */
-  endSave(tree) {
-    const { changes } = this;
-    const later = [...changes].filter(([key]) => !this.isSaving(key));
+  /**
+   * End a save with its job. If that made a tree, the corrections made in the meantime pass to that tree.
+   * Returns whether an open page has shown the outcome.
+   */
+  endSave(job) {
+    const later = [...this.changes].filter(([key]) => !this.isSaving(key));
     this.saving = null;
-    if (!tree) return this.#write([], this.history);
-    this.#write(
-      [...changes.keys()].map((key) => [key]),
-      [],
-    );
-    if (later.length) Draft.of(tree.id).#step(later);
-    return !this.dispatchEvent(new CustomEvent("saved", { detail: tree, cancelable: true }));
+    if (job.result) this.passTo(job.result, later);
+    else this.dispatchEvent(new Event("change"));
+    return !this.dispatchEvent(new CustomEvent("ended", { detail: job, cancelable: true }));
+  }
+
+  /** Empty this draft, and add `entries` to the draft of another tree. */
+  passTo(tree, entries = [...this.changes]) {
+    const removals = [...this.changes.keys()].map((key) => [key]);
+    this.#write(removals, []);
+    for (const [key, change] of entries) Draft.of(tree.id).set(key, change);
   }
 
   #step(entries) {
     const { changes, history } = this;
-    const before = entries.map(([key]) => [key, changes.get(key)]);
-    if (!isSame(before, entries)) this.#write(entries, [...history, before].slice(-UNDO_STEPS));
+    const real = entries.filter(([key, change]) => !isSame(change, changes.get(key)));
+    const before = real.map(([key]) => [key, changes.get(key)]);
+    if (real.length) this.#write(real, [...history, before].slice(-UNDO_STEPS));
   }
 
   #write(entries, history) {

@@ -1,5 +1,7 @@
 // Numbers, layer names and text that must fit a width.
 
+import { visible } from "./dom.js";
+
 /** How many `.hue-N` colours the style sheet has. */
 export const HUES = 10;
 
@@ -29,6 +31,11 @@ export const lines = (text) =>
 export const treeName = ({ name, id, policies }) =>
   name ?? (policies?.length ? `${policies.join(", ")}’s tree` : `Unnamed ${id.slice(0, 8)}`);
 
+/** The tree or policy that `ref` stands for, as on the server: a name first, and then an id or the start of one. */
+export const named = (all, ref) =>
+  all.find(({ name }) => name && name === ref) ??
+  all.find(({ names, id }) => names.includes(ref) || (ref?.length >= 8 && id.startsWith(ref)));
+
 /** What the names of a tree's files start with. */
 export const fileStem = ({ name, id, policies }) => name ?? policies?.[0] ?? id.slice(0, 8);
 
@@ -49,7 +56,7 @@ const FAMILY = getComputedStyle(document.documentElement).fontFamily;
 
 export function textWidth(text, font) {
   ruler.font = `${font} ${FAMILY}`;
-  return ruler.measureText(text).width;
+  return ruler.measureText(visible(text)).width;
 }
 
 /** The text, cut short with an ellipsis if it is wider than `width`. */

@@ -10,6 +10,9 @@ export const treeLink = (name, tab = "explore", values = {}) =>
 
 export const classLink = (tree, { layer, index }) => treeLink(tree.ref, "explore", { layer, class: index });
 export const objectLink = (tree, name) => treeLink(tree.ref, "explore", { object: name });
+/** An unlisted mention goes by its sense and by the words around it, since its text alone may mean something else. */
+export const mentionLink = (tree, { listed, text, concept, before, after }) =>
+  listed ? objectLink(tree, listed) : treeLink(tree.ref, "explore", { object: text, concept, before, after });
 export const nodeLink = (tree, id) => treeLink(tree.ref, "explore", { node: id });
 
 export function currentRoute() {

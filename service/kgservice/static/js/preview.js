@@ -4,7 +4,7 @@ import { post } from "./api.js";
 import { specOf } from "./draft.js";
 
 export class Preview extends EventTarget {
-  /** The server's `effects` and `folded`, or its `error`. Null while it is being asked. */
+  /** The server's `effects` and `notes`, or its `error`. It is null while the server is being asked. */
   result = null;
   #asked;
   #isBusy = false;
@@ -18,7 +18,7 @@ export class Preview extends EventTarget {
     return JSON.stringify(specOf([...this.tree.draft.changes]));
   }
 
-  /** One request at a time, since a large tree takes seconds: clicks made meanwhile share the next. */
+  /** Only one request runs at a time, since a large tree takes seconds. Clicks made meanwhile share the next one. */
   async refresh({ again = false } = {}) {
     if (this.#asked === this.#spec && !again) return;
     this.#tell(null);

@@ -2,7 +2,7 @@
 
 const overflows = [];
 
-function shelf(storage) {
+function jsonStore(storage) {
   // What does not fit is held in memory, and leaving the page then asks first.
   const overflow = new Map();
   overflows.push(overflow);
@@ -20,10 +20,10 @@ function shelf(storage) {
   };
 }
 
-/** Outlives the tab, and is shared with the others. */
-export const lasting = shelf(localStorage);
-/** Outlives a reload, and Back. */
-export const forTab = shelf(sessionStorage);
+/** What is kept here outlives the tab, and is shared with other tabs. */
+export const lasting = jsonStore(localStorage);
+/** What is kept here outlives a reload and the Back button, but not the tab. */
+export const forTab = jsonStore(sessionStorage);
 
 addEventListener("beforeunload", (event) => {
   if (overflows.some(({ size }) => size)) event.preventDefault();

@@ -95,7 +95,7 @@ export async function follow(job, { draft, entries, ondone } = {}) {
   job = await poll(job, card);
   following.delete(job.id);
   if (isOnServer) note(job.id, { name: job.name });
-  if (draft ? Draft.of(draft).endSave(job.result) : job.result && ondone?.(job.result)) return close();
+  if (draft ? Draft.of(draft).endSave(job) : job.result && ondone?.(job.result)) return close();
   fill(card, ending(job, close));
   if (job.result && !currentRoute().path.length) goAfresh(location.hash);
 }

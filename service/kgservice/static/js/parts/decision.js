@@ -2,11 +2,11 @@
 
 import { get } from "../api.js";
 import { html, pause } from "../dom.js";
-import { lines } from "../format.js";
+import { lines, named } from "../format.js";
 import { treeLink } from "../links.js";
 import { replay } from "./replay.js";
 import { empty, lazy, show } from "./states.js";
-import { explain, policyMenu, verdict } from "./votes.js";
+import { explain, missingPolicy, policyMenu, verdict } from "./votes.js";
 import { card, field } from "./widgets.js";
 
 const { a, button, code, div, form, input, p, textarea } = html;
@@ -14,11 +14,9 @@ const { a, button, code, div, form, input, p, textarea } = html;
 const EXAMPLE = "insert apple into fridge\ninsert apple into washing machine\ndrop apple\nlook";
 
 function question(tree, policies, inputs, change) {
-  const preferred =
-    policies.find(({ name, id }) => (name ?? id) === inputs.policy) ??
-    policies.find((policy) => policy.tree === tree.id) ??
-    policies.find(({ name }) => name === "tidy");
-  const choice = policyMenu(policies, preferred, () => change({ policy: choice.value }));
+  const menu = policyMenu(policies, () => change({ policy: menu.element.value }));
+  const usual = policies.find((policy) => policy.tree === tree.id) ?? named(policies, "tidy") ?? policies[0];
+  menu.choose(inputs.policy ? named(policies, inputs.policy) : usual);
   const goal = input({
     type: "text",
     value: inputs.goal,
@@ -33,10 +31,11 @@ function question(tree, policies, inputs, change) {
   let asked;
 
   async function decide() {
-    const [policy, seen] = [policies[choice.selectedIndex], step()];
+    const [policy, seen] = [menu.chosen(), step()];
+    if (!policy) return missingPolicy(inputs.policy);
     if (!seen.commands.length) return empty("No commands", "Give the commands to choose from, one a line.");
     return [
-      verdict(seen.commands, await explain(policy, seen)),
+      verdict(policy, seen.commands, await explain(policy, seen)),
       policy.tree !== tree.id &&
         p(
           { class: "hint" },
@@ -47,17 +46,17 @@ function question(tree, policies, inputs, change) {
     ];
   }
 
-  /** Once explained, the decision follows its inputs. It is dimmed from their first change until it has. */
+  /** Once it has been asked for, the decision follows its inputs. It is dimmed while it is out of date. */
   function refresh() {
-    const mine = JSON.stringify([choice.value, step()]);
-    if (!inputs.explain || mine === asked) return;
+    const mine = JSON.stringify([menu.element.value, step()]);
+    if ((menu.chosen() && !inputs.explain && !asked) || mine === asked) return;
     asked = mine;
     show(result, () => pause(150).then(() => mine === asked && decide()));
   }
 
   function onsubmit(event) {
     event.preventDefault();
-    change({ explain: true, policy: choice.value });
+    change({ explain: true, policy: menu.element.value || inputs.policy });
   }
 
   refresh();
@@ -71,7 +70,11 @@ function question(tree, policies, inputs, change) {
         field("Goal", goal, "The task as the game states it, if it has one."),
         field("Commands, one a line", commands),
       ),
-      div({ class: "stack" }, field("Policy", choice), button({ class: "primary" }, "Explain the decision")),
+      div(
+        { class: "stack" },
+        field("Policy", menu.element),
+        button({ class: "primary" }, "Explain the decision"),
+      ),
     ),
     result,
   );

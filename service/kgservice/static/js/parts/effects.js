@@ -1,7 +1,6 @@
-// The real effect of a correction, in words: which objects go from which classes to which.
+// The effect of a correction in words: which objects go from which classes to which.
 
 import { html } from "../dom.js";
-import { subjectsOf } from "../draft.js";
 import { count, number, trail } from "../format.js";
 import { failure, gradually } from "./states.js";
 
@@ -11,9 +10,11 @@ const GROUPS_SHOWN = 3;
 
 const place = (labels) => (labels.length ? trail(labels).join(" › ") : "kept as it is");
 
+const isMove = ({ before, after }) => `${before}` !== `${after}`;
+
 function group({ names, objects, before, after }) {
   const others = objects > names.length && ` and ${number(objects - names.length)} more`;
-  const stays = `${before}` === `${after}`;
+  const stays = !isMove({ before, after });
   return li(
     strong(names.join(", ")),
     others,
@@ -22,42 +23,35 @@ function group({ names, objects, before, after }) {
   );
 }
 
-/** Effects with one way from class to class are told together, whichever subject caused them. */
-function together(effects) {
-  const ways = Map.groupBy(effects, ({ before, after }) => JSON.stringify([before, after]));
-  return [...ways.values()].map((same) => ({
-    ...same[0],
-    names: same.flatMap(({ names }) => names).slice(0, 12),
-    objects: same.reduce((sum, { objects }) => sum + objects, 0),
-  }));
-}
+/** How many objects these effects take to other classes. */
+export const movedBy = (effects) => effects.filter(isMove).reduce((sum, { objects }) => sum + objects, 0);
 
 function listing(effects) {
-  const moved = effects.filter(({ before, after }) => `${before}` !== `${after}`);
-  const total = moved.reduce((sum, { objects }) => sum + objects, 0);
+  const total = movedBy(effects);
   return [
     p(total ? `${count(total, "object")} will change class.` : "No object will change class."),
-    gradually(ul(), together(effects), group, GROUPS_SHOWN),
+    gradually(ul(), effects, group, GROUPS_SHOWN),
   ];
 }
 
-/** What one change will do. */
+/** What one change will do, as the server's preview has it. */
 export function effectOf({ preview }, change) {
   if (!preview) return null;
   if (!preview.result) return p({ class: "hint", "aria-busy": "true" }, "Working out its effect…");
-  const { error, effects, folded } = preview.result;
+  const { error, effects, notes } = preview.result;
   if (error) return null;
-  const subjects = new Set(subjectsOf(change));
-  const target = folded.find(([subject]) => subjects.has(subject))?.[1];
+  const { name, layer } = change.moves?.[0] ?? { name: change.subject, layer: 0 };
+  const isOwn = (item) => item.cause === name && item.layer === layer;
+  const replaced = change.replaces && `This replaces your unsaved correction: ${change.replaces}.`;
+  const warnings = [replaced, ...notes.filter(isOwn).map(({ text }) => text)].filter(Boolean);
   return div(
     { class: "effect" },
-    target &&
-      p(
+    warnings.length > 0 &&
+      div(
         { class: "notice warn" },
-        `“${target}” is folded away in this tree, so the nearest class above it is used. ` +
-          "Choose one of the tree’s classes, or make a new one.",
+        warnings.map((text) => p(text)),
       ),
-    listing(effects.filter(({ cause }) => subjects.has(cause))),
+    listing(effects.filter(isOwn)),
   );
 }
 

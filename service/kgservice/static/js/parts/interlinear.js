@@ -2,13 +2,15 @@
 
 import { html } from "../dom.js";
 import { HUES, layerName, textWidth } from "../format.js";
-import { classLink, objectLink } from "../links.js";
+import { classLink, mentionLink } from "../links.js";
 
 const { a, div, table, tbody, td, th, tr } = html;
 
 const HEADING_WIDTH = 56;
 const CHIP_PADDING = 20;
 const MAX_BLOCKS = 40;
+/** The characters on each side of a mention that its link carries. */
+const CONTEXT = 50;
 
 /** The text as words, line breaks and mentions. Offsets count code points, which JavaScript's indexes do not. */
 function* pieces(text, mentions) {
@@ -17,7 +19,10 @@ function* pieces(text, mentions) {
   for (const mention of [...mentions, null]) {
     const between = letters.slice(position, mention?.start).join("");
     for (const word of between.match(/\n|[^\S\n]*\S+|[^\S\n]+/g) ?? []) yield { text: word };
-    if (mention) yield mention;
+    if (mention) {
+      const before = letters.slice(Math.max(0, mention.start - CONTEXT), mention.start).join("");
+      yield { ...mention, before, after: letters.slice(mention.end, mention.end + CONTEXT).join("") };
+    }
     position = mention?.end;
   }
 }
@@ -64,7 +69,7 @@ function palette(mentions) {
 function cell(tree, piece, layer, hueOf) {
   if (!piece.path) return td(piece.text);
   const cls = piece.path[layer - 1];
-  const href = cls ? classLink(tree, cls) : objectLink(tree, piece.listed ?? piece.text);
+  const href = cls ? classLink(tree, cls) : mentionLink(tree, piece);
   const same = layer > 0 && (!cls || cls.label === piece.path[layer - 2]?.label);
   const tip =
     cls?.ids.join(", ") ?? (piece.kept ? "Kept as it is" : (piece.concept ?? "No source knows this name"));

@@ -2,19 +2,25 @@
 
 import { Problem } from "../api.js";
 import { fill, html } from "../dom.js";
-import { count, number } from "../format.js";
+import { count, named, number } from "../format.js";
 import { treeLink } from "../links.js";
 import { fileField } from "./reading.js";
 import { failure, show } from "./states.js";
-import { explain, policyMenu, verdict } from "./votes.js";
+import { explain, missingPolicy, policyMenu, verdict } from "./votes.js";
 import { field } from "./widgets.js";
 
 const { a, button, dd, div, dl, dt, input, option, p, select, span, strong } = html;
 
-/** The open `file`, its `episodes` and the place in them. It outlives the view, so that Back finds it again. */
+/** The open `file`, its `episodes`, and the place and policy chosen. It outlives the view, so that Back finds it. */
 let opened = null;
 
 const isMove = (move) => Array.isArray(move?.commands) && typeof move.command === "string";
+
+/** `kgcache evaluate` gzips a transcript whose name ends in `.gz`. */
+const textOf = (file) =>
+  /\.gz$/i.test(file.name)
+    ? new Response(file.stream().pipeThrough(new DecompressionStream("gzip"))).text()
+    : file.text();
 
 function episodesOf(text) {
   const episodes = text.split("\n").flatMap((line, i) => {
@@ -55,7 +61,8 @@ function replayer(policy, { goal, moves }) {
   };
 }
 
-function moveView(tree, { goal }, move, decision) {
+/** With no `policy`, there is no `decision`, and only what was played is shown. */
+function moveView(tree, { goal }, move, policy, decision) {
   const texts = Object.entries({
     Goal: goal,
     Observation: move.observation,
@@ -72,10 +79,9 @@ function moveView(tree, { goal }, move, decision) {
       "Played: ",
       strong(move.command),
       `, for a reward of ${number(move.reward ?? 0, 2)}. `,
-      decision.command !== move.command && `The policy would rather “${decision.command}”. `,
       a({ href: treeLink(tree.ref, "playground", inputs) }, "Abstract this observation"),
     ),
-    verdict(move.commands, decision),
+    policy && verdict(policy, move.commands, decision),
   ];
 }
 
@@ -83,11 +89,10 @@ function player(tree, policies, place) {
   const title = ({ game, won, moves }, i) =>
     `${game ?? i + 1}: ${won ? "won" : "not won"} in ${count(moves.length, "move")}`;
   const episodes = select(
-    { onchange: () => begin(episodes.selectedIndex, 0) },
+    { onchange: () => open(episodes.selectedIndex) },
     place.episodes.map((episode, i) => option({ selected: i === place.episode }, title(episode, i))),
   );
-  const recorded = policies.find(({ id }) => id === place.episodes[place.episode].policy);
-  const policy = policyMenu(policies, recorded, () => begin(place.episode, place.move));
+  const menu = policyMenu(policies, begin);
   const slider = input({
     type: "range",
     min: 0,
@@ -97,33 +102,43 @@ function player(tree, policies, place) {
   const [previous, next] = ["Previous", "Next"].map((text, i) =>
     button({ onclick: () => goTo(place.move + 2 * i - 1) }, text),
   );
-  const [position, note, view] = [span({ class: "amount" }), p({ class: "hint" }), div({ class: "stack" })];
+  const [position, note, view] = [
+    span({ class: "amount" }),
+    div({ class: "outcome" }),
+    div({ class: "stack" }),
+  ];
   let decisionAt;
 
   function goTo(move) {
-    const [episode, decide] = [place.episodes[place.episode], decisionAt];
+    const [episode, policy, decide] = [place.episodes[place.episode], menu.chosen(), decisionAt];
     slider.max = episode.moves.length - 1;
     slider.value = place.move = move;
     [previous.disabled, next.disabled] = [move === 0, move === episode.moves.length - 1];
     fill(position, `Move ${move + 1} of ${episode.moves.length}`);
-    show(view, async () => moveView(tree, episode, episode.moves[move], await decide(move)));
+    show(view, async () => moveView(tree, episode, episode.moves[move], policy, await decide?.(move)));
   }
 
-  function begin(index, move) {
-    const [episode, chosen] = [place.episodes[index], policies[policy.selectedIndex]];
-    place.episode = index;
-    decisionAt = replayer(chosen, episode);
-    fill(
-      note,
-      chosen.id !== episode.policy &&
-        "This is not the policy that played, so the votes are not those that chose the moves.",
-    );
-    goTo(move);
+  /** Show the episode as the policy in the menu sees it. */
+  function begin() {
+    const [episode, chosen] = [place.episodes[place.episode], menu.chosen()];
+    const isOther = chosen !== named(policies, episode.policy);
+    const caution = "This is not the policy that played, so the votes are not those that chose the moves.";
+    place.policy = chosen?.id;
+    decisionAt = chosen && replayer(chosen, episode);
+    fill(note, chosen ? isOther && p({ class: "hint" }, caution) : missingPolicy(episode.policy));
+    goTo(place.move);
   }
 
-  begin(place.episode, place.move);
+  /** Each episode opens with the policy that played it. */
+  function open(episode, move = 0, policy = place.episodes[episode].policy) {
+    Object.assign(place, { episode, move });
+    menu.choose(named(policies, policy));
+    begin();
+  }
+
+  open(place.episode, place.move, place.policy);
   return [
-    div({ class: "fields" }, field("Episode", episodes), field("Seen by", policy)),
+    div({ class: "fields" }, field("Episode", episodes), field("Seen by", menu.element)),
     note,
     div({ class: "stepper" }, previous, slider, next, position),
     view,
@@ -140,7 +155,7 @@ export function replay(tree, policies) {
       const { file } = transcript;
       opened = null;
       try {
-        if (file) opened = { file, episodes: episodesOf(await file.text()), episode: 0, move: 0 };
+        if (file) opened = { file, episodes: episodesOf(await textOf(file)), episode: 0, move: 0 };
         draw();
       } catch (error) {
         fill(body, failure(error));

@@ -11,7 +11,10 @@ import { badge, card, figures, grid } from "./widgets.js";
 const { a, div, li, p, td, th, tr, ul } = html;
 
 function plots(tree, { layers, best_layer: best, baseline_error: baseline, label_entropy: labelEntropy }) {
-  const of = (name, key) => ({ name, values: layers.map((layer) => layer[key]) });
+  const of = (name, key, most = Infinity) => ({
+    name,
+    values: layers.map((layer) => Math.min(layer[key], most)),
+  });
   const level = (name, value) => ({ name, values: layers.map(() => value), isLevel: true });
   const plot = (name, note, axis, series, format) => {
     const figure = chart({
@@ -39,7 +42,12 @@ function plots(tree, { layers, best_layer: best, baseline_error: baseline, label
       "Error",
       "Above the dashes, a bound says nothing",
       "Error rate (%)",
-      [of("Occam bound", "occam_bound"), of("Fano floor", "fano_floor"), level("Commonest label", baseline)],
+      // No error rate passes 100%, so a higher bound is drawn there.
+      [
+        of("Occam bound", "occam_bound", 1),
+        of("Fano floor", "fano_floor"),
+        level("Commonest label", baseline),
+      ],
       percent,
     ),
   );

@@ -49,7 +49,7 @@ export function paged(content, first, fetchPage, render) {
   const list = content.querySelector("tbody") ?? content;
   const footer = div({ class: "more" });
   const add = ({ items, offset, total }) => {
-    list.append(...items.map(render));
+    list.append(...items.flatMap(render));
     const shown = offset + items.length;
     const more = () => show(footer, async () => add(await fetchPage(shown)));
     return (

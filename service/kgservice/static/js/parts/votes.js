@@ -5,7 +5,7 @@ import { html } from "../dom.js";
 import { layerName, number, percent } from "../format.js";
 import { grid, meter } from "./widgets.js";
 
-const { div, figcaption, figure, li, ol, option, p, select, span, td, th, tr } = html;
+const { div, figcaption, figure, li, ol, option, p, select, span, strong, td, th, tr } = html;
 
 const sum = (values) => values.reduce((total, value) => total + value, 0);
 
@@ -64,16 +64,42 @@ function voteTable(commands, { probabilities, index }, votes) {
 export const explain = (policy, step) =>
   post(`policies/${policy.id}/act`, { ...step, greedy: true, explain: true });
 
-export function verdict(commands, decision) {
+const policyName = ({ name, id }) => name ?? id.slice(0, 8);
+
+/** What `policy` decided among `commands`, and how each layer voted. */
+export function verdict(policy, commands, decision) {
   const votes = decision.logits.map(centred);
   return [
+    p(
+      { class: "decided" },
+      "The policy ",
+      strong(policyName(policy)),
+      " chooses ",
+      strong(decision.command),
+      ".",
+    ),
     decision.warning && p({ class: "notice" }, decision.warning),
     div({ class: "verdict" }, shares(votes), voteTable(commands, decision, votes)),
   ];
 }
 
-export const policyMenu = (policies, chosen, oninput) =>
-  select(
-    { oninput },
-    policies.map((policy) => option({ selected: policy === chosen }, policy.name ?? policy.id)),
+/** Says that the policy `ref` is missing. No other policy's decision is shown in its place. */
+export const missingPolicy = (ref) =>
+  p(
+    { class: "notice warn", role: "alert" },
+    `This server has no policy “${ref}”. Choose one to see its decision.`,
   );
+
+/** A menu of policies whose value is a name or an id. It is empty until `choose(policy)` or the user picks one. */
+export function policyMenu(policies, oninput) {
+  const element = select(
+    { oninput },
+    option({ value: "", disabled: true }, "Choose a policy…"),
+    policies.map((policy) => option({ value: policy.name ?? policy.id }, policyName(policy))),
+  );
+  return {
+    element,
+    chosen: () => policies[element.selectedIndex - 1],
+    choose: (policy) => (element.selectedIndex = policies.indexOf(policy) + 1),
+  };
+}

@@ -1,8 +1,8 @@
 // Another tree beside this one: which objects are grouped differently, whatever their classes are called.
 
-import { allTrees, get, read } from "../api.js";
+import { allTrees, describeTree, read } from "../api.js";
 import { fill, html } from "../dom.js";
-import { count, layerName, number, percent, treeName } from "../format.js";
+import { count, layerName, named, number, percent, treeName } from "../format.js";
 import { remember, treeLink } from "../links.js";
 import { changeView, chips } from "../parts/change.js";
 import { empty, gradually, show } from "../parts/states.js";
@@ -51,9 +51,9 @@ function agreement(other, tree, layers) {
 }
 
 async function comparison(tree, ref) {
-  const other = { ...(await get(`trees/${encodeURIComponent(ref)}`)), ref };
+  const other = { ...(await describeTree(ref)), ref };
   if (other.id === tree.id)
-    return empty("They are the same tree", "Both names point at one id. Choose another tree.");
+    return empty("They give the same answers", "Both names point at one id. Choose another tree.");
   const diff = await read(other, `diff/${tree.id}`);
   const layers = diff.layers.map((match) => ({ ...match, regrouped: new Set(match.regrouped) }));
   const apartAt = ({ name }) => layers.filter(({ regrouped }) => regrouped.has(name));
@@ -110,15 +110,18 @@ async function comparison(tree, ref) {
 }
 
 export async function compare(tree, params) {
-  const others = (await allTrees()).filter(({ id }) => id !== tree.id);
-  if (!others.length && !params.has("with")) {
+  const asked = params.get("with");
+  const others = (await allTrees())
+    .flatMap((other) => (other.names.length ? other.names.map((name) => ({ ...other, name })) : other))
+    .filter(({ name, id }) => name !== tree.name || id !== tree.id);
+  if (!others.length && !asked) {
     const advice =
       "Correct a sense and save it as a new tree, or build one. Then come back to see what changed.";
     return {
       element: empty(
         "No other tree to compare with",
         advice,
-        a({ class: "button", href: "#/new" }, "New tree"),
+        tree.writable && a({ class: "button", href: "#/new" }, "New tree"),
       ),
     };
   }
@@ -133,12 +136,10 @@ export async function compare(tree, params) {
     remember(treeLink(tree.ref, "compare", { with: target.value || null }));
     choose(target.value);
   };
+  const chosen = named(others, asked);
   const choice = (other) =>
-    option(
-      { value: other.name ?? other.id, selected: [other.id, ...other.names].includes(params.get("with")) },
-      treeName(other),
-    );
-  await choose(params.get("with"));
+    option({ value: other.name ?? other.id, selected: other === chosen }, treeName(other));
+  await choose(asked);
   const picker = field(
     "Compare with",
     select({ onchange }, option({ value: "" }, "Choose a tree…"), others.map(choice)),

@@ -2,7 +2,7 @@
 
 import { read } from "../api.js";
 import { fill, html, onWidth } from "../dom.js";
-import { classLink, objectLink, treeLink } from "../links.js";
+import { classLink, objectLink, remember, treeLink } from "../links.js";
 import { classDetails, nodeDetails, objectDetails } from "../parts/details.js";
 import { columnsThatFit, icicle, rowsThatFit } from "../parts/icicle.js";
 import { outline } from "../parts/outline.js";
@@ -17,7 +17,12 @@ const SCROLLBAR = 12;
 /** What the address selects: its name, its details, the classes from the root down to it, and an object's link. */
 async function selection(tree, params) {
   if (params.has("object")) {
-    const object = await read(tree, "object", { name: params.get("object") });
+    const [name, concept, before, after] = ["object", "concept", "before", "after"].map((key) =>
+      params.get(key),
+    );
+    const object = await read(tree, "object", { name, concept, before, after });
+    // The address takes the name that the server chose, which still means this object once it is corrected.
+    if (before !== null) remember(treeLink(tree.ref, "explore", { object: object.name, concept }));
     return {
       name: object.name,
       content: objectDetails(tree, object),

@@ -44,7 +44,10 @@ export async function review(tree, params) {
       ? empty(`No ${status} names`, "Choose another list above.")
       : empty(
           "Nothing to review",
-          "No name is unknown, guessed or closely contested. You can still correct any object from its details.",
+          [
+            "No name is unknown, guessed or closely contested.",
+            tree.writable && " You can still correct any object from its details.",
+          ],
           a({ class: "button", href: treeLink(tree.ref) }, "Explore the tree"),
         );
 
@@ -69,7 +72,9 @@ export async function review(tree, params) {
   await choose(chosen);
   const advice = p(
     { class: "muted" },
-    "Click the right sense, or move the name under a class. Then save your corrections as a new tree.",
+    tree.writable
+      ? "Click the right sense, or move the name under a class. Then save your corrections as a new tree."
+      : "This server is read-only, so these names cannot be corrected here.",
   );
   return { element: div({ class: "stack" }, div({ class: "toolbar" }, filter, advice), results) };
 }

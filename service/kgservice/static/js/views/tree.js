@@ -1,6 +1,6 @@
 // The frame around one tree: its name, search and tabs, the open tab, and any unsaved corrections.
 
-import { get, isWritable, read, sourceTitles } from "../api.js";
+import { describeTree, isWritable, read, sourceTitles } from "../api.js";
 import { html } from "../dom.js";
 import { Draft } from "../draft.js";
 import { count, layerName, number, treeName } from "../format.js";
@@ -63,11 +63,11 @@ function searchBox(tree) {
 
 export async function treePage(ref) {
   const [summary, writable, sourceTitle] = await Promise.all([
-    get(`trees/${encodeURIComponent(ref)}`),
+    describeTree(ref),
     isWritable(),
     sourceTitles(),
   ]);
-  const tree = { ...summary, ref, draft: Draft.of(summary.id) };
+  const tree = { ...summary, ref, writable, draft: Draft.of(summary.id) };
   tree.preview = writable ? new Preview(tree) : null;
   const links = new Map([...TABS].map(([tab, [title]]) => [tab, a({ href: treeLink(ref, tab) }, title)]));
   const body = div({ class: "page" });
@@ -79,7 +79,7 @@ export async function treePage(ref) {
   let open = {};
   let bar;
 
-  // The count is a courtesy: if it fails, the open tab's own request says why.
+  // If the count cannot be read, the open tab's own request fails too, and says why.
   read(tree, "review", { limit: 1 }).then(
     ({ total }) => total && links.get("review").append(badge(number(total))),
     () => {},
@@ -94,7 +94,7 @@ export async function treePage(ref) {
     const mine = (open = { tab });
     await show(body, async () => Object.assign(mine, await view(tree, params)).element);
     // It listens only while it is on the page, so it is made when the page is ready to be shown.
-    bar ??= element.appendChild(draftBar(tree, writable));
+    bar ??= element.appendChild(draftBar(tree));
   }
 
   const element = div(

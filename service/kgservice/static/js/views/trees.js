@@ -1,6 +1,6 @@
 // The stored trees.
 
-import { get, isWritable, request, sourceTitles } from "../api.js";
+import { describeTree, get, isWritable, request, sourceTitles } from "../api.js";
 import { fill, html } from "../dom.js";
 import { Draft } from "../draft.js";
 import { count, number, percent, treeName } from "../format.js";
@@ -13,34 +13,31 @@ import { ask, badge, figures } from "../parts/widgets.js";
 const { a, button, code, div, footer, h1, h2, header, li, p, span, time, ul } = html;
 
 async function remove(tree, outcome) {
-  const draft = Draft.of(tree.id);
-  const warning = p(
-    "This cannot be undone. To keep a copy, export the tree as JSON first.",
-    draft.changes.size > 0 && ` It has ${count(draft.changes.size, "unsaved correction")}.`,
-  );
-  if (
-    !(await ask(
-      `Delete ${[treeName(tree), ...tree.names.slice(1)].join(", ")}?`,
-      warning,
-      "Delete",
-      "danger",
-    ))
-  )
-    return;
+  const others = tree.names.filter((name) => name !== tree.name);
+  const unsaved = Draft.of(tree.id).changes.size;
+  const warning = others.length
+    ? p(`Only this name is deleted. The tree stays as ${others.join(", ")}.`)
+    : p(
+        "This cannot be undone. To keep a copy, export the tree as JSON first.",
+        unsaved > 0 && ` It has ${count(unsaved, "unsaved correction")}.`,
+      );
+  if (!(await ask(`Delete ${treeName(tree)}?`, warning, "Delete", "danger"))) return;
   try {
-    await request(`trees/${tree.id}`, { method: "DELETE" });
+    await request(`trees/${encodeURIComponent(tree.name ?? tree.id)}`, { method: "DELETE" });
     goAfresh("#/");
   } catch (error) {
     fill(outcome, failure(error));
   }
 }
 
+/** The card of one name, or of a tree that has none. */
 function treeCard(tree, sourceTitle, writable) {
   const { placed, guessed, unknown } = tree.coverage;
+  const others = tree.names.filter((name) => name !== tree.name);
   const users = tree.policies;
   const unsaved = Draft.of(tree.id).changes.size;
   const notes = [
-    tree.names.length > 1 && `Also named ${tree.names.slice(1).join(", ")}`,
+    others.length > 0 && `Gives the same answers as ${others.join(", ")}`,
     users.length > 0 && `Used by the policy ${users.join(", ")}`,
   ];
   const outcome = div({ class: "outcome" });
@@ -78,8 +75,8 @@ function treeCard(tree, sourceTitle, writable) {
     footer(
       span({ class: "hint" }, code(tree.id.slice(0, 8)), " · ", time({ datetime: tree.created }, created)),
       writable &&
-        !tree.names.includes("default") &&
-        !users.length &&
+        tree.name !== "default" &&
+        (others.length > 0 || !users.length) &&
         button(
           { class: "quiet", "aria-label": `Delete ${treeName(tree)}`, onclick: () => remove(tree, outcome) },
           "Delete",
@@ -88,9 +85,12 @@ function treeCard(tree, sourceTitle, writable) {
   );
 }
 
+/** Each item holds a summary for every name of one tree, since two names may differ in what is confirmed. */
 async function fetchPage(offset) {
   const { trees, total } = await get("trees", { offset, limit: 60 });
-  return { items: trees, total, offset };
+  const byName = (tree) =>
+    Promise.all([tree, ...tree.names.filter((name) => name !== tree.name).map(describeTree)]);
+  return { items: await Promise.all(trees.map(byName)), total, offset };
 }
 
 export async function treesPage() {
@@ -112,9 +112,11 @@ export async function treesPage() {
       writable && a({ class: "button primary", href: "#/new" }, "New tree"),
     ),
     !writable && readOnlyNotice(),
-    paged(ul({ class: "tree-cards" }), first, fetchPage, (tree) => treeCard(tree, sourceTitle, writable)),
+    paged(ul({ class: "tree-cards" }), first, fetchPage, (names) =>
+      names.map((tree) => treeCard(tree, sourceTitle, writable)),
+    ),
     writable &&
-      first.items.every(isShipped) &&
+      first.items.flat().every(isShipped) &&
       empty(
         "No trees of your own yet",
         advice,
