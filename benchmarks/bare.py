@@ -1,4 +1,4 @@
-"""The floor: async FastAPI routes that take the service's request models and return its bytes, ready-made."""
+"""The baseline for speed: FastAPI routes that take the service's request models and return prepared replies."""
 
 import argparse
 import json

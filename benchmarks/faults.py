@@ -1,6 +1,6 @@
 """`kill -9` at random points of builds, policy changes and imports, and a full disk. Any loss raises an error.
 
-A start takes far longer than a write, so most of the servers are forked from this process, which has all loaded.
+Starting a server takes far longer than a write does. So most servers are forked from this process, already loaded.
 """
 
 import argparse
@@ -74,9 +74,8 @@ def forked(app: FastAPI) -> Iterator[Client]:
 @contextmanager
 def started(home: Path, ledger: Ledger) -> Iterator[Client]:
     with Server(home) as server:
-        ledger.build(
-            client := Client(server.url, retries=0)
-        )  # the first is so slow that every kill would cut it
+        client = Client(server.url, retries=0)
+        ledger.build(client)  # the first build is so slow that every kill would interrupt it
         yield client
         server.kill()
 
@@ -86,7 +85,7 @@ def quietly(arguments: list[str]) -> None:
         cli.app(arguments, standalone_mode=False)
 
 
-class Fuse:
+class KillDelay:
     """A random delay that adapts until two writes in three are cut off, however fast or busy the machine is."""
 
     def __init__(self) -> None:
@@ -102,8 +101,8 @@ class Fuse:
 
 
 def kills(scratch: Path, rounds: int) -> Counter[str]:
-    home, ledger, building, importing = scratch / "home", Ledger(scratch), Fuse(), Fuse()
-    tqdm.set_lock(RLock())  # its own is shared between forks, and a killed one would keep it
+    home, ledger, building, importing = scratch / "home", Ledger(scratch), KillDelay(), KillDelay()
+    tqdm.set_lock(RLock())  # tqdm's own lock is shared between forks, and a killed process would keep it
     tqdm.monitor_interval = 0
     library = KGCache(home)
     library.build("warm", texts=["What a server loads, such as a red apple, is loaded here once."])
@@ -111,7 +110,7 @@ def kills(scratch: Path, rounds: int) -> Counter[str]:
     quietly(ledger.import_command(home))
     ledger.audit(home, imported=True)
     app, records = create_app(library), JobStore(library.database)
-    gc.freeze()  # or each child would copy the pages that its collections walk
+    gc.freeze()  # otherwise each child would copy the pages that its collections walk
     for number in trange(1, rounds + 1, disable=None, leave=False):
         with (
             ThreadPoolExecutor(2) as pool,

@@ -41,7 +41,7 @@ def made_up_word(number: int) -> str:
 
 
 def another_policy(folder: Path, number: int) -> Path:
-    """A sound bundle that does not ship: the smallest one's weights, at another temperature."""
+    """Write a valid bundle with a new id, by changing the temperature of the smallest one that ships."""
     small, path = bundle.load(bundle.SHIPPED / "errands.safetensors"), folder / f"policy-{number}.safetensors"
     settings = msgspec.structs.replace(small.settings, temperature=2.0 + number)
     path.write_bytes(dataclasses.replace(small, settings=settings).dumps())

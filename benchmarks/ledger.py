@@ -1,4 +1,4 @@
-"""Writes of every kind, with a record of what was acknowledged to check the data folder against."""
+"""Makes writes of every kind, records which were acknowledged, and checks the data folder against that record."""
 
 import random
 import shutil
@@ -26,7 +26,7 @@ class Ledger:
         files = [another_policy(scratch, number) for number in range(_BUNDLES)]
         self._bundles = {check(file).id: file.read_bytes() for file in files}
         self._trees: dict[str, str] = {}
-        # For each name, what it may point at: two things while a write is not yet acknowledged.
+        # The ids that each name may point at. There are two while a write has not been acknowledged.
         self._policies: dict[str, set[str | None]] = {f"policy {n}": {None} for n in range(_POLICY_NAMES)}
         self._answers: dict[str, object] = {}
         self._read: set[str] = set()
@@ -37,7 +37,7 @@ class Ledger:
         self.tally["trees built"] += 1
 
     def change_policy(self, client: Client) -> None:
-        """Upload a bundle under a name, which may have another, or delete what it has."""
+        """Pick a name at random, and either upload a bundle under it or delete it."""
         chance = random.Random(next(self._numbers))
         name, id = chance.choice(list(self._policies)), chance.choice(list(self._bundles))
         deleting = None not in self._policies[name] and chance.random() < 0.4
@@ -51,7 +51,7 @@ class Ledger:
         self.tally["policies deleted" if deleting else "policies uploaded"] += 1
 
     def ask(self, client: Client) -> None:
-        """A tree answers as it did when it was first asked, however many kills ago."""
+        """Check that trees still answer as they did when they were first asked."""
         for name in (
             *list(self._trees)[-1:],
             *random.sample(list(self._answers), min(len(self._answers), 1)),
@@ -68,7 +68,7 @@ class Ledger:
         return ["--home", str(home), "sources", "import", "conceptnet", str(file)]
 
     def audit(self, home: Path, imported: bool = False) -> None:
-        """All that was acknowledged is there, and all that is there is whole."""
+        """Check that every acknowledged write is there, and that nothing is half-written."""
         cache = KGCache(home)
         named = dict(cache.database.rows("SELECT name, id FROM tree_names"))
         faults = [name for name, id in self._trees.items() if named.get(name) != id]

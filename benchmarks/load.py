@@ -53,7 +53,7 @@ async def crowd(port: int, exchanges: list[Exchange], pause: float, seconds: flo
 
 
 def serial_run(port: int, steps: list[dict[str, Any]]) -> list[Exchange]:
-    """Every step abstracted, and a quarter of the games played on `memory`, under a name that will be moved."""
+    """Abstract every step, and play a quarter of the games under a policy name that will later be replaced."""
     serial, exchanges = Connection(port), []
 
     def ask(path: str, **fields: object) -> Any:
@@ -72,7 +72,7 @@ def serial_run(port: int, steps: list[dict[str, Any]]) -> list[Exchange]:
 
 
 def disturb(home: Path, port: int, steps: list[dict[str, Any]], seconds: float) -> int:
-    """In turn and without rest: a build, a replaced policy, a backup, and the largest requests of three kinds."""
+    """Repeat without pause: a build, a replaced policy, a backup, and the largest requests of three kinds."""
     os.nice(10)  # on a small machine this process must not be what slows the agents
     client, raw = Client(f"127.0.0.1:{port}", retries=0), Connection(port)
     names, other = sorted(ENGLISH.wordnet.object_names()), another_policy(home, 0)

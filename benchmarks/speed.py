@@ -1,6 +1,7 @@
 """The service beside a bare FastAPI route, kgclient beside a raw connection, and the library beside spaCy."""
 
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -41,31 +42,35 @@ class Case(NamedTuple):
     title: str
     path: str
     keys: list[str]
-    """Under which the bare route finds each reply."""
+    """The key under which the bare route finds the reply to each body."""
     bodies: list[bytes]
 
 
-def cases(steps: list[dict[str, Any]], product: Connection) -> list[Case]:
-    def body(**fields: object) -> bytes:
-        return json.dumps(fields).encode()
+def body(**fields: object) -> bytes:
+    return json.dumps(fields).encode()
 
+
+def abstract_cases(steps: list[dict[str, Any]]) -> list[Case]:
+    rooms, wholes = [step["description"] for step in steps], list(map(whole_step, steps))
+    return [
+        Case("room description", "/abstract", rooms, [body(text=text) for text in rooms]),
+        Case("whole step", "/abstract/batch", list(map("|".join, wholes)), [body(texts=t) for t in wholes]),
+    ]
+
+
+def act_case(steps: list[dict[str, Any]], product: Connection) -> Case:
     acts, memory, game = [], None, None
     for step in steps:
         memory, game = memory if step["game"] == game else None, step["game"]
         seen = {key: step[key] for key in ("description", "inventory", "commands")}
         acts.append(body(observation=step["feedback"], memory=memory, seed=0, **seen))
         memory = json.loads(product.post("/policies/tidy/act", acts[-1]))["memory"]
-    rooms, wholes = [step["description"] for step in steps], list(map(whole_step, steps))
-    return [
-        Case("room description", "/abstract", rooms, [body(text=text) for text in rooms]),
-        Case("whole step", "/abstract/batch", list(map("|".join, wholes)), [body(texts=t) for t in wholes]),
-        Case("act", "/policies/tidy/act", ["|".join(step["commands"]) for step in steps], acts),
-    ]
+    return Case("act", "/policies/tidy/act", ["|".join(step["commands"]) for step in steps], acts)
 
 
 @contextmanager
 def bare_server(plan: list[Case], product: Connection, folder: Path) -> Iterator[Server]:
-    """It answers every request of `plan` with the product's own bytes."""
+    """A server that answers every request of `plan` with the bytes that kgcache gave for it."""
     replies = {
         key: product.post(case.path, body).decode()
         for case in plan
@@ -94,7 +99,7 @@ def compare_calls(title: str, case: Case, bare: Server, product: Server, rounds:
 
 
 def compare_rates(title: str, case: Case, bare: Server, product: Server) -> None:
-    """Requests a second on 16 connections; the two take turns, and each has the median of three."""
+    """Requests a second on 16 connections. The two servers take turns, and each gets the median of three runs."""
     if not shutil.which("wrk"):
         return
     script, bodies = bare.home / "post.lua", bare.home / "bodies.jsonl"
@@ -123,12 +128,48 @@ def compare_clients(server: Server, descriptions: list[str]) -> None:
     compare("clients", clients, descriptions, rounds=1)
 
 
+def compare_versions(steps: list[dict[str, Any]], clone: Path) -> None:
+    """Time this code and that of another clone beside one bare route, on new texts and on cached ones."""
+    path = os.pathsep.join(str(clone / part) for part in (".", "service", "clients/python"))
+    command = [
+        "env",
+        f"PYTHONPATH={path}",
+        sys.executable,
+        "-BPc",
+        "import kgservice.cli as c; c.main()",
+        "serve",
+    ]
+    for texts, cache_mib in (("new", 0), ("cached", 128)):
+        with (
+            TemporaryDirectory() as scratch,
+            Server(Path(scratch, "this"), cache_mib=cache_mib) as this,
+            Server(Path(scratch, "other"), command=command, cache_mib=cache_mib) as other,
+        ):
+            plan = abstract_cases(steps)
+            with bare_server(plan, Connection(this.port), Path(scratch)) as bare:
+                for case in plan:
+                    sides = {"bare": bare, "kgcache": this, clone.name: other}
+                    calls = {name: partial(Connection(s.port).post, case.path) for name, s in sides.items()}
+                    medians(calls, case.bodies, rounds=1)  # to warm them all alike
+                    compare(f"{case.title}, {texts} text", dict(calls), case.bodies)
+
+
 def main() -> None:
-    steps = recorded_steps(arguments(__doc__).parse_args().data)
+    parser = arguments(__doc__)
+    parser.add_argument("--beside", type=Path, help="only compare /abstract with that of this clone")
+    options = parser.parse_args()
+    steps = recorded_steps(options.data)
+    if options.beside:
+        compare_versions(steps, options.beside.resolve())
+    else:
+        compare_all(steps)
+
+
+def compare_all(steps: list[dict[str, Any]]) -> None:
     print(f"{len(steps)} steps; the median has {median(len(s['commands']) for s in steps):.0f} commands")
-    # With no room for results every text is new, and pays for being looked up and stored.
+    # With no room for cached answers, every text is new.
     with TemporaryDirectory() as scratch, Server(Path(scratch), cache_mib=0) as forgetful:
-        plan = cases(steps, Connection(forgetful.port))
+        plan = [*abstract_cases(steps), act_case(steps, Connection(forgetful.port))]
         with bare_server(plan, Connection(forgetful.port), Path(scratch)) as bare:
             for case in plan:
                 compare_calls(f"{case.title}, new text", case, bare, forgetful)
@@ -136,7 +177,7 @@ def main() -> None:
             with Server(Path(scratch)) as usual:
                 compare_calls("whole steps in order, first play", plan[1], bare, usual, rounds=1)
                 compare_clients(usual, plan[0].keys)
-            # Room for a few episodes only, so that nothing is left of one when wrk comes round to it again.
+            # This cache holds only a few episodes, so each has been evicted by the time that wrk repeats it.
             with Server(Path(scratch), cache_mib=4) as short:
                 compare_rates("whole steps in order", plan[1], bare, short)
     states = {

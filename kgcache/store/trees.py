@@ -97,8 +97,6 @@ class TreeStore(NamedStore[TreeSummary]):
         rows = self._database.rows(_DIGEST, ref) if ref.isprintable() else []
         return rows[0][0] if rows else self.digest(self.resolve(ref))
 
-    edition = digest
-
     def was_named(self, ref: str, name: str) -> bool:
         """Whether `name` points, or has pointed, at the tree with this id or edition."""
         with suppress(NotFound):

@@ -5,7 +5,7 @@ from kgcache.errors import Busy
 
 
 class Budget:
-    """Bytes count as they come, so a request that trickles holds next to nothing. For the event loop's use only."""
+    """Bytes are counted as they arrive, so a slow request holds very little. Use it only on the event loop."""
 
     def __init__(self, size: int, largest: int) -> None:
         self._size, self._largest = size, largest
@@ -13,7 +13,7 @@ class Budget:
         self._total = 0
 
     def hold(self, request: int, amount: int) -> None:
-        """Add to what a request holds. It must leave as much again free, so large ones cannot shut out smaller."""
+        """Add to what a request holds. It must leave as much again free, so that smaller requests still fit."""
         own = self._held.get(request, 0)
         if self._total - own + 2 * min(own + amount, self._largest) > self._size:
             raise Busy(

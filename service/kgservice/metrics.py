@@ -1,7 +1,7 @@
 """Prometheus metrics, summed over every server process on the data folder.
 
-Each process counts in a mapped file of its own: a line for each series, then its numbers. That costs a tenth of
-what prometheus_client's shared counters do, and every request pays it.
+Each process counts in its own memory-mapped file, which has a line naming each series and then the series' numbers.
+That takes a tenth of the time of prometheus_client's shared counters, which matters because every request is counted.
 """
 
 import mmap
@@ -29,20 +29,19 @@ _COUNTERS = {
     "unknown_words": ("Words that no lexicon or tree has.", []),
 }
 _SECONDS = (0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.1, 0.25, 1, 5, 30, float("inf"))
-_WIDTH = len(_SECONDS) + 1  # a series' numbers: its total, then any buckets
+_WIDTH = len(_SECONDS) + 1  # each series has a total, followed by any buckets
 _SERIES = 1024  # more than there are routes times statuses
 _LINES_BYTES = 96 * _SERIES
 
 
 class Metrics:
-    """Counted on the event loop alone."""
+    """Count only on the event loop, since there is no lock."""
 
     def __init__(self, presence: Presence, jobs: JobStore) -> None:
         self._presence, self._jobs = presence, jobs
         path = presence.folder / "metrics"
-        path.write_bytes(
-            bytes(_LINES_BYTES + 8 * _WIDTH * _SERIES)
-        )  # touching a hole on a full disk is fatal
+        # The zeros are really written, because touching a sparse page on a full disk would kill the process.
+        path.write_bytes(bytes(_LINES_BYTES + 8 * _WIDTH * _SERIES))
         with path.open("r+b") as file:
             self._file = mmap.mmap(file.fileno(), 0)
         self._numbers = memoryview(self._file)[_LINES_BYTES:].cast("d")
@@ -62,7 +61,7 @@ class Metrics:
             self.count("errors", route, str(status))
 
     def count_words(self) -> None:
-        """Carry over what the library has counted."""
+        """Copy the library's counts of words into the metrics."""
         self._numbers[self._words] = TOTALS.words - self._before[0]
         self._numbers[self._unknown] = TOTALS.unknown_words - self._before[1]
 

@@ -35,7 +35,8 @@ def problem(status: int, detail: str, headers: Mapping[str, str] | None = None) 
 
 async def answer(request: Request, error: Exception) -> Response:
     if isinstance(error, RequestValidationError):
-        error = explain([fault | {"loc": fault["loc"][1:]} for fault in error.errors()])  # less "query"
+        # Each location begins with "query" or "path", which would only confuse.
+        error = explain([fault | {"loc": fault["loc"][1:]} for fault in error.errors()])
     if isinstance(error, HTTPException):
         detail = error.detail
         if detail == HTTPStatus(error.status_code).phrase:

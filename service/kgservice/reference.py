@@ -33,7 +33,7 @@ def takes_json(model: Any) -> dict[str, Any]:
 
 
 def schema_of(model: Any) -> dict[str, Any]:
-    """The schema of a TypedDict or Struct, which joins the document's components."""
+    """The schema of a TypedDict or Struct. The type is also added to the document's components."""
     _models.append(model)
     (schema,), _ = json.schema_components([model], ref_template=_REF)
     return schema
@@ -67,7 +67,7 @@ def describe(app: FastAPI) -> dict[str, Any]:
     }
     for path in document["paths"].values():
         for method, operation in path.items():
-            if method in ("get", "post"):  # a name filled in for the others would be replaced or deleted
+            if method in ("get", "post"):  # trying PUT or DELETE with an example name would destroy that item
                 _offer_examples(operation.get("parameters", ()))
             operation["responses"].pop("422", None)
             operation["responses"]["default"] = error
@@ -75,7 +75,7 @@ def describe(app: FastAPI) -> dict[str, Any]:
 
 
 def _describe_defaults(schema: dict[str, Any]) -> None:
-    """Client generators take a field with a `default` to be always there, so it is given in words."""
+    """Move defaults into the descriptions. Client generators treat a field with a `default` as always present."""
     for field in schema.get("properties", {}).values():
         if (default := field.pop("default", None)) not in (None, [], (), {}, ""):
             sentence = f"Default: {json.encode(default).decode()}."
@@ -83,7 +83,7 @@ def _describe_defaults(schema: dict[str, Any]) -> None:
 
 
 def _join_examples(schema: dict[str, Any]) -> None:
-    """Make a whole example of the fields' own, or the API page invents values for the other fields."""
+    """Combine the fields' examples into one. Otherwise the API page invents values for the other fields."""
     fields = schema.get("properties", {})
     example = {name: field["examples"][0] for name, field in fields.items() if "examples" in field}
     if example and example.keys() >= set(schema.get("required", ())):
@@ -91,7 +91,7 @@ def _join_examples(schema: dict[str, Any]) -> None:
 
 
 def _offer_examples(parameters: list[dict[str, Any]]) -> None:
-    """The API page fills in a parameter's own example, but not its schema's."""
+    """Copy each example from the parameter's schema to the parameter, which is where the API page looks."""
     for parameter in parameters:
         if examples := parameter["schema"].get("examples"):
             parameter["example"] = examples[0]
