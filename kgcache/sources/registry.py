@@ -11,10 +11,10 @@ from kgcache.settings import Settings
 from kgcache.sources.cache.edge_files import Imports
 from kgcache.sources.cache.lookup import Lookup, Opener
 from kgcache.sources.cache.provider import Provider
-from kgcache.sources.conceptnet.provider import provider as conceptnet
 from kgcache.sources.conceptnet.source import ConceptNetSource
-from kgcache.sources.dbpedia.provider import provider as dbpedia
+from kgcache.sources.conceptnet.source import provider as conceptnet
 from kgcache.sources.dbpedia.source import DBpediaSource
+from kgcache.sources.dbpedia.source import provider as dbpedia
 from kgcache.sources.encoder.source import EncoderSource
 from kgcache.sources.encoder.stored import ENCODER, StoredEncoder
 from kgcache.sources.ontology.source import OntologySource

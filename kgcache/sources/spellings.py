@@ -1,4 +1,4 @@
-"""What to look a name up as, in a source that holds whole terms or titles only."""
+"""The spellings under which to look a name up in a source that matches only whole terms or titles."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import chain
@@ -42,7 +42,7 @@ def first_known(
 
 
 def spellings(lexicon: Lexicon, name: str) -> Iterator[Spelling]:
-    """The likeliest first: the name, ever shorter down to its head, then guesses from that.
+    """The likeliest come first: the name, then ever shorter endings down to its head noun, then guesses.
 
     >>> [spelling.text for spelling in spellings(Lexicon(), "Old iron frying pan")]
     ['Old iron frying pan', 'old iron frying pan', 'iron frying pan', 'frying pan', 'pan']

@@ -12,8 +12,6 @@ from kgcache.trees.measuring.information import Analysis, judge_layers
 from kgcache.trees.measuring.scores import accuracy
 from kgcache.trees.tree import ROOT, Tree
 
-__all__ = ["Analysis", "analyze", "held_out"]
-
 _NAME_WORDS = 5
 
 
@@ -51,7 +49,7 @@ def _views(abstractor: Abstractor, lexicon: Lexicon, texts: Sequence[str]) -> di
 
 
 def _looks_like_name(abstractor: Abstractor, lexicon: Lexicon, text: str) -> bool:
-    """Is it listed, or a few words of which the first is an object or describes one?"""
+    """Whether the text is a listed name, or a few words of which the first is an object or an adjective."""
     if normalize(text) in abstractor.tree.listed:
         return True
     first = normalize(text).partition(" ")[0]
@@ -59,7 +57,7 @@ def _looks_like_name(abstractor: Abstractor, lexicon: Lexicon, text: str) -> boo
 
 
 def _as_name(abstractor: Abstractor, text: str) -> list[list[str]]:
-    """The ids of its classes, when it is read as a noun phrase."""
+    """The ids of the text's classes, when it is read as a noun phrase."""
     return abstractor.entities([text])["entities"][0]["classes"] if _is_short(text) else []
 
 

@@ -50,7 +50,7 @@ def ask(remote: Remote, terms: Sequence[str]) -> list[Row]:
 
 
 def _edges(remote: Remote, term: str) -> set[_Edge]:
-    """Ties in weight come in no fixed order, so one page may repeat an edge that displaces another."""
+    """Edges of equal weight come in no fixed order, so pages can overlap and miss some. Ask until none is missing."""
     edges: set[_Edge] = set()
     for _ in range(_PASSES):
         pages = _pages(remote, term)
@@ -71,7 +71,7 @@ def _pages(remote: Remote, term: str) -> list[list[_Edge]]:
 
 
 def _page(remote: Remote, term: str, offset: int) -> _Page:
-    # `nextPage` is not escaped, so the query is made afresh.
+    # `nextPage` is not escaped, so the query is built again for each page.
     query = {"start": f"/c/en/{term}", "rel": "/r/IsA", "offset": str(offset), "limit": str(_PAGE)}
     page, response = remote.json(_Page, "application/json", path="/query", params=query)
     if page.error:

@@ -1,4 +1,4 @@
-"""Classes as clusters of objects with like profiles, each named by the term that its members share best.
+"""Classes as clusters of objects with similar profiles, each named by the term that best describes its members.
 
 The basic level, of food, clothing and vehicles, is named first, so that it gets the plainest words.
 """
@@ -14,33 +14,35 @@ from kgcache.sources.conceptnet.profiles import Profile
 from kgcache.sources.source import BASIC
 
 _COSINES = {1: 0.65, 2: 0.4, BASIC: 0.16, 4: 0.04}  # the least mean cosine within a class of each level
-_POWER = 0.6  # of a weight, so that far ancestors count too
-_RARITY = 0.3  # the power of a term's inverse frequency: among foods alone, "food" tells little
-_UNSHARED = 0.3  # what a term that no other object has counts towards a vector's length
-_FULL = 0.4  # the weight from which an object is wholly of a kind
-_MOST = 0.7  # of a class, for a broader name to be true of it
-_APT = 0.25  # the least fit of a name for a class that the tree can do without
+_POWER = 0.6  # Weights are raised to this power, so that far ancestors count too.
+_RARITY = 0.3  # The power of a term's inverse frequency. In a list of foods, "food" tells little.
+_UNSHARED = 0.3  # How much a term that no other object has counts towards a vector's length.
+_FULL = 0.4  # From this weight on, an object counts as a full member of a term's class.
+_MOST = 0.7  # The share of a class's members that must have an ancestor for it to become the class's parent.
+_LEAST_FIT = 0.25  # An optional class is made only if some name fits it this well.
 
 
 @dataclass
 class Clusters:
-    """Classes go by their terms. An object whose term names a class is that class."""
+    """Classes are identified by their terms. If an object's term also names a class, the two are one node."""
 
     parents: dict[str, str] = field(default_factory=dict)
     levels: dict[str, int] = field(default_factory=dict)
     members: dict[str, Group] = field(default_factory=dict)
 
 
-def cluster(profiles: Mapping[str, Profile], appeal: Callable[[str], float], progress: Progress) -> Clusters:
-    """`appeal` says, up to 1, how well a term reads as a class's name."""
-    vectors, tree, names = _vectors(profiles), Clusters(), _Names(profiles, appeal)
+def cluster(
+    profiles: Mapping[str, Profile], readability: Callable[[str], float], progress: Progress
+) -> Clusters:
+    """`readability` gives, from 0 to 1, how well a term reads as the name of a class."""
+    vectors, tree, names = _vectors(profiles), Clusters(), _Names(profiles, readability)
     levels = [[[term] for term in profiles]]
     for level in range(1, BASIC + 1):
         progress("Clustering", level, len(_COSINES))
         levels.append(_joined(levels[-1], merge(levels[-1], vectors, _COSINES[level])))
 
     homes: dict[str, str] = {}
-    for group in levels[BASIC]:  # clusters with one name are one class
+    for group in levels[BASIC]:  # Clusters that get the same name become one class.
         if name := names.best(group, least=0):
             tree.levels[name] = BASIC
             tree.members.setdefault(name, []).extend(group)
@@ -92,8 +94,8 @@ def _memberships(profiles: Mapping[str, Profile]) -> dict[str, Profile]:
 
 
 class _Names:
-    def __init__(self, profiles: Mapping[str, Profile], appeal: Callable[[str], float]) -> None:
-        self._appeal, self._memberships = appeal, _memberships(profiles)
+    def __init__(self, profiles: Mapping[str, Profile], readability: Callable[[str], float]) -> None:
+        self._readability, self._memberships = readability, _memberships(profiles)
         self._mass = mean(list(profiles), self._memberships)
 
     def is_true(self, name: str, group: Group) -> bool:
@@ -105,18 +107,20 @@ class _Names:
         group: Group,
         reusable: Callable[[str], bool] = lambda _: True,
         taken: Clusters | None = None,
-        least: float = _APT,
+        least: float = _LEAST_FIT,
     ) -> str | None:
-        """The term that is true of most of the group and few others. Of equals, the commonest and then the nearest.
+        """The term that describes most of the group and few others. Ties go to the commonest, then the nearest.
 
-        A term that is `taken` as a class's name must be `reusable`.
+        A term that already names a class in `taken` is considered only if it is `reusable`.
         """
         holders = Counter(term for member in group for term in self._memberships[member])
-        holders.subtract(group)  # a member names the class only if another member is of its kind
+        holders.subtract(
+            group
+        )  # A member's own term can name the class only if another member is of that kind.
         fits: dict[str, float] = {}
         for term, share in mean(group, self._memberships).items():
             if holders[term] and (not taken or term not in taken.levels or reusable(term)):
                 precision = share * len(group) / (self._mass[term] * len(self._memberships))
-                fits[term] = share * (precision**0.3 if len(group) > 1 else 1) * self._appeal(term)
+                fits[term] = share * (precision**0.3 if len(group) > 1 else 1) * self._readability(term)
         name = min(fits, key=lambda term: (-round(fits[term], 9), -round(self._mass[term], 9)), default=None)
         return name if name and fits[name] >= least else None

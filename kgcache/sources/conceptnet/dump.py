@@ -34,7 +34,9 @@ def _assertions(dump: DumpFile) -> Iterator[Row]:
             if len(fields) < 5:
                 if line.strip():
                     dump.reject(number, f"expected 5 fields separated by tabs, found {len(fields)}")
-            elif fields[1] not in _RELATIONS:  # nearly every row: decide before decoding anything
+            elif (
+                fields[1] not in _RELATIONS
+            ):  # Nearly every row is skipped, so nothing is decoded before this.
                 skipped += 1
             else:
                 try:

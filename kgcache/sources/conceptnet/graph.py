@@ -1,4 +1,4 @@
-"""ConceptNet's edges as one build reads them: plurals merged, and each sense with its own way up."""
+"""ConceptNet's edges as one build reads them. Plurals are merged with singulars, and senses are kept apart."""
 
 import re
 from collections import defaultdict
@@ -12,11 +12,12 @@ from kgcache.sources.conceptnet.terms import Sense, label, tags
 from kgcache.sources.conceptnet.terms import term as to_term
 from kgcache.sources.spellings import plurals
 
-_UNTAGGED = 0.3  # what an edge of no particular sense counts for a tagged one
-_OTHER_SENSE = 0.05  # and one of another sense, when the tagged one has none
-_COMPOUND = 0.25  # what the head of an English compound counts, against all its edges
-_SYNONYM = 0.3  # and a synonym
-_INTANGIBLE = 0.4  # the crowd says that fruit is an "also" and food a "not"
+# Factors on the weights of edges.
+_UNTAGGED = 0.3  # An edge without a sense tag, when a tagged sense is followed.
+_OTHER_SENSE = 0.05  # An edge of another sense, when the followed sense has no edges of its own.
+_COMPOUND = 0.25  # The head noun of a compound that WordNet has, relative to the sum of the compound's edges.
+_SYNONYM = 0.3  # The term's usual synonym, relative to the same sum.
+_INTANGIBLE = 0.4  # A parent that is no thing. ConceptNet has edges such as fruit → "also".
 
 _TANGIBLE = {f"wn/{kind}" for kind in ("animal", "artifact", "body", "food", "object", "plant", "substance")}
 _KIND_OF = re.compile(r"^(?:kind|type|sort|form|piece|item|article)s?_of_")
@@ -36,7 +37,7 @@ class Graph:
         return self._edges[term]
 
     def untagged(self, term: str) -> list[Edge]:
-        """Its heaviest edge to each parent, whatever the senses."""
+        """A term's heaviest edge to each parent, with senses ignored."""
         return distinct([edge._replace(relation="") for edge in self[term]])
 
     def load(self, terms: Iterable[str]) -> None:
@@ -53,7 +54,7 @@ class Graph:
             self._edges[term] = distinct([edge for edge in plain if edge.target not in ("", term)])
 
     def _singular(self, term: str) -> str:
-        """A plural that is an object of its own, as glasses are, stays."""
+        """The term in the singular, unless its plural is an object of its own, as "glasses" is."""
         modifiers, gap, head = term.rpartition("_")
         lemmas = self._index.lemmas(head)
         if len(lemmas) > 1 and lemmas[0] == head and not self._index.is_object(head):
@@ -61,14 +62,14 @@ class Graph:
         return modifiers + gap + lemmas[0] if lemmas and not self._index.senses(label(term)) else term
 
     def _parents(self, sense: Sense) -> dict[Sense, float]:
-        """Those of a loaded term's sense, each with its weight."""
+        """The parents of one sense of a loaded term, each with its weight."""
         edges = [(*tags(edge.relation), edge) for edge in self[sense.term]]
         tagged = {edge.target for own, _, edge in edges if own}
         foreign = 0 if any(own == sense.tag for own, _, _ in edges) else _OTHER_SENSE
 
         weights: dict[Sense, float] = defaultdict(float)
         for own, tag, edge in edges:
-            if own or edge.target not in tagged:  # a list without tags repeats the tagged edges
+            if own or edge.target not in tagged:  # An import without tags may repeat the tagged edges.
                 weight = edge.weight**0.5
                 if sense.tag and own != sense.tag:
                     weight *= foreign if own else _UNTAGGED
@@ -76,7 +77,7 @@ class Graph:
                 weight *= 1 if tangible and not own.startswith("wp/") else _INTANGIBLE
                 weights[Sense(edge.target, tag)] += weight
         if head := self._head(sense.term):
-            # Healthy food is food. A compound that English has, such as "hot dog", may be no kind of its head.
+            # Healthy food is food. But a fixed compound, such as "hot dog", may be no kind of its head.
             trust = _COMPOUND if self._index.lemmas(label(sense.term)) else 1
             weights[Sense(head)] += trust * (sum(weights.values()) or 1)
         if not sense.tag and (synonym := self._synonym(sense.term)) != sense.term:
@@ -90,7 +91,7 @@ class Graph:
         return usual or word
 
     def _head(self, term: str) -> str:
-        """The term with a word or a phrase less; empty for a single word."""
+        """The term without its first word or its final phrase. It is empty for a single word."""
         shorter = _AFTER_HEAD.sub("", term)
         return self.singular(shorter if shorter != term else term.partition("_")[2])
 

@@ -10,11 +10,11 @@ Vector = Mapping[str, float]
 Group = list[str]
 
 BLOCK = 1_500
-"""So many groups are compared with one another. More are sorted so that like lies near like, and split."""
+"""The most groups that are all compared. More are first sorted by their main features, and split into blocks."""
 
 
 def merge(groups: Sequence[Group], vectors: Mapping[str, Vector], least: float) -> list[list[int]]:
-    """Which groups join, for as long as the mean cosine between the members of two is at least `least`.
+    """Join groups while the mean cosine between two groups' members is at least `least`, and return their indices.
 
     `vectors` are of unit length, so that mean is the dot product of the groups' means.
     """
@@ -40,7 +40,7 @@ def mean(group: Group, vectors: Mapping[str, Vector]) -> Vector:
 
 
 def _similarities(vectors: Sequence[Vector]) -> NDArray[np.float64]:
-    """A feature at a time: a matrix product would round differently on other machines, and so change ties."""
+    """Add one feature at a time. A matrix product would round differently on other machines, and change ties."""
     holders = defaultdict(list)
     for at, vector in enumerate(vectors):
         for feature in vector:
@@ -62,7 +62,7 @@ def _agglomerate(table: NDArray[np.float64], sizes: list[int], least: float) -> 
         chain = chain or [next(iter(active))]
         last = chain[-1]
         nearest = int(table[last].argmax())
-        if table[last, nearest] < least:  # joining others only averages, so it never comes nearer
+        if table[last, nearest] < least:  # Later joins only average cosines, so none can come nearer.
             done.append(active.pop(chain.pop()))
         elif len(chain) > 1 and table[last, chain[-2]] >= table[last, nearest]:
             other, chain = chain[-2], chain[:-2]

@@ -1,4 +1,4 @@
-"""What each object is, by all its ways up at once: a weight for each term that they pass."""
+"""An object's profile: a weight for each of its ancestors, summed over all paths that lead to it."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
@@ -12,21 +12,21 @@ from kgcache.sources.conceptnet.terms import Sense, label
 Profile = Mapping[str, float]
 
 EVERYDAY = 10.0
-"""How much more a parent counts when it suits the object's everyday sense: a keg's vessel is no boat."""
+"""How much more a parent counts if it suits the object's everyday sense. A keg is a vessel, but not a boat."""
 
 _STEPS = 3
-_PARENTS = 10  # the likeliest of a sense's parents, which are followed
-_DECAY = 0.7  # for each step after the first
-_OWN = 0.5  # of the term itself, which makes "fruit" like the apples below it
-_FAINT = 0.005
+_PARENTS = 10  # Only so many of a sense's likeliest parents are followed.
+_DECAY = 0.7  # Each step after the first multiplies a weight by this.
+_OWN = 0.5  # The weight of the term itself, which makes "fruit" similar to the apples below it.
+_NEGLIGIBLE = 0.005
 _TAG_TERMS = {"body": "body_part", "object": "natural_object"}
-_TAG_WEIGHTS = {"artifact": 0.05}  # nearly everything is one
+_TAG_WEIGHTS = {"artifact": 0.05}  # Nearly everything is an artifact, so that tag tells little.
 
 
 def profiles(
     terms: Sequence[str], graph: Graph, index: WordNet, everyday: float, progress: Progress
 ) -> dict[str, Profile]:
-    """The chance that a walk from each term passes another. A tag is an ancestor too: a `wn/food` is food."""
+    """The chance that a random walk up from each term passes another. A sense tag such as `wn/food` counts too."""
     meanings = cache(lambda term: index.odds(label(term)).keys())
     classes = {term: _everyday_classes(index, term) for term in terms}
 
@@ -54,12 +54,14 @@ def profiles(
                 found[term][parent.term] += chance
                 if (kind := parent.tag.removeprefix("wn/")) != parent.tag:
                     found[term][_TAG_TERMS.get(kind, kind)] += chance * _TAG_WEIGHTS.get(kind, 1)
-            walks[term] = {parent: chance * _DECAY for parent, chance in reached.items() if chance > _FAINT}
-    return {term: {t: w for t, w in found[term].items() if w > _FAINT} | {term: _OWN} for term in terms}
+            walks[term] = {
+                parent: chance * _DECAY for parent, chance in reached.items() if chance > _NEGLIGIBLE
+            }
+    return {term: {t: w for t, w in found[term].items() if w > _NEGLIGIBLE} | {term: _OWN} for term in terms}
 
 
 def _everyday_classes(index: WordNet, term: str) -> set[str]:
-    """By WordNet's own hypernyms as well as the mended ones, since ConceptNet copied the former."""
+    """The ancestors of a term's everyday sense. WordNet's unmended ones count too, since ConceptNet copied those."""
     found = [sense] if (sense := index.everyday_sense(label(term))) else []
     for below in found:
         found += {*index.parents(below), *index.hypernyms(below)}.difference(found)

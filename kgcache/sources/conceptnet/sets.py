@@ -15,16 +15,17 @@ from kgcache.sources.cache.edges import Edge
 from kgcache.sources.conceptnet.graph import Graph
 
 Terms = tuple[str, ...]
-Offers = dict[str, float]
+Candidates = dict[str, float]
 """The weight behind each candidate parent of a set."""
 
 SIZE = 5
 STEPS = 5
 
-_PARENTS = 100  # the heaviest of a term's parents that are considered
-_SHARE = (0.2, 0.3, 0.4, 0.5, 0.6)  # of the best score, to join the set: higher layers should merge more
-_ALONE = 1e-3  # the agreement of a parent that no other object has
-_INTANGIBLE = 0.3  # what a parent counts that cannot be a tangible thing
+_PARENTS = 100  # Only so many of a term's heaviest parents are considered.
+# At each step, the share of the best score that a parent needs. It rises so that higher layers merge more.
+_SHARE = (0.2, 0.3, 0.4, 0.5, 0.6)
+_ALONE = 1e-3  # The agreement of a parent that no other object has.
+_INTANGIBLE = 0.3  # The factor on a parent that cannot be a tangible thing.
 
 
 def climb(terms: Iterable[str], graph: Graph, progress: Progress) -> dict[Terms, tuple[Terms, list[Edge]]]:
@@ -33,7 +34,7 @@ def climb(terms: Iterable[str], graph: Graph, progress: Progress) -> dict[Terms,
     A set is given its parent once, at whichever layer it is first met, which is why sets nest.
     """
     above: dict[Terms, tuple[Terms, list[Edge]]] = {}
-    followed: nx.DiGraph[str] = nx.DiGraph()  # kept acyclic: the edge that would close a cycle is cut
+    followed: nx.DiGraph[str] = nx.DiGraph()  # An edge that would close a cycle is never added.
     level: Counter[Terms] = Counter((term,) for term in set(terms))
     for step in range(STEPS):
         members = sorted({member for terms in level for member in terms})
@@ -41,7 +42,7 @@ def climb(terms: Iterable[str], graph: Graph, progress: Progress) -> dict[Terms,
         progress("Choosing superclasses", step, STEPS)
         followed.add_nodes_from(members)
         edges = {member: _upward(member, graph, followed) for member in members}
-        scores = _scores({terms: _offers(terms, edges, graph) for terms in sorted(level)}, level)
+        scores = _scores({terms: _candidates(terms, edges, graph) for terms in sorted(level)}, level)
         for terms in sorted(level.keys() - above.keys()):
             parents, used = _choose(terms, scores[terms], _SHARE[step], edges, followed)
             if used:
@@ -65,29 +66,31 @@ def _closes_cycle(term: str, parent: str, followed: "nx.DiGraph[str]") -> bool:
     return parent == term or (parent in followed and nx.has_path(followed, parent, term))
 
 
-def _offers(terms: Terms, edges: Mapping[str, list[Edge]], graph: Graph) -> Offers:
-    offers: Offers = defaultdict(float)
+def _candidates(terms: Terms, edges: Mapping[str, list[Edge]], graph: Graph) -> Candidates:
+    candidates: Candidates = defaultdict(float)
     for term in terms:
         if not edges[term]:
-            offers[term] += 1  # a term with no parent carries upward
+            candidates[term] += 1  # A term with no parent stays in the set above.
         for edge in edges[term]:
-            offers[edge.target] += edge.weight * (1 if graph.can_be_tangible(edge.target) else _INTANGIBLE)
-    return offers
+            candidates[edge.target] += edge.weight * (
+                1 if graph.can_be_tangible(edge.target) else _INTANGIBLE
+            )
+    return candidates
 
 
-def _scores(offers: Mapping[Terms, Offers], objects: Mapping[Terms, int]) -> dict[Terms, Offers]:
+def _scores(candidates: Mapping[Terms, Candidates], objects: Mapping[Terms, int]) -> dict[Terms, Candidates]:
     """Weight × √(other objects with that parent) × (their mean cosine similarity to this set)²."""
-    holders = Counter(parent for offered in offers.values() for parent in offered)
+    holders = Counter(parent for weights in candidates.values() for parent in weights)
     vectors = {}
-    for terms, offered in offers.items():
-        length = math.hypot(*offered.values())
+    for terms, weights in candidates.items():
+        length = math.hypot(*weights.values())
         vectors[terms] = {
-            parent: weight / length for parent, weight in offered.items() if holders[parent] > 1
+            parent: weight / length for parent, weight in weights.items() if holders[parent] > 1
         }
 
     # Summing each parent's vectors once avoids comparing every pair of sets.
     sharers: Counter[str] = Counter()
-    sums: dict[str, Offers] = defaultdict(lambda: defaultdict(float))
+    sums: dict[str, Candidates] = defaultdict(lambda: defaultdict(float))
     for terms, vector in vectors.items():
         for parent in vector:
             sharers[parent] += objects[terms]
@@ -103,13 +106,17 @@ def _scores(offers: Mapping[Terms, Offers], objects: Mapping[Terms, int]) -> dic
         return _ALONE + math.sqrt(others) * similarity**2
 
     return {
-        terms: {parent: weight * agreement(terms, parent) for parent, weight in offered.items()}
-        for terms, offered in offers.items()
+        terms: {parent: weight * agreement(terms, parent) for parent, weight in weights.items()}
+        for terms, weights in candidates.items()
     }
 
 
 def _choose(
-    terms: Terms, scores: Offers, share: float, edges: Mapping[str, list[Edge]], followed: "nx.DiGraph[str]"
+    terms: Terms,
+    scores: Candidates,
+    share: float,
+    edges: Mapping[str, list[Edge]],
+    followed: "nx.DiGraph[str]",
 ) -> tuple[Terms, list[Edge]]:
     chosen: list[str] = []
     used: list[Edge] = []

@@ -12,20 +12,40 @@ from kgcache.errors import InvalidInput
 from kgcache.lexicon import Lexicon
 from kgcache.lexicon.links import Evidence, Link
 from kgcache.progress import Progress
+from kgcache.settings import Settings
 from kgcache.sources.cache.lookup import Opener
+from kgcache.sources.cache.provider import Provider
+from kgcache.sources.conceptnet import api, dump
 from kgcache.sources.conceptnet.clusters import cluster
 from kgcache.sources.conceptnet.graph import Graph
 from kgcache.sources.conceptnet.profiles import EVERYDAY, Profile, profiles
 from kgcache.sources.conceptnet.sets import Terms, climb
 from kgcache.sources.conceptnet.terms import PREFIX, label, term
+from kgcache.sources.dumps.download import Dump
 from kgcache.sources.source import Mined
 from kgcache.sources.spellings import first_known
 
-_GLOSSED = 6
+_IN_GLOSS = 6
 _KINDS = 8
-_LIKELY = 0.1  # of the heaviest ancestor's weight, to be among a term's kinds
+_LIKELY = 0.1  # An ancestor with this share of the heaviest one's weight is among a term's kinds.
 _LAST = Evidence("its last word", guessed=True, confidence=0.4)
 _CLUSTERED = "clustered"
+
+
+def provider(name: str, title: str, settings: Settings) -> Provider:
+    """Where its edges come from: the live service and the official dumps."""
+    whole = Dump(settings.conceptnet_dump_url, settings.conceptnet_dump_sha256.lower())
+    return Provider(
+        name=name,
+        title=title,
+        url=settings.conceptnet_url,
+        batch=1,
+        ask=api.ask,
+        read=dump.read,
+        dumps=(whole,),
+        whole=whole.sha256,
+        edition=2,  # The first edition dropped the sense tags.
+    )
 
 
 @dataclass(frozen=True)
@@ -62,7 +82,7 @@ class ConceptNetSource:
 
     def _clusters(self, terms: Sequence[str], edges: Graph, progress: Progress) -> "nx.DiGraph[str]":
         found = profiles(terms, edges, self.lexicon.wordnet, self.everyday, progress)
-        tree = cluster(found, cache(self._appeal), progress)
+        tree = cluster(found, cache(self._readability), progress)
         graph: nx.DiGraph[str] = nx.DiGraph()
         for own in terms:
             graph.add_node(
@@ -76,7 +96,7 @@ class ConceptNetSource:
             graph.add_edge(PREFIX + child, PREFIX + parent, origin="; ".join(origins))
         return graph
 
-    def _appeal(self, term: str) -> float:
+    def _readability(self, term: str) -> float:
         """A word for an object reads better than another noun, and that better than a phrase."""
         index = self.lexicon.wordnet
         return 1 if index.is_object(label(term)) else 0.8 if index.lemmas(label(term)) else 0.5
@@ -120,7 +140,7 @@ def _id(terms: Terms) -> str:
 
 
 def _parents(term: str, edges: Graph) -> str:
-    """A term has no definition, so its edges stand for one."""
+    """ConceptNet has no definitions, so a list of the term's edges serves as its gloss."""
     return f"{label(term)} is a: {_listed([(e.target, e.weight) for e in edges.untagged(term)], '.2g')}."
 
 
@@ -130,5 +150,5 @@ def _shared(members: Sequence[str], edges: Graph) -> str:
 
 
 def _listed(figures: Sequence[tuple[str, float]], style: str) -> str:
-    more = f" and {len(figures) - _GLOSSED:,} more" if len(figures) > _GLOSSED else ""
-    return ", ".join(f"{label(term)} ({figure:{style}})" for term, figure in figures[:_GLOSSED]) + more
+    more = f" and {len(figures) - _IN_GLOSS:,} more" if len(figures) > _IN_GLOSS else ""
+    return ", ".join(f"{label(term)} ({figure:{style}})" for term, figure in figures[:_IN_GLOSS]) + more

@@ -20,7 +20,7 @@ class Sense(NamedTuple):
 
 
 def term(name: str) -> str:
-    """A name as ConceptNet writes it; empty if it has no word.
+    """A name as ConceptNet writes it. It is empty if the name has no word.
 
     >>> term("A Chef’s T-shirt"), term("salt/pepper {?}"), term("A")
     ("chef's_t_shirt", 'salt_pepper', 'a')
@@ -47,13 +47,13 @@ def noun(node: str) -> Sense | None:
 
 
 def to_row(child: Sense | None, parent: Sense | None, weight: float) -> Row | None:
-    """A row is found by its bare term, so the two tags go with the relation."""
+    """A row is looked up by its bare term, so the two sense tags are stored in its relation."""
     if not (child and parent and child.term and parent.term) or child.term == parent.term or weight <= 0:
         return None
     return child.term, f"{_IS_A}\t{child.tag}\t{parent.tag}".rstrip(), parent.term, weight
 
 
 def tags(relation: str) -> tuple[str, str]:
-    """Those of a row's child and parent."""
+    """The sense tags of a row's child and parent."""
     _, child, parent, *_ = *relation.split("\t"), "", ""
     return child, parent

@@ -1,1 +1,1 @@
-"""DBpedia: Wikipedia's pages, the ontology classes that they have, and other ways up where they have none."""
+"""DBpedia: Wikipedia's pages and their ontology classes, with hypernyms for the pages that have no class."""

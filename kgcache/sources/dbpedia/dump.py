@@ -46,7 +46,7 @@ def _class_names(*iris: str) -> Iterator[Row]:
 
 
 def _label(id: str, label: Literal) -> Row | None:
-    """Nearly every label is its page's title, which needs no row."""
+    """A label gets a row only if it differs from its page's title, which few do."""
     if id.startswith(v.RESOURCE) and label.language in ("en", None) and v.resource(label.value) != id:
         return v.LABELLED + label.value[:1].upper() + label.value[1:], v.LABEL, id, 1.0
     return None
@@ -54,11 +54,11 @@ def _label(id: str, label: Literal) -> Row | None:
 
 def _lines(dump: DumpFile) -> Iterator[Quad]:
     for first, lines in dump.blocks():
-        yield from _run(dump, first, lines)
+        yield from _parsed(dump, first, lines)
 
 
-def _run(dump: DumpFile, first: int, lines: list[bytes]) -> list[Quad]:
-    """Halving finds the invalid lines. The parser's own recovery would lose those after an open quote."""
+def _parsed(dump: DumpFile, first: int, lines: list[bytes]) -> list[Quad]:
+    """Find invalid lines by bisection. The parser's own recovery would lose the lines after an unclosed quote."""
     try:
         return list(parse(b"\n".join(lines), RdfFormat.N_TRIPLES))
     except (SyntaxError, MemoryError) as error:
@@ -66,7 +66,7 @@ def _run(dump: DumpFile, first: int, lines: list[bytes]) -> list[Quad]:
             dump.reject(first, reason(error))
             return []
     half = len(lines) // 2
-    return _run(dump, first, lines[:half]) + _run(dump, first + half, lines[half:])
+    return _parsed(dump, first, lines[:half]) + _parsed(dump, first + half, lines[half:])
 
 
 def _pairs(dump: DumpFile, head: bytes) -> Iterator[Row]:

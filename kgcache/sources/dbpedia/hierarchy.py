@@ -1,4 +1,4 @@
-"""The way up from a resource: its ontology class, or else its hypernym or its YAGO class."""
+"""Choosing a resource's parent: its ontology class, or else its hypernym or its YAGO class."""
 
 import re
 from collections.abc import Iterable
@@ -11,7 +11,7 @@ from kgcache.sources.cache.edges import Edge
 from kgcache.sources.cache.lookup import Lookup
 from kgcache.sources.dbpedia import vocabulary as v
 
-_HOPS = 4  # of redirects, and of hypernyms, which drift
+_HOPS = 4  # The longest chain of redirects or hypernyms to follow. Long chains drift in meaning.
 _DEPTH = 30
 _CAMEL = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 _QUALIFIER = re.compile(r"_\([^()]*\)$")
@@ -46,16 +46,16 @@ class Hierarchy:
         return self._index.is_object(normalize(self.label(id)))
 
     def is_vague(self, id: str) -> bool:
-        """Does its class say next to nothing? Nor does a hypernym that is no object, such as "type"."""
+        """Whether its parent says next to nothing, like the class "device" or the hypernym "type"."""
         edge = self.up(id)
-        idle = edge is not None and edge.relation == v.HYPERNYM and not self.is_object(edge.target)
-        return edge is None or idle or self.label(edge.target) in _VAGUE
+        is_filler = edge is not None and edge.relation == v.HYPERNYM and not self.is_object(edge.target)
+        return edge is None or is_filler or self.label(edge.target) in _VAGUE
 
     def targets(self, id: str, relation: str) -> list[str]:
         return [edge.target for edge in self._edges(id, relation)]
 
     def load(self, ids: Iterable[str]) -> None:
-        """Look up `ids` and all that is on their way up, a level at a time so that requests are batched."""
+        """Look up `ids` and all their ancestors, one level at a time so that requests are batched."""
         seen: set[str] = set()
         level = set(ids)
         for depth in range(_DEPTH):
@@ -106,7 +106,7 @@ class Hierarchy:
         things = [edge for edge in hypernyms if edge.relation == v.PARENT or self.is_object(edge.target)]
         others = [*things, *self._yago(id)]
         if typed and others and self.is_object(id) and _PROPER.intersection(self._above(typed.target)):
-            return others[0]  # a wrong type, as when an encoder is a music genre
+            return others[0]  # The type is wrong, as when DBpedia calls an encoder a music genre.
         if typed and others and label(typed.target) in _VAGUE:
             return next((edge for edge in others if self.label(edge.target) not in _VAGUE), typed)
         return typed or next(iter(others + hypernyms), None)
@@ -133,7 +133,7 @@ class Hierarchy:
         return min(edges, key=lambda edge: (-len(self._above(edge.target)), edge.target), default=None)
 
     def _yago(self, id: str) -> list[Edge]:
-        """YAGO's classes are WordNet's synsets: the tangible first, and of those the deepest."""
+        """A page's YAGO classes as WordNet synsets. Tangible ones come first, and among them the deepest."""
         index = self._index
         edges = [
             edge._replace(relation="yago", target=synset)

@@ -1,4 +1,4 @@
-"""From a name to its class, or to its page: by title or label, through redirects and disambiguation pages."""
+"""Finding a name's class or page by its title or label, through redirects and disambiguation pages."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -21,10 +21,10 @@ class Pages:
         self._lookup = lookup
         self._hierarchy = hierarchy
         self._context: Counter[str] = Counter()
-        """How many of the names that had a page to themselves are under each class."""
+        """For each class, how many of the unambiguous names are under it. This helps to disambiguate the others."""
 
     def link(self, texts: Sequence[str]) -> dict[str, Link]:
-        """The class that each text names, or else its page, if that has a way up."""
+        """The class that each text names, or else its page, if the page has a parent."""
         called = self._lookup.imported({v.CALLED + v.squash(text) for text in texts})
         ids = {
             text: [edge.target for edge in called.get(v.CALLED + v.squash(text), ())] or _class_ids(text)
@@ -54,7 +54,7 @@ class Pages:
 
         unlinked = [text for text in texts if text not in links]
         for text in unlinked:
-            if any(map(hierarchy.is_proper, pages[text])):  # a namesake has the title
+            if any(map(hierarchy.is_proper, pages[text])):  # A person or place of that name has the title.
                 pages[text].append(v.resource(f"{text} (disambiguation)"))
         self._lookup.load(page for text in unlinked for page in pages[text])
         senses = {text: self._senses(text, pages[text]) for text in unlinked}
@@ -67,17 +67,17 @@ class Pages:
         return [*self._hierarchy.targets(_label_key(text), v.LABEL), *_variants(text)]
 
     def _fits(self, text: str, page: str) -> bool:
-        """Does it lead up, and is it no namesake? The island is not what "jersey" means."""
+        """Whether the page has a parent and is what the text means. The island is not what "jersey" means."""
         path = self._hierarchy.path(page)
         if not path or self._hierarchy.targets(page, v.SENSE):
             return False
         if not self._hierarchy.is_proper(page):
             return True
-        kinds = _kinds(self._index, text)  # the moon is a named place, and what "moon" means
+        kinds = _kinds(self._index, text)  # The moon is a named place, and yet it is what "moon" means.
         return not kinds or any(self._hierarchy.label(edge.target) in kinds for edge in path)
 
     def _senses(self, text: str, pages: Sequence[str]) -> list[str]:
-        """What its disambiguation page lists by this name: "Pan (cookware)", "Frying pan", not "Panama"."""
+        """The senses on a disambiguation page that bear the name: "Pan (cookware)", "Frying pan", not "Panama"."""
         listed = {sense for page in pages for sense in self._hierarchy.targets(page, v.SENSE)}
         name = normalize(text)
         kinds = [sense for sense in listed if f" {normalize(label(sense))}".endswith(f" {name}")]
@@ -110,7 +110,7 @@ class Pages:
 
 
 def _class_ids(text: str) -> list[str]:
-    """What a class of this name would be called. Only an import can look one up by its name."""
+    """The id that a class of this name would have. A live service cannot be asked for a class by its name."""
     words = text.split()
     plain = 0 < len(words) <= 3 and all(word.isascii() and word.isalpha() for word in words)
     return [v.CLASS + "".join(word[0].upper() + word[1:] for word in words)] if plain else []

@@ -10,12 +10,36 @@ from kgcache.errors import InvalidInput
 from kgcache.lexicon import Lexicon
 from kgcache.lexicon.links import Evidence, Link
 from kgcache.progress import Progress
+from kgcache.settings import Settings
 from kgcache.sources.cache.lookup import Lookup, Opener
+from kgcache.sources.cache.provider import Provider
+from kgcache.sources.dbpedia import dump, sparql
 from kgcache.sources.dbpedia import vocabulary as v
 from kgcache.sources.dbpedia.hierarchy import Hierarchy
 from kgcache.sources.dbpedia.pages import Pages
+from kgcache.sources.dumps.download import Dump
 from kgcache.sources.source import Mined
 from kgcache.sources.spellings import first_known
+
+_DUMPS = (
+    "ontologies/dbpedia.org/ontology--DEV/2023.02.21-124003/ontology--DEV_type=parsed_sorted.nt",
+    "dbpedia/mappings/instance-types/2022.12.01/instance-types_inference=specific_lang=en.ttl.bz2",
+    "dbpedia/generic/redirects/2022.12.01/redirects_lang=en.ttl.bz2",
+    "dbpedia/generic/disambiguations/2022.12.01/disambiguations_lang=en.ttl.bz2",
+)
+
+
+def provider(name: str, title: str, settings: Settings) -> Provider:
+    """Where its edges come from: the live service and the official dumps."""
+    return Provider(
+        name=name,
+        title=title,
+        url=settings.sparql_url,
+        batch=40,
+        ask=sparql.ask,
+        read=dump.read,
+        dumps=tuple(Dump(f"{settings.databus_url.rstrip('/')}/{path}") for path in _DUMPS),
+    )
 
 
 @dataclass(frozen=True)
@@ -72,8 +96,8 @@ def _graph(concepts: Iterable[str], hierarchy: Hierarchy) -> "nx.DiGraph[str]":
         graph.add_node(child, label=hierarchy.label(child))
         for edge in hierarchy.path(child):
             if child == "dbo:Person" or (child.startswith(v.CLASS) and edge.target == "dbo:Agent"):
-                break  # in a sentence a person is no animal, nor a firm an agent
-            met = edge.target in graph  # the way on from there is settled, and any cycle in it is cut
+                break  # In a sentence, "animal" would be odd for a person, and "agent" for a firm.
+            met = edge.target in graph  # Its ancestors are there already, with any cycle cut.
             graph.add_node(edge.target, label=hierarchy.label(edge.target))
             origin = edge.origin if edge.origin == "wordnet" else f"{edge.origin} ({edge.relation})"
             graph.add_edge(child, edge.target, origin=origin)

@@ -87,7 +87,7 @@ def _select(remote: Remote, variables: str, pattern: str) -> list[_Binding]:
 def _page(remote: Remote, query: str) -> list[_Binding]:
     reply, response = remote.json(_Reply, "application/sparql-results+json", form={"query": query})
     rows = reply.results.bindings
-    # Virtuoso sends what it has found when time runs out. That is no page; a capped one still is.
+    # Virtuoso sends what it has found when time runs out. Such a result is useless, unlike a capped page.
     if "X-SPARQL-MaxRows" in response.headers and "X-SQL-State" not in response.headers and rows:
         return rows
     if response.status_code == 206 or {"x-sql-state", "x-sparql-maxrows"} & set(

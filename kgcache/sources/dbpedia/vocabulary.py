@@ -7,9 +7,9 @@ from kgcache.sources.cache.edge_files import Row
 
 RESOURCE, CLASS, YAGO = "dbr:", "dbo:", "yago:"
 LABELLED = "label:"
-"""Before a label, a subject whose edges lead to the resources that bear it."""
+"""This prefix and a label make a subject whose edges lead to the resources with that label."""
 CALLED = "class:"
-"""Likewise for a class's name, as `squash` gives it."""
+"""This prefix and a class's name, as `squash` gives it, make a subject whose edge leads to the class."""
 
 TYPE, SUBCLASS, HYPERNYM, REDIRECT, SENSE, LABEL = (
     "type",
@@ -20,9 +20,9 @@ TYPE, SUBCLASS, HYPERNYM, REDIRECT, SENSE, LABEL = (
     "label",
 )
 TOP = "top"
-"""A class's parent is outside the ontology, like `owl:Thing`: the class is known, and leads nowhere."""
+"""Marks a class whose parent, such as `owl:Thing`, is outside the ontology. It is known, but has no parent."""
 PARENT = "parent"
-"""From an edge list: its target is a name that may be a class's or a resource's."""
+"""A relation from an edge list. Its target is a name, which may be that of a class or of a resource."""
 
 NAMESPACES = {
     RESOURCE: "http://dbpedia.org/resource/",
@@ -47,7 +47,7 @@ _UNSAFE = re.compile(r'["#%<>?\[\\\]^`{|}\x00-\x20\x7f-\x9f]')  # what DBpedia e
 
 
 def to_id(iri: str) -> str:
-    """Empty outside DBpedia's namespaces.
+    """An IRI's short id, which is empty outside DBpedia's namespaces.
 
     >>> to_id("http://dbpedia.org/resource/%22Café%22"), to_id("http://www.w3.org/2002/07/owl#Thing")
     ('dbr:"Café"', '')
@@ -69,7 +69,7 @@ def resource(title: str) -> str:
 
 
 def squash(name: str) -> str:
-    """What the ways of writing a class's name have in common.
+    """A class's name without case or punctuation, so that all its spellings match.
 
     >>> squash("MusicalArtist") == squash("musical_artist") == "musicalartist"
     True

@@ -12,16 +12,16 @@ from kgcache.trees.building.draft import Draft
 from kgcache.trees.building.layers import Layers
 from kgcache.trees.tree import ROOT, climb
 
-_VOTERS = 3_000  # a sample of a longer list votes for it
-_REACH = 800  # the concepts that one vote speaks for
-_HEARD = 10  # more votes than this reach no further
+_VOTERS = 3_000  # Of a longer list, only a sample votes.
+_REACH = 800  # One vote can decide for a concept with so many concepts below it.
+_MOST_VOTES = 10  # More votes than this do not reach any further.
 
-Mark = tuple[str, int]
-"""Something that objects can have in common: a class (with 0), or a term of their set at one layer."""
+Feature = tuple[str, int]
+"""What objects can have in common. It is a class's id with 0, or a term of a ConceptNet set with its layer."""
 
 
 def anchors(draft: Draft, layers: Layers) -> dict[str, int]:
-    """WordNet's own classes anchor themselves; any others are anchored by the votes of their objects."""
+    """WordNet's own classes are their own anchors. Any other class gets anchors from the votes of its objects."""
     index = draft.lexicon.wordnet
     # Below a class, only a node with a choice of parents can lead elsewhere than WordNet would.
     own = {
@@ -53,15 +53,15 @@ def _by_vote(draft: Draft, layers: Layers) -> dict[str, int]:
         for concept in index.ancestors(link.concept):
             votes[concept][voters[name]] += 1
 
-    marks = {leaf: _marks(draft, layers, leaf) for leaf in {voters[name] for name in names}}
+    features = {leaf: _features(draft, layers, leaf) for leaf in {voters[name] for name in names}}
     # Voters who disagree on their own class may agree on one above it.
     wider = {
         leaf: {leaf, *(layers.leaves[id] for id, layer in found if not layer)}
-        for leaf, found in marks.items()
+        for leaf, found in features.items()
     }
-    marks |= {leaf: _marks(draft, layers, leaf) for leaf in set().union(*wider.values())}
+    features |= {leaf: _features(draft, layers, leaf) for leaf in set().union(*wider.values())}
     winners = {
-        concept: _winner(tally, {other for leaf in tally for other in wider[leaf]}, marks)
+        concept: _winner(tally, {other for leaf in tally for other in wider[leaf]}, features)
         for concept, tally in votes.items()
         if _reaches(index, tally.total(), concept)
     }
@@ -73,12 +73,12 @@ def _by_vote(draft: Draft, layers: Layers) -> dict[str, int]:
 
 
 def _reaches(index: WordNet, votes: int, concept: str) -> bool:
-    """Can so many votes speak for all of a concept? One apple does for food, but no number for artifacts."""
+    """Whether so many votes can decide for a whole concept. One apple does for food, but nothing does for artifacts."""
     narrow = index.is_category(concept) and any(map(index.is_category, index.ancestors(concept)[1:]))
-    return narrow or index.breadth(concept) <= _REACH * min(votes, _HEARD)
+    return narrow or index.breadth(concept) <= _REACH * min(votes, _MOST_VOTES)
 
 
-def _marks(draft: Draft, layers: Layers, leaf: int) -> set[Mark]:
+def _features(draft: Draft, layers: Layers, leaf: int) -> set[Feature]:
     return {
         (id, 0 if id in draft.nodes and draft.nodes[id].top else layer)
         for layer, found in enumerate(climb(layers.classes, leaf)[:-1], 1)
@@ -86,14 +86,14 @@ def _marks(draft: Draft, layers: Layers, leaf: int) -> set[Mark]:
     }
 
 
-def _winner(tally: Counter[int], candidates: set[int], marks: Mapping[int, set[Mark]]) -> int:
-    """The narrowest class that holds a majority, or else the one whose marks are most widely shared."""
-    holders: Counter[Mark] = Counter()
+def _winner(tally: Counter[int], candidates: set[int], features: Mapping[int, set[Feature]]) -> int:
+    """The narrowest class that holds a majority, or else the one whose features are most widely shared."""
+    holders: Counter[Feature] = Counter()
     for leaf, votes in tally.items():
-        holders.update(dict.fromkeys(marks[leaf], votes))
+        holders.update(dict.fromkeys(features[leaf], votes))
     voters = tally.total()
 
     def support(leaf: int) -> tuple[int, int, int]:
-        return sum(2 * holders[mark] - voters for mark in marks[leaf]), -len(marks[leaf]), -leaf
+        return sum(2 * holders[feature] - voters for feature in features[leaf]), -len(features[leaf]), -leaf
 
     return max(candidates, key=support)

@@ -1,7 +1,8 @@
 """Adding one source's answer to a draft, so that all sources share one hierarchy.
 
-A concept's way up is cut at the lowest class that the tree has under the same name, and goes on from there.
-In a tree whose root is WordNet's, that may be any of WordNet's classes.
+A concept's ancestors are followed up to the first one that the tree already has under the same name, and the
+concept is attached there.
+In a tree whose root is WordNet's, that one may be any of WordNet's classes.
 """
 
 from collections.abc import Sequence
@@ -20,37 +21,41 @@ JOINED = "kgcache"
 """The origin of an edge that joins one source's classes to another's, or to the root."""
 
 _KINDS = 10
-_SUPPORT = 3.0  # the log odds that a sense gains when the source's other classes are above it
+_SUPPORT = 3.0  # The log odds that a sense gains when one of the source's other classes is above it.
 
 
 def graft(draft: Draft, mined: Mined, concepts: Sequence[str]) -> None:
     """Add `concepts` and what is above them. Nodes that the draft already has stay as they are."""
-    graph, hosts = mined.graph, _Hosts(draft, mined)
+    graph, equivalents = mined.graph, _Equivalents(draft, mined)
     waiting = sorted(set(concepts), reverse=True)
     while waiting:
         if (id := waiting.pop()) in draft.nodes:
             continue
-        if id not in graph:  # a host, or a sense that WordNet had ranked second
+        if id not in graph:  # It is a class of WordNet's, or a sense that WordNet had ranked second.
             add_from_wordnet(draft, id)
             continue
         data = graph.nodes[id]
-        edges = {hosts.of(parent) or parent: graph.edges[id, parent]["origin"] for parent in graph[id]}
-        if host := hosts.of(id) or hosts.above(id):
-            edges = {host: next(iter(edges.values()), JOINED)}
+        edges = {equivalents.of(parent) or parent: graph.edges[id, parent]["origin"] for parent in graph[id]}
+        if equivalent := equivalents.of(id) or equivalents.above(id):
+            edges = {equivalent: next(iter(edges.values()), JOINED)}
         waiting += edges
         edges = edges or {draft.root: JOINED}
         gloss = "" if id in draft.lexicon.wordnet else data.get("gloss", "")
-        members, level = tuple(data.get("members", ())), 0 if host else data.get("level", 0)
+        members, level = tuple(data.get("members", ())), 0 if equivalent else data.get("level", 0)
         draft.nodes[id] = Node(
             data["label"], tuple(edges), tuple(edges.values()), gloss, members, level=level
         )
     for id, level in graph.nodes(data="level"):
-        if level and (host := hosts.of(id)) in draft.nodes and draft.root not in draft.lexicon.wordnet:
-            draft.nodes[host] = replace(draft.nodes[host], level=level)
+        if (
+            level
+            and (equivalent := equivalents.of(id)) in draft.nodes
+            and draft.root not in draft.lexicon.wordnet
+        ):
+            draft.nodes[equivalent] = replace(draft.nodes[equivalent], level=level)
 
 
 def add_from_wordnet(draft: Draft, concept: str) -> None:
-    """Bring in a concept that no object has led to, with all above it."""
+    """Add a WordNet concept and all its ancestors to the draft."""
     index = draft.lexicon.wordnet
     for id in index.ancestors(concept):
         parents = tuple(index.parents(id))
@@ -73,8 +78,8 @@ def support(index: WordNet, sense: str, words: Sequence[str]) -> int:
     return sum(not above.isdisjoint(index.odds(word)) for word in words)
 
 
-class _Hosts:
-    """The classes of the tree that a source's nodes stand for."""
+class _Equivalents:
+    """Finds the classes of the tree that are the same as a source's nodes."""
 
     def __init__(self, draft: Draft, mined: Mined) -> None:
         self._draft, self._mined, self._index = draft, mined, draft.lexicon.wordnet
@@ -91,14 +96,14 @@ class _Hosts:
         return self._found[id]
 
     def above(self, id: str) -> str | None:
-        """For a concept with a choice of kinds, the likeliest that the tree has."""
+        """For a concept that may be of several kinds, the likeliest kind that is a class of the tree."""
         words = kinds(self._mined, id) if "kinds" in self._mined.graph.nodes[id] else []
         index = self._index
         if self._draft.root in index:
-            borne_out = (self._sense(word, [other for other in words if other != word]) for word in words)
-            return next(filter(None, chain(borne_out, map(index.everyday_sense, words))), None)
+            supported = (self._sense(word, [other for other in words if other != word]) for word in words)
+            return next(filter(None, chain(supported, map(index.everyday_sense, words))), None)
         classes = (self._classes[word] for word in words if word in self._classes)
-        return next((host for host in classes if host in self._clusters), None)
+        return next((equivalent for equivalent in classes if equivalent in self._clusters), None)
 
     @cached_property
     def _classes(self) -> dict[str, str]:
@@ -109,15 +114,23 @@ class _Hosts:
         index, word = self._index, normalize(label)
         if self._draft.root in index:
             return None if id in index else self._sense(word, kinds(self._mined, id))
-        host = self._classes.get(word)
-        if host is None or host.partition(":")[0] == id.partition(":")[0] or (id in index and host in index):
+        equivalent = self._classes.get(word)
+        if (
+            equivalent is None
+            or equivalent.partition(":")[0] == id.partition(":")[0]
+            or (id in index and equivalent in index)
+        ):
             return None
         # Of a word's senses, only the everyday one is what another source means by it.
-        senses = [concept for concept in (id, host) if concept in index]
-        return host if all(index.is_category(s) or s == index.everyday_sense(word) for s in senses) else None
+        senses = [concept for concept in (id, equivalent) if concept in index]
+        return (
+            equivalent
+            if all(index.is_category(s) or s == index.everyday_sense(word) for s in senses)
+            else None
+        )
 
     def _sense(self, word: str, others: Sequence[str]) -> str | None:
-        """The sense of `word` that the `others` are above. Without their support only a category is safe."""
+        """The sense of `word` that has `others` among its ancestors. If none has, only a category is safe to take."""
         index = self._index
         odds = index.odds(word)
         backing = {sense: support(index, sense, others) for sense in odds}

@@ -14,12 +14,11 @@ from kgcache.sources.registry import OWNERS, WORDNET, declaration
 from kgcache.sources.source import Mined, Source
 from kgcache.trees.building.draft import Draft
 from kgcache.trees.building.edges import USER
-from kgcache.trees.building.merging import add_from_wordnet, graft, kinds, support
+from kgcache.trees.building.merging import graft, kinds, support
 from kgcache.trees.tree import Entry
 
-__all__ = ["add_from_wordnet", "by_trust", "is_id", "mine"]
-
-_RIVAL = 0.5  # of the confidence in WordNet's choice, for a sense to which another source may turn it
+# Another source can overturn WordNet's choice only for a sense that has this share of its confidence.
+_RIVAL = 0.5
 
 
 def mine(
@@ -30,7 +29,7 @@ def mine(
     sources: Mapping[str, Source],
     progress: Progress,
 ) -> None:
-    """Add `names` to `draft`. A source is asked about those that none more trusted has been sure of.
+    """Add `names` to `draft`. Each source is asked only about the names that no more trusted one is sure of.
 
     `senses` may also hold names that are listed already, as context for the new ones.
     """
@@ -60,7 +59,7 @@ def mine(
 
 
 def by_trust(sources: Iterable[str], order: Collection[str], proper: bool = False) -> list[str]:
-    """As the user ordered them, except that beside WordNet the noisier ones come after it."""
+    """The sources in the user's order, except that if WordNet is among them, noisier ones come after it."""
     return sorted(sources, key=lambda source: declaration(source).noise[proper] if WORDNET in order else 0)
 
 
@@ -88,7 +87,7 @@ class _Answers:
         self._index = draft.lexicon.wordnet
         self._trust = [by_trust(order, order, proper) for proper in (False, True)]
         listed = [*names, *(entry.name for entry in draft.objects.values())]
-        self._capitals_tell = len(order) > 1 and _capitals_tell(self._index, listed)
+        self._capitals_mark_names = len(order) > 1 and _capitals_mark_names(self._index, listed)
 
     def is_settled(self, name: str, source: str) -> bool:
         """Is a source that is trusted above this one sure of the name?"""
@@ -96,23 +95,23 @@ class _Answers:
         return any(self._is_sure(name, other) for other in ranked[: ranked.index(source)])
 
     def choose(self, name: str, owner: str | None) -> tuple[str, Link] | None:
-        """The most trusted source that is sure, or else the best of the doubtful."""
+        """The link of the most trusted source that is sure of the name, or else the best of the doubtful links."""
         ranked = [owner] if owner else self._trust[self._is_proper(name)]
         knowing = [source for source in ranked if source in self.mined and name in self.mined[source].links]
         if not knowing:
             return None
         sure = [source for source in knowing if self._is_sure(name, source)]
-        apt = [s for s in knowing if self.mined[s].links[name].concept not in self.mined[s].vague]
-        best = next(chain(sure, apt, knowing))
-        if knowing[0] == WORDNET and (witness := next((s for s in sure if s != WORDNET), None)):
-            return self._confronted(name, witness, best)
+        informative = [s for s in knowing if self.mined[s].links[name].concept not in self.mined[s].vague]
+        best = next(chain(sure, informative, knowing))
+        if knowing[0] == WORDNET and (second := next((s for s in sure if s != WORDNET), None)):
+            return self._cross_checked(name, second, best)
         return best, self.mined[best].links[name]
 
-    def _confronted(self, name: str, witness: str, best: str) -> tuple[str, Link]:
-        """WordNet's choice stands if another source bears it out, and yields to a close rival that it does."""
-        link, mined = self.mined[WORDNET].links[name], self.mined[witness]
+    def _cross_checked(self, name: str, second: str, best: str) -> tuple[str, Link]:
+        """Keep WordNet's sense if the other source supports it, or else take a close runner-up that it supports."""
+        link, mined = self.mined[WORDNET].links[name], self.mined[second]
         said, why = kinds(mined, mined.links[name].concept), link.evidence
-        if support(self._index, link.concept, said) and not (self._is_proper(name) and best == witness):
+        if support(self._index, link.concept, said) and not (self._is_proper(name) and best == second):
             return WORDNET, link
         for sense, confidence in why.runners_up:
             if (
@@ -121,14 +120,14 @@ class _Answers:
                 and support(self._index, sense, said)
             ):
                 others = ((link.concept, why.confidence), *(up for up in why.runners_up if up[0] != sense))
-                reason = f"the sense that {declaration(witness).title} bears out"
+                reason = f"the sense that {declaration(second).title} bears out"
                 return WORDNET, Link(
                     sense, replace(why, reason=reason, confidence=confidence, runners_up=others)
                 )
         return best, self.mined[best].links[name]
 
     def _is_proper(self, name: str) -> bool:
-        return self._capitals_tell and name != name.lower()
+        return self._capitals_mark_names and name != name.lower()
 
     def _is_sure(self, name: str, source: str) -> bool:
         link = self.mined[source].links.get(name) if source in self.mined else None
@@ -138,6 +137,6 @@ class _Answers:
         return source != WORDNET or not self._is_proper(name) or bool(self._index.lemmas(normalize(name)))
 
 
-def _capitals_tell(index: WordNet, names: Sequence[str]) -> bool:
-    """Do capitals mark proper names? Not in a list of everyday objects that all have one."""
+def _capitals_mark_names(index: WordNet, names: Sequence[str]) -> bool:
+    """Whether capitals mark proper names. They do not in a list of everyday objects that are all capitalised."""
     return any(map(str.islower, names)) or 2 * sum(index.is_object(normalize(n)) for n in names) < len(names)

@@ -47,7 +47,7 @@ def prequential_bits(classes: Iterable[Collection[int]], labels: int) -> float:
 
 
 def rule_bits(table: float, exceptions: int, samples: int, labels: int) -> float:
-    """A table of class → label, and for each exception which sample it is and which other label it has."""
+    """The length of a rule: the bits of its `table`, and for each exception those of its sample and its label."""
     return table + exceptions * (log2(samples) + log2(max(labels - 1, 1)))
 
 

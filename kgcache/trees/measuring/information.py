@@ -21,10 +21,10 @@ class LayerAnalysis(Struct, frozen=True):
     layer: int
     """0 is the samples themselves."""
     classes: int
-    """How many the samples fall into."""
+    """How many classes the samples fall into."""
     entropy: float
     entropy_drop: float
-    """What this layer abstracts away from the one below."""
+    """The bits that this layer abstracts away from the one below."""
     mutual_information: float
     fano_floor: float
     prequential_bits: float
@@ -54,11 +54,11 @@ class Analysis(Struct, frozen=True):
     labels: int
     label_entropy: float
     baseline_error: float
-    """Of always guessing the commonest label."""
+    """The error of always guessing the commonest label."""
     delta: float
     layers: list[LayerAnalysis]
     best_layer: int
-    """The layer to use: the one with the shortest prequential code, and of equals the highest."""
+    """The layer to use. It has the shortest prequential code, and a tie goes to the higher layer."""
     disagreements: list[Disagreement]
     unabstracted: list[str]
     """Samples in which the tree finds no object, so that no layer changes them."""
@@ -107,7 +107,7 @@ def judge_layers(
 
 
 def merge_label_spellings(samples: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
-    """Write "Fridge." and "fridge" as the commoner. `normalize` would go too far: it takes "-1" for "1"."""
+    """Give labels such as "Fridge." and "fridge" their commonest spelling. `normalize` would also merge -1 and 1."""
     counts = Counter(label for _, label in samples)
     keys = {
         label: " ".join(unicodedata.normalize("NFKC", label).casefold().split()).removesuffix(".")

@@ -23,7 +23,7 @@ def leave_one_out(tree: Tree, categories: Mapping[str, str]) -> float:
 
 
 def accuracy(tree: Tree, listed: Mapping[str, str], placed: Iterable[tuple[int, str]]) -> float:
-    """As `leave_one_out`, for other objects: each one's first-layer class and category. The `listed` judge."""
+    """Like `leave_one_out`, for unlisted objects, each given as its first-layer class and category. `listed` vote."""
     votes = _votes(_paths(tree, listed), listed)
     return fmean(_credit(tree.classes(leaf), category, votes, voted=False) for leaf, category in placed)
 
@@ -55,7 +55,7 @@ def _votes(paths: Mapping[str, list[Class]], categories: Mapping[str, str]) -> V
 
 
 def _credit(path: list[Class], category: str, votes: Votes, voted: bool) -> float:
-    """An object that `voted` has its own votes taken out."""
+    """The credit for one object. If it is among the voters, its own votes are taken out first."""
     for layer, found in enumerate(path):
         others = sum((votes[layer, member] for member in found.ids), Counter[str]())
         others[category] -= voted * len(found.ids)
