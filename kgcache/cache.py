@@ -182,6 +182,26 @@ class KGCache:
         """A tree by name or id."""
         return self.abstractor(tree).tree
 
+    def predict(
+        self, tree: str, samples: Sequence[Sequence[str]], objects: Sequence[str], *, encoder: bool = False
+    ) -> dict[str, Any]:
+        """Learn from (object, label) pairs, and predict a label for each of `objects`.
+
+        >>> answer = KGCache().predict("default", [("apple", "fridge"), ("shirt", "wardrobe")], ["jeans"])
+        >>> answer["predictions"][0]["label"]
+        'wardrobe'
+        """
+        from msgspec import to_builtins
+
+        from kgcache.sources.encoder.stored import StoredEncoder
+        from kgcache.text.prediction import predict
+        from kgcache.text.prediction.question import Question
+
+        asked = validated(Question, {"samples": samples, "objects": objects, "encoder": encoder})
+        abstractor = self.abstractor(tree)
+        model = StoredEncoder(self.settings.home).open() if asked.encoder else None
+        return dict(to_builtins(predict(abstractor, asked.samples, asked.objects, model, self.lexicon)))
+
     def vocabulary(self, tree: str = DEFAULT) -> dict[str, Any]:
         """Each layer's class ids and labels in a fixed order, for embedding tables."""
         from kgcache.trees.browse.classes import vocabulary

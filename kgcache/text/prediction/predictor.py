@@ -94,11 +94,10 @@ class Predictor:
         labelled, rates = self._labelled, self._labelled.base_rates
         if self._sharpness is None:
             self._sharpness = calibration.sharpness(rates, self._held_out(scored), len(self.examples))
-        # The less a novel object resembles any example, the nearer it stays to the base rates.
-        trust = np.minimum(resemblance / _NOVEL[bool(self._encoder)], 1) * self._sharpness
-        found = calibration.probabilities(
-            rates, trust[:, None] * calibration.evidence(rates, scored.additions)
-        )
+        # The less a novel object resembles any example, the less the examples count.
+        trust = np.minimum(resemblance / _NOVEL[bool(self._encoder)], 1)[:, None]
+        additions = trust * (scored.additions - scored.named) + scored.named
+        found = calibration.probabilities(rates, self._sharpness * calibration.evidence(rates, additions))
         for row, reading in enumerate(readings):
             if (position := labelled.positions.get(reading.key)) is not None:
                 # The model's probabilities count as one more sample of an object that has been seen.
@@ -135,19 +134,19 @@ class _Scored:
         self._labelled, self._positions, rates = labelled, positions, labelled.base_rates
         self._numbers, self.shares = labelled.shares(positions)
         self.fit = Fit(shared, self.shares - rates[self._numbers], objects, weights)
-        learned, self._named = self.fit.scores()
-        self.additions: Floats = learned + self._named
+        learned, self.named = self.fit.scores()
+        self.additions: Floats = learned + self.named
         """(object, label). What the fit adds to each base rate."""
         if len(self._numbers) < len(rates):  # Every neighbour counts against a label that none of them has.
             self.additions = -self.fit.influence.sum(axis=1, keepdims=True) * rates
             self.additions[:, self._numbers] = learned
-            self._named = np.zeros_like(self.additions)
+            self.named = np.zeros_like(self.additions)
 
     def reasons(self, labels: Indices, layers: int, readings: Sequence[Reading]) -> Iterator[Reason]:
         """Why each object scores as it does for its one of `labels`."""
         labelled, rows, rates = self._labelled, np.arange(len(labels)), self._labelled.base_rates[labels]
         shares = self.shares @ np.equal.outer(self._numbers, labels)
-        parts, named = self.fit.parts(shares - rates), self._named[rows, labels]
+        parts, named = self.fit.parts(shares - rates), self.named[rows, labels]
         scores = rates + self.additions[rows, labels]
         table = np.column_stack([scores, scores - named - parts.sum(axis=1), named, parts]).round(9).tolist()
         support = (self.fit.influence * (self.fit.likeness > 0) * (shares - rates).clip(0).T).round(9)

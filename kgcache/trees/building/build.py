@@ -12,6 +12,7 @@ from kgcache.lexicon.links import Evidence
 from kgcache.names import normalize
 from kgcache.progress import Progress, silent
 from kgcache.sources.conceptnet.source import ConceptNetSource
+from kgcache.sources.encoder.stored import ENCODER
 from kgcache.sources.registry import WORDNET
 from kgcache.sources.source import Source
 from kgcache.sources.wordnet.source import WordNetSource
@@ -21,7 +22,7 @@ from kgcache.trees.building.draft import Draft
 from kgcache.trees.building.edges import USER, from_edges, parent_of
 from kgcache.trees.building.layers import lay_out
 from kgcache.trees.building.levels import cut_by_levels
-from kgcache.trees.building.linking import link
+from kgcache.trees.building.linking import is_own_tree, link
 from kgcache.trees.building.mining import by_trust
 from kgcache.trees.editing.moves import Moves, release, repeat_moves
 from kgcache.trees.formats.document import dumps
@@ -66,7 +67,7 @@ def build_tree(
         )
 
     progress("cutting layers", 0, None)
-    own_tree = options.sources == (USER,)
+    own_tree = is_own_tree(options.sources)
     unplaced = _set_aside(draft, new) if own_tree else []
     earlier = {name: target for name, target in options.parents.items() if normalize(name) not in new}
     if base and (options.collapse, options.depth) == (base.options.collapse, base.options.depth):
@@ -103,7 +104,8 @@ def options_of(spec: TreeSpec, base: Tree | None) -> Options:
     order: tuple[str, ...] = tuple(dict.fromkeys(named))
     if USER in before.sources and order:
         # WordNet places further objects among the user's classes; another source brings classes of its own.
-        order = (USER, *order) if (spec.objects or spec.texts) and order != (WORDNET,) else before.sources
+        order = order[1:] if order in ((WORDNET,), (WORDNET, ENCODER)) else order
+        order = (USER, *order) if (spec.objects or spec.texts) and order else before.sources
     folds = tuple(sorted(set(spec.collapse))) if isinstance(spec.collapse, list) else spec.collapse
     return Options(
         sources=order or before.sources,

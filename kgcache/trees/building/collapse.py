@@ -12,7 +12,8 @@ from kgcache.errors import InvalidInput
 from kgcache.lexicon import ENGLISH
 from kgcache.trees.building.cuts import informative_cuts
 from kgcache.trees.building.draft import Draft
-from kgcache.trees.building.edges import USER, own_layers
+from kgcache.trees.building.edges import own_layers
+from kgcache.trees.building.linking import is_own_tree
 from kgcache.trees.tree import ROOT, Options, Tree
 
 DEPTH = 6
@@ -43,7 +44,7 @@ def extend(draft: Draft, options: Options, untouched: Iterable[str]) -> None:
 def _tops(draft: Draft, options: Options) -> dict[str, int]:
     """The `top` of each node that is to be a class. The root's is the number of layers."""
     homes = {id: n for id, n in draft.homes().items() if not draft.nodes[id].members}
-    own = options.sources == (USER,)
+    own = is_own_tree(options.sources)
     most = options.depth or (DEPTH if options.collapse == "auto" and not own else limits.LAYERS)
     if options.collapse == "auto":
         # Users chose their own classes, so none is folded unless there are too many levels.

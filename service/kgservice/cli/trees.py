@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from kgcache.errors import InvalidInput
-from kgservice.cli import building, refine, study
+from kgservice.cli import building, predict, refine, study
 from kgservice.cli.output import Json, TreeRef, open_cache, open_existing_cache, show
 
 app = typer.Typer(
@@ -93,4 +93,5 @@ def delete(tree: TreeRef) -> None:
 
 app.command()(study.diff)
 app.command()(study.analyze)
+app.command()(predict.predict)
 app.command()(refine.refine)

@@ -5,10 +5,11 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, ConfigDict, Field
 
 from kgcache import limits
-from kgcache.text.analysis import Analysis, analyze
+from kgcache.text.analysis import analyze
 from kgcache.trees.formats.document import Document
 from kgcache.trees.formats.exports import FORMATS, FormatName
 from kgcache.trees.measuring.diff import Diff, diff
+from kgcache.trees.measuring.information import Analysis
 from kgcache.trees.spec import Name, Text
 from kgservice.bodies import download
 from kgservice.reference import returns, schema_of

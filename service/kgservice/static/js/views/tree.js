@@ -16,6 +16,7 @@ import { compare } from "./compare.js";
 import { explore } from "./explore.js";
 import { exports } from "./exports.js";
 import { playground } from "./playground.js";
+import { predict } from "./predict.js";
 import { review } from "./review.js";
 
 const { a, code, div, h1, nav, p, span, strong } = html;
@@ -28,6 +29,7 @@ const TABS = new Map([
   ["collapse", ["Collapse", collapse]],
   ["compare", ["Compare", compare]],
   ["analysis", ["Analysis", analysis]],
+  ["predict", ["Predict", predict]],
   ["export", ["Export", exports]],
 ]);
 
