@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, cast
 
 from pydantic import AfterValidator, PositiveInt
 
@@ -87,7 +87,7 @@ class Abstraction(Comparison):
         return Split(games, {"test": tests}, varies_with_seed=bool(task["unseen"]))
 
     def tree(self, run: Run, split: Split) -> Tree:
-        return _tree_of(tuple(split.games), self.depth)
+        return _tree_of(cast("tuple[Game, ...]", tuple(split.games)), self.depth)
 
     def default_training(self, run: Run) -> Mapping[str, float]:
         return _suite(run.task).training

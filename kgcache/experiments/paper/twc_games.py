@@ -50,7 +50,7 @@ def generated_games(house: Household, count: int) -> tuple[Path, ...]:
                     scatter=True,
                     seed=seed,
                 )
-                generate(folder / str(seed), cleanup, house)
+                generate(folder / str(seed), cleanup, house, replace=True)
             (folder / "done").touch()
     return tuple(sorted(folder.glob("*/train")))
 
