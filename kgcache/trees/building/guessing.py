@@ -34,10 +34,10 @@ _BROADEST = 3_000  # A WordNet class with more concepts, such as "artifact", is 
 _CENTRING = 0.7  # How much of the known objects' mean vector is taken off every vector.
 
 # Votes are a softmax over cosines.
-_TEMPERATURE = 0.05
+_TEMPERATURE = 0.04
 _UNUSED = 0.1  # What a class loses if no listed object is in it.
 _GUESS = 0.15  # What another source's guess gains.
-_ABSTENTION = 0.15  # The cosine with which "none of these" votes.
+_ABSTENTION = 0.12  # The cosine with which "none of these" votes.
 _ENOUGH = 0.45  # The share of the votes that a class needs.
 
 
@@ -152,7 +152,7 @@ class _Voter:
         winner = _class_of(draft, max(enough, key=len, default=[]))
         if winner is None or winner in guess:
             nearest = self._nearest(likeness, draft.root)
-            unsure = Evidence(f"the encoder's nearest known objects, which disagree: {nearest}")
+            unsure = Evidence(f"the encoder is unsure; its nearest known objects: {nearest}")
             return entry if entry.concept else replace(entry, evidence=unsure)
 
         rivals = [entry.concept] if entry.concept else []
