@@ -60,7 +60,7 @@ class Corrections(BaseModel):
 
     objects: list[Name] = Field([], max_length=limits.OBJECTS, fail_fast=True, description="Object names.")
     senses: dict[Name, Name] = Field(
-        {}, max_length=limits.OBJECTS, fail_fast=True, description="Name → the concept that it must take."
+        {}, max_length=limits.OBJECTS, fail_fast=True, description="The concept that each name must take."
     )
     moves: list[Move] = Field(
         [], max_length=limits.OBJECTS, fail_fast=True, description="Objects and classes to move."
@@ -69,7 +69,7 @@ class Corrections(BaseModel):
         {},
         max_length=limits.OBJECTS,
         fail_fast=True,
-        description="Name or class → its new class: `moves` that give no layer.",
+        description="A short form of `moves`: each name or class, and its new class.",
     )
     keep: list[Name] = Field(
         [], max_length=limits.OBJECTS, fail_fast=True, description="Names to leave as they are."
@@ -83,7 +83,7 @@ class Corrections(BaseModel):
 
 
 class TreeSpec(Corrections):
-    """Options left out are the base tree's, or else the defaults."""
+    """An option that is left out is taken from the base tree, or else has its default."""
 
     model_config = ConfigDict(json_schema_extra=None)
 
@@ -97,7 +97,7 @@ class TreeSpec(Corrections):
         description="Your own tree, as [child, parent] pairs.",
     )
     base: Name | None = Field(
-        None, description="A tree to derive from; untouched objects keep their classes."
+        None, description="A tree to derive from. Objects that you do not correct keep their classes."
     )
     source: (
         SourceName | Annotated[list[SourceName], Field(min_length=1, max_length=8, fail_fast=True)] | None
@@ -110,7 +110,8 @@ class TreeSpec(Corrections):
     )
     collapse: Literal["auto", "none"] | Depths | None = Field(
         None,
-        description="auto (default) picks cuts by information, none keeps every depth, a list folds those.",
+        description="auto (the default) chooses layers by information, none keeps every depth, "
+        "and a list names the depths to fold.",
     )
     nouns: Literal["objects", "all"] | None = Field(
         None, description="Which unlisted nouns are mentions: objects (default) or all."
@@ -118,7 +119,7 @@ class TreeSpec(Corrections):
 
 
 def spellings(names: Iterable[str]) -> dict[str, str]:
-    """One spelling of each name, by normalized name, whatever their order.
+    """Choose one spelling for each normalized name. The choice does not depend on the order of the names.
 
     >>> spellings(["T-shirt", "Apple", "apple"])
     {'apple': 'apple', 't shirt': 'T-shirt'}

@@ -1,4 +1,4 @@
-"""A class tree, frozen into the look-up tables that serve it."""
+"""A finished class tree. It never changes, and is laid out as the look-up tables that serve it."""
 
 import hashlib
 from collections import Counter
@@ -23,10 +23,10 @@ class Class(Struct, frozen=True, gc=False):
     """A class at one layer."""
 
     ids: tuple[str, ...]
-    """One id, or several for a ConceptNet set."""
+    """A class has one id, unless it is a ConceptNet set, which has one for each term."""
     label: str
     parent: int = ROOT
-    """Its index in the next layer. One parent each is what makes layers nest."""
+    """The index of its class in the next layer. Each class has one parent, so the layers nest."""
 
 
 class Entry(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -34,14 +34,14 @@ class Entry(Struct, frozen=True, omit_defaults=True, gc=False):
 
     name: str
     concept: str | None = None
-    """None when no source knows the name."""
+    """The concept that the name means, or None if no source knows the name."""
     leaf: int = ROOT
     """The index of its class in the first layer."""
     kept: bool = False
-    """It stays as it is at every layer."""
+    """Whether the name stays as it is at every layer."""
     evidence: Evidence = Evidence()
     under: str | None = None
-    """The node that it was put under, if it does not hang from its concept."""
+    """The node that it was moved under. If this is None, its concept decides its classes."""
 
 
 class Node(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -49,17 +49,17 @@ class Node(Struct, frozen=True, omit_defaults=True, gc=False):
 
     label: str
     parents: tuple[str, ...] = ()
-    """The parent that the tree follows, then any others."""
+    """The parent that the tree follows comes first, and then any others."""
     origins: tuple[str, ...] = ()
     """Where each edge in `parents` came from."""
     gloss: str = ""
-    """Empty for WordNet's concepts, whose glosses ship with the package."""
+    """This is empty for WordNet's concepts, because their glosses ship with the package."""
     members: tuple[str, ...] = ()
-    """The terms of a ConceptNet set. Sets are climbed one step a layer, and so have no `top`."""
+    """The terms of a ConceptNet set. An object climbs through one set for each layer, so a set has no `top`."""
     top: int = 0
-    """The highest layer at which it is a class. It is one at every layer below too; 0 means folded away."""
+    """The highest layer at which it is a class, as it is at all lower ones. It is 0 if the node was folded away."""
     level: int = 0
-    """How coarse a cluster of ConceptNet's it is, from 1; 0 for any other node."""
+    """For a cluster of ConceptNet terms, how coarse it is, counted from 1. It is 0 for any other node."""
 
 
 class Options(Struct, frozen=True, omit_defaults=True):
@@ -71,26 +71,27 @@ class Options(Struct, frozen=True, omit_defaults=True):
     depth: int | None = None
     senses: dict[str, str] = {}
     parents: dict[str, str] = {}
+    """The target of each move so far, by the name of the moved object or the id of the moved class."""
 
 
 class Coverage(Struct, frozen=True):
     """How many of the listed objects the sources knew."""
 
     objects: int
-    """All but the kept ones."""
+    """Kept names are not counted."""
     linked: dict[str, int]
-    """By the prefix of their concept's id."""
+    """How many each source linked, by the prefix of its ids."""
     guessed: int
     unknown: tuple[str, ...]
 
 
 class Tree(Struct, frozen=True, dict=True):
     layers: tuple[tuple[Class, ...], ...]
-    """The classes of φ₁…φₙ, each layer in a fixed order with the root first. The last holds the root alone."""
+    """The classes of φ₁…φₙ. Each layer has a fixed order with the root first, and the last holds the root alone."""
     objects: tuple[Entry, ...]
-    """Sorted by normalized name."""
+    """The listed objects, sorted by normalized name."""
     anchors: dict[str, int]
-    """WordNet concept → first-layer class. An unlisted object takes that of its nearest anchored ancestor."""
+    """The first-layer class of some WordNet concepts. An unlisted object takes that of the nearest one above it."""
     nodes: dict[str, Node]
     options: Options = Options()
     folded: tuple[int, ...] = ()
@@ -99,7 +100,7 @@ class Tree(Struct, frozen=True, dict=True):
 
     @cached_property
     def id(self) -> str:
-        """A hash of what decides the tree's answers: not its name, dates or evidence."""
+        """A hash of everything that decides the tree's answers. Its name, dates and evidence are left out."""
         objects = [(normalize(entry.name), entry.concept, entry.leaf, entry.kept) for entry in self.objects]
         content = (self.layers, objects, self.anchors, self.options.nouns)
         return hashlib.sha256(msgspec.json.encode(content, order="sorted")).hexdigest()[:32]
@@ -120,7 +121,7 @@ class Tree(Struct, frozen=True, dict=True):
 
     @cached_property
     def occupied(self) -> frozenset[int]:
-        """The first-layer classes, the root aside, that hold a listed object."""
+        """The first-layer classes other than the root that hold a listed object."""
         return frozenset(entry.leaf for entry in self.objects) - {ROOT}
 
     @cached_property
@@ -134,7 +135,7 @@ class Tree(Struct, frozen=True, dict=True):
         )
 
     def graph(self) -> "nx.DiGraph[str]":
-        """The concepts before collapse, with edges from child to parent. The tree's own are `followed`."""
+        """The concepts before collapse, with edges from child to parent. Those that the tree uses are `followed`."""
         import networkx as nx
 
         graph: nx.DiGraph[str] = nx.DiGraph()

@@ -47,7 +47,7 @@ def test_collapse_marks_the_level_that_a_limit_on_layers_removed(page, build):
     build("study-two-layers", edges=PANTRY, depth=2)
     page.goto("/#/trees/study-two-layers/collapse")
     before = page.get_by_role("region", name="Before collapse").get_by_role("rowheader")
-    expect(before).to_have_text(["3", "2", "1 folded", "0"])
+    expect(before).to_have_text(["3 objects", "2", "1 folded", "0"])
     expect(page.get_by_role("region", name="Folded concepts").get_by_role("link")).to_have_text(
         ["food", "clothing"]
     )

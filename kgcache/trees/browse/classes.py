@@ -1,4 +1,4 @@
-"""The classes of a tree's layers: listed, one by one, nested for a picture, and as a vocabulary."""
+"""Views of a tree's classes: a listing, the details of one, a nested outline for a picture, and the vocabulary."""
 
 import math
 
@@ -27,7 +27,9 @@ class ClassDetail(LayerClass):
 
 
 class Branch(LayerClass):
-    children: list["Branch"] = Field(description="Its classes one layer down, less those too small to draw.")
+    children: list["Branch"] = Field(
+        description="Its classes one layer down, except those too small to draw."
+    )
     smaller: list[LayerClass] = Field(description="The largest of those too small to draw.")
     names: list[str] = Field(description="At layer 1, the first of its objects.")
     more: int = Field(description="How many of its classes or objects are in none of these lists.")
@@ -53,7 +55,7 @@ def class_view(index: TreeIndex, place: Place) -> LayerClass:
 def list_classes(
     tree: Tree, layer: int, parent: int | None = None, offset: int = 0, limit: int = PAGE_SIZE
 ) -> Page[LayerClass]:
-    """The classes of a layer that hold objects, largest first; with `parent`, those under that class."""
+    """The classes of a layer that hold objects, largest first. With `parent`, only those under that class."""
     index = index_of(tree)
     index.at(layer, ROOT)
     if parent is None:
@@ -99,6 +101,6 @@ def branch(tree: Tree, layer: int, position: int, resolution: int = PAGE_SIZE) -
 
 
 def vocabulary(tree: Tree) -> Vocabulary:
-    """Every class of every layer, in an order that is fixed for a tree id: the rows of embedding tables."""
+    """Every class of every layer. The order is fixed for a tree id, so it can number the rows of embedding tables."""
     layers = [[Term(ids=list(cls.ids), label=cls.label) for cls in layer] for layer in tree.layers]
     return Vocabulary(tree=tree.id, layers=layers)

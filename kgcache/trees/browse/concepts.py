@@ -48,7 +48,7 @@ def _check(index: TreeIndex, concept: str) -> None:
 def list_nodes(
     tree: Tree, parent: str | None = None, offset: int = 0, limit: int = PAGE_SIZE
 ) -> Page[Concept]:
-    """The concepts in order of id; with `parent`, those directly below it."""
+    """The concepts in order of id. With `parent`, only those directly below it."""
     index = index_of(tree)
     if parent is None:
         concepts = sorted(tree.nodes)

@@ -1,4 +1,4 @@
-"""The downward links and counts that a frozen tree lacks, since serving only ever goes up."""
+"""An index of a tree, with the links from each class down to its contents. Serving needs only the links upward."""
 
 from collections import Counter, defaultdict
 from functools import cached_property
@@ -41,7 +41,7 @@ class TreeIndex:
 
     @cached_property
     def members(self) -> dict[int, list[Entry]]:
-        """First-layer class → its objects. A kept name has no class."""
+        """The objects of each first-layer class. A kept name has no class."""
         members = defaultdict(list)
         for entry in self.tree.objects:
             if not entry.kept:
@@ -55,7 +55,7 @@ class TreeIndex:
 
     @cached_property
     def sizes(self) -> Counter[Place]:
-        """Class → the number of objects under it."""
+        """The number of objects under each class."""
         sizes = Counter({(1, index): len(entries) for index, entries in self.members.items()})
         for layer, classes in enumerate(self.tree.layers[:-1], 1):
             for index, cls in enumerate(classes):
@@ -70,7 +70,7 @@ class TreeIndex:
 
     @cached_property
     def children(self) -> dict[Place, list[Place]]:
-        """Class → its classes one layer down, largest first."""
+        """The classes one layer down from each class, largest first."""
         children = defaultdict(list)
         for layer in range(1, self.tree.depth):
             for place in self.by_size(layer):
@@ -79,7 +79,7 @@ class TreeIndex:
 
     @cached_property
     def places(self) -> dict[str, list[Place]]:
-        """Concept → the classes that it names, alone or in a set, lowest first."""
+        """The classes that each concept names, alone or as part of a set, from the lowest layer up."""
         places = defaultdict(list)
         for layer, classes in enumerate(self.tree.layers, 1):
             for index, cls in enumerate(classes):
@@ -89,7 +89,7 @@ class TreeIndex:
 
     @cached_property
     def class_labels(self) -> dict[Place, str]:
-        """Normalized labels of the classes with objects. One that spans several layers counts at the highest."""
+        """The normalized label of each class that has objects. A class that spans layers counts only at its highest."""
         return {
             (layer, index): normalize(cls.label)
             for layer, classes in enumerate(self.tree.layers, 1)
@@ -100,7 +100,7 @@ class TreeIndex:
 
     @cached_property
     def subconcepts(self) -> dict[str, list[str]]:
-        """Concept → those directly below it in the mined graph. What is below a set is below each term."""
+        """The concepts directly below each one in the mined graph. What is below a set is below each of its terms."""
         below = defaultdict(list)
         for concept in sorted(self.tree.nodes):
             for parent in self.tree.nodes[concept].parents:
@@ -114,7 +114,7 @@ class TreeIndex:
         return node.members if node and node.members else (concept,)
 
     def node(self, concept: str) -> Node | None:
-        """A concept as the tree records it, or else as WordNet does: a runner-up is in no tree."""
+        """A concept as the tree records it, or else as WordNet does. A tree lacks the senses not chosen."""
         node = self.tree.nodes.get(concept)
         if concept in self.wordnet:
             if node is None:

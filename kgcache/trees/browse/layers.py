@@ -57,13 +57,15 @@ class StatusCounts(BaseModel):
 class Layers(BaseModel):
     tree: str
     objects: int
-    entropy: float = Field(description="Of s₀, where each object is its own class. Kept names are left out.")
+    entropy: float = Field(
+        description="The entropy of s₀, where each object is its own class. Kept names are left out."
+    )
     coverage: StatusCounts
-    layers: list[LayerCut] = Field(description="After collapse, φ₁ first.")
+    layers: list[LayerCut] = Field(description="The layers after collapse, φ₁ first.")
     mined_by: Literal["depth", "step"] = Field(
         description="Cuts are by depth from the root, or in a tree of ConceptNet sets by steps up from each object."
     )
-    mined: list[MinedCut] = Field(description="Before collapse, finest first.")
+    mined: list[MinedCut] = Field(description="The cuts before collapse, finest first.")
     folded_concepts: int = Field(description="How many inner concepts are no class at any layer.")
     largest_folded: list[Folded]
 
@@ -83,7 +85,7 @@ def _layer_cut(index: TreeIndex, layer: int) -> LayerCut:
 
 
 def _cuts_by_depth(index: TreeIndex, sizes: Counter[str], root: str) -> Iterator[tuple[int, Counter[str]]]:
-    """Lift the deepest concepts one step at a time."""
+    """Yield the cut at each depth, deepest first, by merging the deepest concepts into their parents."""
     parents: dict[str, str] = {}
     depths = {root: 0}
     by_depth = defaultdict(list)
@@ -104,7 +106,7 @@ def _cuts_by_depth(index: TreeIndex, sizes: Counter[str], root: str) -> Iterator
 
 
 def _cuts_by_step(index: TreeIndex, sizes: Counter[str], root: str) -> Iterator[tuple[int, Counter[str]]]:
-    """Lift all of ConceptNet's sets at once. One with no parent carries upward until none can rise."""
+    """Yield a cut for each step at which all of ConceptNet's sets rise. A set with no parent stays as it is."""
     for step in range(len(index.tree.nodes)):
         yield step, sizes
         lifted: Counter[str] = Counter()
@@ -152,7 +154,7 @@ def _describe(index: TreeIndex) -> Layers:
             depth not in (0, *kept_steps) and sizes.keys() != {root} if by_step else depth in folded_depths
         )
         mined.append(_mined_cut(index, depth, sizes, is_folded))
-        reach.update(sizes)  # a concept's last cut is its fullest
+        reach.update(sizes)  # a concept holds all its objects in the last cut that has it
     folded = Counter(
         {
             concept: size

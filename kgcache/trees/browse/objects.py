@@ -14,7 +14,7 @@ from kgcache.trees.browse.page import PAGE_SIZE, Page, page
 from kgcache.trees.placement import place
 from kgcache.trees.tree import ROOT, Entry, Tree
 
-Doubt = Literal["unknown", "guessed", "contested"]
+Uncertain = Literal["unknown", "guessed", "contested"]
 Reviewed = Literal["unknown", "guessed", "contested", "kept"]
 Status = Literal["linked", "unknown", "guessed", "contested", "kept"]
 
@@ -37,7 +37,7 @@ class ObjectDetail(ListedObject):
     listed: bool = Field(description="False for an object that is placed on the fly.")
     reason: str = Field(description="Why it took its sense.")
     under: Concept | None = Field(
-        description="What it was moved under, if it does not hang from its concept."
+        description="What it was put under, if its own concept does not decide its classes."
     )
     moved: bool = Field(description="A correction moved it, so it can go back to the place of its own sense.")
     classes: list[LayerClass] = Field(description="Its class at each layer, φ₁ first.")
@@ -108,7 +108,7 @@ def _detail(index: TreeIndex, entry: Entry) -> ObjectDetail:
 def list_objects(
     tree: Tree, layer: int | None = None, position: int = ROOT, offset: int = 0, limit: int = PAGE_SIZE
 ) -> Page[ListedObject]:
-    """The listed objects by name; with `layer`, those under that layer's class `position`."""
+    """The listed objects by name. With `layer`, only those under the class `position` of that layer."""
     if layer is None:
         return page(tree.objects, _summary, offset, limit)
     index = index_of(tree)
@@ -134,9 +134,9 @@ def describe_object(tree: Tree, name: str | Entry) -> ObjectDetail:
 def review(
     tree: Tree, doubt: Reviewed | None = None, offset: int = 0, limit: int = PAGE_SIZE
 ) -> Page[ObjectDetail]:
-    """The doubtful names: unknown, then guessed, then contested, the closest calls first. Kept ones on request."""
-    doubts = (doubt,) if doubt else get_args(Doubt)
-    entries = [entry for entry in tree.objects if status(entry) in doubts]
-    entries.sort(key=lambda entry: (doubts.index(status(entry)), -_closeness(entry)))
+    """The unknown names, the guessed and then the contested, closest calls first. `doubt` picks one list."""
+    statuses = (doubt,) if doubt else get_args(Uncertain)
+    entries = [entry for entry in tree.objects if status(entry) in statuses]
+    entries.sort(key=lambda entry: (statuses.index(status(entry)), -_closeness(entry)))
     index = index_of(tree)
     return page(entries, lambda entry: _detail(index, entry), offset, limit)

@@ -33,14 +33,14 @@ class Hit(BaseModel):
 
 
 def _forms(index: TreeIndex, key: str) -> list[str]:
-    """What was typed, and then its other numbers: "bread knives", "bread knife"."""
+    """What was typed, and then its singular or plural: "bread knives", "bread knife"."""
     start, space, last = key.rpartition(" ")
     others = (*index.inflection.singulars(last), *index.inflection.plurals(last))
     return [key, *(start + space + word for word in others)]
 
 
 def _rank(forms: list[str], text: str) -> int | None:
-    """The name itself first, then in another number, as whole words, as a beginning and as any part."""
+    """How well `text` matches. The best is the name itself, then its other number, whole words, a start, any part."""
     key, padded = forms[0], f" {text} "
     words = any(f" {form} " in padded for form in forms)
     tests = (text == key, text in forms, words, text.startswith(key), f" {key}" in padded, key in text)
@@ -80,7 +80,7 @@ def _matches(index: TreeIndex, query: str, kind: Kind | None, unlisted: bool) ->
     found = [(targets[i], match) for i, match in _by_text(_forms(index, key), [*names, *labels.values()])]
     if unlisted and kind != "class" and all(match != "exact" for _, match in found[:1]):
         entry = place(index.wordnet, index.tree, key)
-        # Many a beginning of a word is some abstract noun, as "was" is.
+        # A half-typed word is often an abstract noun, as "was" is, so only tangible things are offered.
         if entry and entry.concept and index.wordnet.is_tangible(entry.concept):
             found.insert(0, (entry, "unlisted"))
     return found

@@ -1,4 +1,4 @@
-"""Which nodes are classes, and up to which layer."""
+"""Decides which nodes are classes, and up to which layer."""
 
 from bisect import bisect_left
 from collections import Counter
@@ -10,9 +10,9 @@ from msgspec.structs import replace
 from kgcache import limits
 from kgcache.errors import InvalidInput
 from kgcache.lexicon import ENGLISH
-from kgcache.trees.building.cuts import informative_cuts
 from kgcache.trees.building.draft import Draft
 from kgcache.trees.building.edges import own_layers
+from kgcache.trees.building.entropy_cuts import informative_cuts
 from kgcache.trees.building.linking import is_own_tree
 from kgcache.trees.tree import ROOT, Options, Tree
 
@@ -29,7 +29,7 @@ def collapse(draft: Draft, options: Options) -> None:
 
 
 def extend(draft: Draft, options: Options, untouched: Iterable[str]) -> None:
-    """Give new objects the classes that a fresh collapse would, where no `untouched` object would notice."""
+    """Give new objects the classes that a fresh collapse would, where that changes no `untouched` object."""
     held = draft.sizes(Counter(draft.home(draft.objects[key]) for key in untouched))
     fresh = [id for id in draft.sizes(draft.homes()) if id not in held and not draft.is_class(id)]
     if not fresh:
@@ -42,7 +42,7 @@ def extend(draft: Draft, options: Options, untouched: Iterable[str]) -> None:
 
 
 def _tops(draft: Draft, options: Options) -> dict[str, int]:
-    """The `top` of each node that is to be a class. The root's is the number of layers."""
+    """The `top` of each node that is to be a class. The `top` of the root is the number of layers."""
     homes = {id: n for id, n in draft.homes().items() if not draft.nodes[id].members}
     own = is_own_tree(options.sources)
     most = options.depth or (DEPTH if options.collapse == "auto" and not own else limits.LAYERS)
@@ -59,6 +59,7 @@ def _tops(draft: Draft, options: Options) -> dict[str, int]:
                 "Fold more depths, or let collapse be auto."
             )
 
+    # A tree of ConceptNet's sets needs a layer for each step that its objects can climb.
     climbs = sum(step not in _folds(options) for step in range(1, _longest_climb(draft) + 1))
     lift = min(climbs + 1, most) - tops[draft.root]
     return {id: top + max(lift, 0) for id, top in tops.items()}
@@ -95,7 +96,7 @@ def _folds(options: Options) -> tuple[int, ...]:
 
 
 def _by_depth(draft: Draft, homes: dict[str, int], folds: Container[int]) -> dict[str, int]:
-    """The paper's layers: a cut at each depth. A shallow leaf stays itself until a cut reaches it."""
+    """The paper's layers, with a cut at each depth. A shallow leaf is its own class until a cut passes above it."""
     depths, used = draft.depths(), draft.sizes(homes)
     inner = {draft.parent(id) for id in used} | {draft.root}
     deepest = max((depths[id] for id in homes), default=0)

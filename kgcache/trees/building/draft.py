@@ -1,4 +1,4 @@
-"""A tree while it is being built: concepts with one followed parent each, and the objects that hang on them."""
+"""A tree while it is being built. Each concept follows one of its parents, and each object is attached to a concept."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
@@ -17,10 +17,10 @@ class Draft:
     root: str
     nodes: dict[str, Node]
     objects: dict[str, Entry] = field(default_factory=dict)
-    """By normalized name."""
+    """The objects, by normalized name."""
     licences: set[str] = field(default_factory=set)
     labels: dict[tuple[str, ...], str] = field(default_factory=dict)
-    """Those that the base tree gave its classes, by their ids."""
+    """The labels that the base tree gave its classes, by their ids."""
 
     @classmethod
     def of(cls, lexicon: Lexicon, tree: Tree) -> "Draft":
@@ -38,7 +38,7 @@ class Draft:
 
     @property
     def depth(self) -> int:
-        """The number of layers, once it is collapsed."""
+        """The number of layers, once the draft has been collapsed."""
         return self.nodes[self.root].top
 
     def is_class(self, id: str) -> bool:
@@ -49,7 +49,7 @@ class Draft:
         return self.labels.get((id,), self.nodes[id].label)
 
     def parent(self, id: str) -> str:
-        """The parent that the tree follows. The root's is itself."""
+        """The parent that the tree follows. The root is its own parent."""
         return next(iter(self.nodes[id].parents), id)
 
     def path(self, id: str) -> Iterator[str]:
@@ -60,15 +60,15 @@ class Draft:
             yield id
 
     def home(self, entry: Entry) -> str:
-        """The node that an object hangs from."""
+        """The node that an object is attached to."""
         return self.root if entry.kept else entry.under or entry.concept or self.root
 
     def homes(self) -> Counter[str]:
-        """How many objects hang from each node."""
+        """How many objects are attached to each node."""
         return Counter(self.home(entry) for entry in self.objects.values())
 
     def downward(self) -> list[str]:
-        """Every node, after its parent."""
+        """All the nodes, in an order that puts each one after its parent."""
         children = defaultdict(list)
         for id in sorted(self.nodes.keys() - {self.root}):
             children[self.parent(id)].append(id)
@@ -85,7 +85,7 @@ class Draft:
         return depths
 
     def sizes(self, homes: Mapping[str, int]) -> Counter[str]:
-        """How many of `homes` lie at or below each node."""
+        """How many objects lie at or below each node, given how many are attached to each."""
         sizes = Counter(homes)
         for id in reversed(self.downward()[1:]):
             if id in sizes:
@@ -96,7 +96,7 @@ class Draft:
         self.nodes[id] = replace(self.nodes[id], top=top)
 
     def follow(self, id: str, parent: str, origin: str) -> None:
-        """Make `parent` the one that `id` follows, keeping its others on record."""
+        """Make `parent` the one that `id` follows, and keep its other parents on record."""
         node = self.nodes[id]
         edges = {parent: origin} | {
             p: o for p, o in zip(node.parents, node.origins, strict=False) if p != parent

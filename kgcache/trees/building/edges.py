@@ -28,7 +28,7 @@ def user_id(name: str) -> str:
 
 
 def from_edges(lexicon: Lexicon, edges: Sequence[tuple[str, str]]) -> Draft:
-    """The leaves are the objects, but for those that are marked as classes."""
+    """The draft of a user's own tree. Its leaves are the objects, except those whose names mark them as classes."""
     written = spellings(name for edge in edges for name in edge)
     parents = parent_of(edges)
     roots = sorted(written.keys() - parents.keys())
@@ -50,9 +50,9 @@ def from_edges(lexicon: Lexicon, edges: Sequence[tuple[str, str]]) -> Draft:
 
 
 def own_layers(draft: Draft, homes: Iterable[str]) -> dict[str, int]:
-    """The `top` of each of a user's classes: one less than its parent's, unless its name gives its layer.
+    """The `top` of each of a user's classes. It is one less than its parent's, unless its name gives its layer.
 
-    A layer that is too low for the classes under it, as in an edited export, is raised.
+    A stated layer is raised if it is too low for the classes under it, as can happen in an edited export.
     """
     stated = {id: int(m[1]) for id in draft.nodes if (m := LAYER_MARK.search(id.replace("_", " ")))}
     order, least = draft.downward(), dict.fromkeys(homes, 0) | {draft.root: 1} | stated
@@ -79,7 +79,7 @@ def parent_of(edges: Sequence[tuple[str, str]]) -> dict[str, str]:
 
 
 def refuse_cycles(parents: dict[str, str]) -> None:
-    """Follows each name up only as far as one already seen, as `nx.find_cycle` is quadratic on a chain."""
+    """Each name is followed up only as far as one already seen. `nx.find_cycle` takes quadratic time on a chain."""
     walk_of: dict[str, str] = {}
     for start in sorted(parents):
         name = start

@@ -1,4 +1,4 @@
-"""From a collapsed draft to the look-up tables of its layers."""
+"""Turns a collapsed draft into the look-up tables of its layers."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -14,15 +14,15 @@ from kgcache.trees.tree import Class, Entry
 class Layers:
     classes: tuple[tuple[Class, ...], ...]
     leaves: dict[str, int]
-    """The first-layer class of what is put under each node."""
+    """For each node, the first-layer class that an object gets if it is moved under that node."""
     objects: dict[str, int]
-    """That of each object, by normalized name."""
+    """The first-layer class of each object, by normalized name."""
 
 
 def lay_out(draft: Draft, steps: Sequence[int]) -> Layers:
     """At layer i, a node's class is the nearest node at or above it whose `top` is at least i.
 
-    ConceptNet's sets climb instead: layer i is `steps[i - 1]` edges above the object's concept.
+    ConceptNet's sets follow another rule: layer i lies `steps[i - 1]` edges above the object's concept.
     """
     nodes, depth = draft.nodes, draft.depth
     order = draft.downward()
@@ -31,12 +31,12 @@ def lay_out(draft: Draft, steps: Sequence[int]) -> Layers:
     strides = [after - before for before, after in pairwise([0, *steps])]
 
     def rise(id: str, layer: int) -> str:
-        """The class at `layer` of a class of the layer below."""
+        """The class at `layer` that holds `id`, which is a class of the layer below."""
         if layer >= depth:
             return draft.root
         for _ in range(strides[layer - 1]):
             above = nearest[draft.parent(id)]
-            if nodes[id].members and above != draft.root:  # a set with no parent carries upward
+            if nodes[id].members and above != draft.root:  # a set with no parent stays as it is
                 id = above
         return at[layer - 1][id]
 
@@ -45,7 +45,7 @@ def lay_out(draft: Draft, steps: Sequence[int]) -> Layers:
         return id if entry.under and depth > 1 else rise(id, 1)
 
     firsts = {key: first(entry) for key, entry in draft.objects.items()}
-    # A class that holds no object directly is there for the unlisted ones.
+    # A class that holds no listed object directly is kept for the unlisted ones.
     present = {*firsts.values(), *(id for id, node in nodes.items() if node.top)}
     rows, ups = [], []
     for layer in range(1, depth + 1):
@@ -67,7 +67,7 @@ def lay_out(draft: Draft, steps: Sequence[int]) -> Layers:
 
 
 def _nearest(draft: Draft, downward: Sequence[str], layer: int) -> dict[str, str]:
-    """For each node, the nearest at or above it that can be a class at `layer`."""
+    """For each node, the nearest node at or above it that can be a class at `layer`."""
     nearest: dict[str, str] = {}
     for id in downward:
         node = draft.nodes[id]
@@ -76,7 +76,11 @@ def _nearest(draft: Draft, downward: Sequence[str], layer: int) -> dict[str, str
 
 
 def _labels(draft: Draft, ids: Sequence[str]) -> dict[str, str]:
-    """A label of its own for each class. Of namesakes, the usual one keeps the word, or one with no other name."""
+    """Give each class a label that no other class has.
+
+    If several classes share a word, it goes to the one that the word usually means, or else to one that has no
+    synonym. The others take a synonym, or add their parent's label.
+    """
     labels = {
         id: draft.labels[key] for id in ids if (key := draft.nodes[id].members or (id,)) in draft.labels
     }
@@ -93,14 +97,14 @@ def _labels(draft: Draft, ids: Sequence[str]) -> dict[str, str]:
 
 
 def _synonyms(draft: Draft, id: str) -> list[str]:
-    """WordNet's other names for a class, those that hold its word first: "natural covering" for "covering"."""
+    """WordNet's other names for a class. Those that contain its word come first, such as "natural covering"."""
     word = draft.nodes[id].label
     synonyms = [name for name in draft.lexicon.wordnet.words(id) if name != word]
     return sorted(synonyms, key=lambda name: word not in name.split())
 
 
 def _is_usual(draft: Draft, id: str) -> bool:
-    """Is it a class that people sort things into, and what its word means with no context?"""
+    """Whether the node is an everyday category, and is what its word means when there is no context."""
     index = draft.lexicon.wordnet
     return (
         id in index and index.is_category(id) and index.everyday_sense(normalize(draft.nodes[id].label)) == id

@@ -1,6 +1,6 @@
-"""`auto` layers for a tree that is not WordNet's: one of clusters, or of an ontology's classes.
+"""The `auto` layers of a tree that is made of ConceptNet's clusters or of an ontology's classes.
 
-Each class gets a level, no higher than its parent's, and some levels become layers.
+Each class gets a level that is no higher than its parent's, and some of the levels become layers.
 """
 
 from collections import Counter
@@ -14,12 +14,12 @@ from kgcache.trees.measuring.bits import entropy
 from kgcache.trees.tree import Options
 
 _DEEPEST = 40  # classes below this depth share the lowest level
-_USEFUL = 0.05  # bits that a layer must abstract away
-_LONG = 20  # objects, from which a layer that merges none of them is no use
+_MIN_GAIN_BITS = 0.05  # the fewest bits that a layer must abstract away
+_LONG_LIST = 20  # in a list of this many objects or more, a layer that merges none of them is dropped
 
 
 def cut_by_levels(draft: Draft, options: Options) -> bool:
-    """Choose all the classes afresh, if the tree is of this kind, and say whether it is."""
+    """If the tree is of this kind, choose all its classes afresh. Returns whether it is."""
     nodes, index, homes = draft.nodes, draft.lexicon.wordnet, draft.homes()
     foreign = sum(count for id, count in homes.items() if id in index or nodes[id].members)
     if (
@@ -47,7 +47,7 @@ def cut_by_levels(draft: Draft, options: Options) -> bool:
 
 
 def _levels(draft: Draft, classes: Collection[str], highest: int, stated: bool) -> dict[str, int]:
-    """A class that states no level lies one below the class above it. Other nodes have 0."""
+    """The level of each node. A class that states none lies one below the class above it, and other nodes have 0."""
     order, below = draft.downward()[1:], {draft.root: highest}
     levels = {draft.root: highest + 1}
     for id in order:
@@ -61,7 +61,7 @@ def _levels(draft: Draft, classes: Collection[str], highest: int, stated: bool) 
 
 
 def _entropies(draft: Draft, homes: Mapping[str, int], levels: Mapping[str, int]) -> dict[int, float]:
-    """Of the objects' classes at each level, the lowest first."""
+    """The entropy of the objects' classes at each level, from the lowest level up."""
     found, order = {}, draft.downward()[1:]
     for level in sorted({level for id, level in levels.items() if level and id != draft.root}):
         counts = Counter(homes)
@@ -73,22 +73,23 @@ def _entropies(draft: Draft, homes: Mapping[str, int], levels: Mapping[str, int]
 
 
 def _nearest_basic(entropies: Mapping[int, float], most: int) -> list[int]:
-    distinct: dict[float, int] = {}  # levels that divide the objects alike are one
+    """Keep the levels that are nearest to the basic level, at which people name things."""
+    distinct: dict[float, int] = {}  # levels that divide the objects in the same way count once
     for level in sorted(entropies, key=lambda level: abs(level - BASIC)):
         distinct.setdefault(round(entropies[level], 9), level)
     return list(distinct.values())[:most]
 
 
 def _spread(entropies: Mapping[int, float], homes: Mapping[str, int], most: int) -> list[int]:
-    """Drop the level that abstracts least, until few enough are left. Of equals, the lower names things better."""
+    """Drop the level that abstracts least until few enough are left. In a tie, the lower level is the one to keep."""
     kept, detail = list(entropies), entropy(sorted(homes.values()))
     while len(kept) > min(most, 1):
         bits = [entropies[level] for level in kept]
-        # The lowest classes are what the objects are, so they stay unless they merge none.
-        before = detail if len(homes) >= _LONG and detail - bits[0] < _USEFUL else float("inf")
+        # The lowest classes say what the objects are, so they stay unless they merge no objects.
+        before = detail if len(homes) >= _LONG_LIST and detail - bits[0] < _MIN_GAIN_BITS else float("inf")
         gains = [lower - own for lower, own in zip([before, *bits], bits, strict=False)]
-        gains[-1] = min(gains[-1], bits[-1])  # the root follows it
-        if len(kept) <= most and min(gains) >= _USEFUL:
+        gains[-1] = min(gains[-1], bits[-1])  # the highest level must also differ from the root
+        if len(kept) <= most and min(gains) >= _MIN_GAIN_BITS:
             break
         del kept[gains.index(min(gains))]
     return kept

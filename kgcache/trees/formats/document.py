@@ -24,7 +24,7 @@ class Header(Struct):
 
 class Document(Header, kw_only=True):
     checksum: str = ""
-    """Format 1 has none."""
+    """Exports of format 1 have no checksum."""
     tree: Tree
 
 
@@ -33,7 +33,7 @@ def dumps(tree: Tree) -> bytes:
 
 
 def checksum(tree: Tree) -> str:
-    """A hash of the whole tree, where its id covers only what decides answers.
+    """A hash of the whole tree. Its id, in contrast, covers only what decides its answers.
 
     Empty fields are left out, so that a field added later does not change it.
     """
@@ -47,7 +47,7 @@ def is_document(data: bytes) -> bool:
 
 
 def loads(data: bytes, *, trusted: bool = False) -> Tree:
-    """Read a tree, and unless it is `trusted` to come from `dumps`, check all that serving it relies on."""
+    """Read a tree. Unless it is `trusted` to come from `dumps`, check everything that serving it relies on."""
     try:
         text = data.decode("utf-8-sig")
         header = msgspec.json.decode(text, type=Header)
@@ -76,6 +76,7 @@ def loads(data: bytes, *, trusted: bool = False) -> Tree:
 
 
 def _fault(tree: Tree) -> str | None:
+    """What is wrong with the tree's structure, in words, or None if it is sound."""
     limits.check(tree.depth, limits.LAYERS, "layers")
     limits.check(len(tree.objects), limits.OBJECTS, "objects")
     if not tree.layers or len(tree.layers[-1]) != 1 or not all(tree.layers):

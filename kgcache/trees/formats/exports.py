@@ -59,7 +59,7 @@ def _json(tree: Tree) -> bytes:
 
 
 def _edges_csv(tree: Tree) -> bytes:
-    """child,parent by label: a file to edit and import again. A class gives its layer where the edges would not."""
+    """Rows of child and parent, to edit and import again. A label states its layer if the edges do not imply it."""
     graph = class_graph(tree)
     labels = {key: node["label"] for key, node in graph.nodes.items()}
     tops = _tops(graph)
@@ -115,7 +115,7 @@ def _dot(tree: Tree) -> bytes:
 
 
 def _skos(tree: Tree) -> bytes:
-    """Without the classes that hold no object, which SKOS could not tell from objects."""
+    """Classes that hold no object are left out, because in SKOS they could not be told from objects."""
     from kgcache.trees.formats.skos import skos
 
     graph = class_graph(tree)
@@ -129,7 +129,7 @@ class Format(NamedTuple):
     write: Callable[[Tree], bytes]
     media_type: str
     suffix: str
-    """What follows the tree's name in a file's."""
+    """What follows the tree's name in the name of the file."""
 
 
 FORMATS: dict[FormatName, Format] = {

@@ -1,8 +1,11 @@
-"""What can be checked of an export in format 1, which has no checksum: its nodes and licences against its id."""
+"""Checks of an export in format 1, which has no checksum.
+
+Its id covers only the layers and the objects, so its nodes and licences are checked for agreeing with those.
+"""
 
 from kgcache.trees.tree import ROOT, Tree
 
-# As the releases that wrote format 1 worded them.
+# Each licence as format 1 worded it, with the prefixes of the ids that it covers.
 _LICENCES = {
     "WordNet 3.0 Copyright 2006 by Princeton University. All rights reserved. WordNet licence.": ("wn",),
     "Includes data from ConceptNet 5, compiled by the Commonsense Computing Initiative "
@@ -19,7 +22,7 @@ _CREDITED = {prefix for prefixes in _LICENCES.values() for prefix in prefixes}
 
 
 def agrees(tree: Tree) -> bool:
-    """`tree` is known to have sound layers and no cycle."""
+    """The caller has already checked that `tree` has sound layers and no cycle."""
     return _is_credited(tree) and _classes_are_nodes(tree)
 
 
@@ -32,9 +35,9 @@ def _is_credited(tree: Tree) -> bool:
 
 
 def _classes_are_nodes(tree: Tree) -> bool:
-    """Each object's concept is a node, and each class a node with its label, below the class above it."""
+    """Whether each object's concept is a node, and each class is a node with the same label and parent class."""
     nodes = tree.nodes
-    sets = {node.members for node in nodes.values()}  # ConceptNet's, which are climbed by other rules
+    sets = {node.members for node in nodes.values()}  # ConceptNet's sets follow other rules
     for number, (layer, above) in enumerate(
         zip(tree.layers, (*tree.layers[1:], tree.layers[-1]), strict=True), 1
     ):

@@ -15,30 +15,30 @@ Overlaps = Counter[tuple[Ids, Ids]]
 
 
 class LayerMatch(Struct, frozen=True):
-    """A layer of the tree that has fewer, and the layer most like it in the other."""
+    """Two layers that are compared. If the trees were cut in different ways, these are the two most alike."""
 
     before: int
     after: int
     agreement: float
-    """The F1 of the pairs of objects that share a class: 1 if the two layers group alike."""
+    """The F1 score of the pairs of objects that share a class. It is 1 if the two layers group them alike."""
     regrouped: list[str]
-    """With the two layers' classes paired off, the objects that are not in a pair."""
+    """Each class is paired with one class of the other layer. These objects are not in both classes of a pair."""
 
 
-class Place(Struct, frozen=True):
-    """Where one tree has an object."""
+class Position(Struct, frozen=True):
+    """An object's concept and classes in one tree."""
 
     concept: str | None
     classes: tuple[tuple[str, ...], ...]
-    """The ids of its class at each layer; none if it is kept."""
+    """The ids of its class at each layer. This is empty if the name is kept."""
     labels: tuple[str, ...]
     kept: bool
 
 
 class Change(Struct, frozen=True):
     name: str
-    before: Place
-    after: Place
+    before: Position
+    after: Position
 
 
 class Diff(Struct, frozen=True):
@@ -48,19 +48,19 @@ class Diff(Struct, frozen=True):
     added: list[str]
     removed: list[str]
     changed: list[Change]
-    """Objects of both trees whose concept or classes differ. Across sources, those that are grouped differently."""
+    """Objects whose concept or classes differ. For trees of different sources, those that are grouped differently."""
     unchanged: int
     classes_added: list[str]
     classes_removed: list[str]
     nouns: tuple[str, str]
     anchors_changed: int
-    """WordNet concepts under which unlisted objects are placed differently."""
+    """The number of WordNet concepts under which unlisted objects are placed differently."""
     layers: list[LayerMatch]
 
 
 def diff(a: Tree, b: Tree) -> Diff:
     """What `b` changes in `a`."""
-    before, after = _Places(a), _Places(b)
+    before, after = _Answers(a), _Answers(b)
     shared = [(entry, b.listed[key]) for key, entry in a.listed.items() if key in b.listed]
     changes = (Change(new.name, before.of(old), after.of(new)) for old, new in shared)
     layers = match_layers(a, b, shared)
@@ -88,7 +88,7 @@ def diff(a: Tree, b: Tree) -> Diff:
     )
 
 
-class _Places:
+class _Answers:
     """A tree's answers in ids and labels, since an index means nothing in another tree."""
 
     def __init__(self, tree: Tree) -> None:
@@ -98,14 +98,14 @@ class _Places:
         self.class_ids = {id for layer in tree.layers for c in layer for id in c.ids}
         self.anchors = {(concept, self._ids[leaf]) for concept, leaf in tree.anchors.items()}
 
-    def of(self, entry: Entry) -> Place:
+    def of(self, entry: Entry) -> Position:
         if entry.kept:
-            return Place(entry.concept, (), (), kept=True)
-        return Place(entry.concept, self._ids[entry.leaf], self._labels[entry.leaf], kept=False)
+            return Position(entry.concept, (), (), kept=True)
+        return Position(entry.concept, self._ids[entry.leaf], self._labels[entry.leaf], kept=False)
 
 
 def match_layers(a: Tree, b: Tree, shared: Sequence[tuple[Entry, Entry]]) -> list[LayerMatch]:
-    """Compare the groupings of the `shared` objects. A root groups nothing, so it is no layer to match."""
+    """Compare the groupings of the `shared` objects. The root's layer is left out, as it has only one class."""
     shared = [(old, new) for old, new in shared if not (old.kept or new.kept)]
     leaves = Counter((old.leaf, new.leaf) for old, new in shared)
     paths = {(old, new): (a.classes(old), b.classes(new)) for old, new in leaves}

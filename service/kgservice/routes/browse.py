@@ -1,6 +1,6 @@
 """Look inside a tree. These are plain functions, so FastAPI runs them off the event loop.
 
-Names and ids come in the query, where no character means anything to a browser or a proxy.
+Names and ids come in the query, because a browser or a proxy would give meaning to some characters in a path.
 """
 
 from functools import partial
@@ -66,7 +66,7 @@ def get_branch(
 
 @router.get("/trees/{tree}/vocabulary", summary="Get the vocabulary", response_model=classes.Vocabulary)
 def get_vocabulary(tree: TheTree) -> Response:
-    """Each layer's class ids and labels, in an order that is fixed for a tree id: for embedding tables."""
+    """Each layer's class ids and labels, for embedding tables. Their order is fixed for a tree id."""
     return reply(classes.vocabulary(tree).model_dump_json().encode())
 
 
@@ -155,7 +155,10 @@ def search_tree(
     offset: Offset = 0,
     limit: Limit = PAGE_SIZE,
 ) -> Page[search.Hit]:
-    """Best first. Case, accents, hyphens and number are ignored, and near spellings stand in when nothing matches."""
+    """The best match comes first. Case, accents, hyphens and plurals are ignored.
+
+    If nothing matches, near spellings are listed.
+    """
     return search.search(tree, q, kind, offset, limit, unlisted)
 
 

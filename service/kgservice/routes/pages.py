@@ -8,7 +8,7 @@ from starlette.staticfiles import StaticFiles
 
 from kgservice.routing import new_router
 
-# Named here, since the system's own table can call a script text/plain, which browsers refuse to run.
+# The system's own table of types may call a script text/plain, and browsers would then refuse to run it.
 _MEDIA_TYPES = {
     ".html": "text/html; charset=utf-8",
     ".css": "text/css; charset=utf-8",

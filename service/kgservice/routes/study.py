@@ -42,7 +42,7 @@ class Samples(BaseModel):
 async def export_tree(
     service: TheService, tree: TreeRef, found: TheTree, format: FormatName = "json"
 ) -> Response:
-    """`json` imports again with the same id; `csv` is child,parent; `table` has a row for each object."""
+    """`json` imports again with the same id. `csv` has rows of child and parent, and `table` a row for each object."""
     write, media_type, suffix = FORMATS[format]
     if tree == found.id:
         tree = (await run_in_threadpool(service.cache.trees.summary, tree))["name"] or tree

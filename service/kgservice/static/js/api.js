@@ -55,25 +55,19 @@ export const post = (path, body, headers) =>
     headers: { "Content-Type": "application/json", ...headers },
   });
 
-/** Read below a tree. Its edition is used, so that a name that is replaced meanwhile cannot mix two trees on a page. */
+/** Read a route under a tree. It asks by edition, so that a page never mixes two trees if the name is replaced. */
 export const read = (tree, path, values) => get(`trees/${tree.edition}/${path}`, values);
-
-async function whole(fetchPage, field) {
-  const all = [];
-  for (;;) {
-    const { total, [field]: items } = await fetchPage({ offset: all.length, limit: 1000 });
-    all.push(...items);
-    if (all.length >= total || !items.length) return all;
-  }
-}
-
-/** As `read`, for every page of a listing. */
-export const readAll = (tree, path, values) =>
-  whole((paging) => read(tree, path, { ...values, ...paging }), "items");
 
 export const describeTree = (ref) => get(`trees/${encodeURIComponent(ref)}`);
 
-export const allTrees = () => whole((paging) => get("trees", paging), "trees");
+export async function allTrees() {
+  const all = [];
+  for (;;) {
+    const { total, trees } = await get("trees", { offset: all.length, limit: 1000 });
+    all.push(...trees);
+    if (all.length >= total || !trees.length) return all;
+  }
+}
 
 /** Resolves to a function that gives a source's title for its name. */
 export async function sourceTitles() {

@@ -27,7 +27,7 @@ export const lines = (text) =>
     .map((line) => line.trim())
     .filter(Boolean);
 
-/** A tree with no name goes by the policies that brought it. */
+/** A tree with no name is called after the policies that use it. */
 export const treeName = ({ name, id, policies }) =>
   name ?? (policies?.length ? `${policies.join(", ")}’s tree` : `Unnamed ${id.slice(0, 8)}`);
 
@@ -39,10 +39,10 @@ export const named = (all, ref) =>
 /** What the names of a tree's files start with. */
 export const fileStem = ({ name, id, policies }) => name ?? policies?.[0] ?? id.slice(0, 8);
 
-/** A class's id, or for a ConceptNet set its terms' joined. */
+/** A class's id. For a ConceptNet set, that is the ids of its terms, joined. */
 export const idOf = (cls) => cls.ids.join("|");
 
-/** An object's labels from φ₁ up, each said once, and the root's only if there is no other. */
+/** An object's labels from φ₁ up, without repeats. The root's label is left out unless it is the only one. */
 export function trail(labels) {
   const distinct = labels.filter((label, i) => label !== labels[i - 1]);
   return distinct.slice(0, Math.max(1, distinct.length - 1));
@@ -67,7 +67,7 @@ export function clip(text, width, font) {
   return letters.length ? `${letters.join("")}…` : "";
 }
 
-/** Where items of these widths start when they are set like words in lines of `room`: `[x, row]` for each. */
+/** Lays out items of these widths like words, in lines as wide as `room`. Returns `[x, row]` for each. */
 export function flow(widths, room) {
   let [x, row] = [0, 0];
   return widths.map((width) => {

@@ -30,7 +30,7 @@ export function goAfresh(link) {
   dispatchEvent(new CustomEvent("hashchange", { detail: "afresh" }));
 }
 
-/** Record a view's state in the address, with no history entry or redraw, unless the user has left the view. */
+/** Record a view's state in the address without a history entry or a redraw. It does nothing once the view is left. */
 export function remember(link) {
   if (link.split("?")[0] === location.hash.split("?")[0]) history.replaceState(null, "", link);
 }

@@ -8,7 +8,7 @@ const isDark = () => (root.dataset.theme ? root.dataset.theme === "dark" : syste
 
 function applyTheme() {
   root.dataset.theme = localStorage.getItem("theme") ?? "";
-  root.classList.toggle("dark-mode", isDark()); // which is what Swagger UI looks for
+  root.classList.toggle("dark-mode", isDark()); // Swagger UI looks for this class
   toggle.textContent = isDark() ? "Light theme" : "Dark theme";
 }
 
@@ -23,5 +23,5 @@ applyTheme();
 
 export const main = document.querySelector("main");
 
-// A link to #main would change the route.
+// This is a button, because a link to #main would change the route.
 document.getElementById("skip").addEventListener("click", () => main.focus());

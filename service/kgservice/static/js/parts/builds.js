@@ -1,4 +1,4 @@
-// Builds under way, each on a card of its own above every page until its end has been seen.
+// Builds that are under way. Each has a card above every page, until the user has seen how it ended.
 
 import { get, post, request } from "../api.js";
 import { fill, html, pause } from "../dom.js";
@@ -16,7 +16,7 @@ const following = new Set();
 const isActive = ({ state }) => ["queued", "running"].includes(state);
 const quiet = (text, onclick) => button({ class: "quiet", onclick }, text);
 
-/** Note a build, so that a reload finds it again, or with no `record` forget it. */
+/** Remember a build, so that a reload finds it again. With no `record`, forget it. */
 function note(id, record) {
   const others = (lasting.get("builds") ?? []).filter((other) => other.id !== id);
   lasting.set("builds", record ? [...others, { id, ...record }] : others);

@@ -5,8 +5,8 @@ import { debounce, fill, html, uniqueId } from "../dom.js";
 const { div, input, li, p, ul } = html;
 
 /**
- * `suggest(text)` resolves to `{ content, choose, isTyped }` options; `nothing` says what to do when there are none.
- * Enter takes the first if it is what was typed, and any other only once the arrow keys have gone to it.
+ * `suggest(text)` resolves to `{ content, choose, isTyped }` options. `nothing` says what to do when there are none.
+ * Enter takes the first option if it is what was typed. It takes any other only once the arrow keys have reached it.
  */
 export function combobox({ name, placeholder, suggest, nothing }) {
   const list = ul({ id: uniqueId(), role: "listbox", tabindex: -1, "aria-label": name });
@@ -44,7 +44,7 @@ export function combobox({ name, placeholder, suggest, nothing }) {
     const text = box.value.trim();
     const found = await suggest(text).catch((error) => error);
     if (text !== box.value.trim() || document.activeElement !== box) return;
-    // Options that are open already stay, or the one that the arrow keys have reached would be lost.
+    // The same options are not drawn again, or the one that the arrow keys have reached would be lost.
     if (text === answered && !popup.hidden && options.length) return;
     [options, answered] = [found instanceof Error ? [] : found, text];
     fill(

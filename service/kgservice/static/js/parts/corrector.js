@@ -46,9 +46,8 @@ function toggle(tree, name, change, properties, ...content) {
   return follow(tree, name, element, (chosen) => (element.ariaPressed = isChosen(chosen)));
 }
 
-/** A sense in words. A name can have two senses with one label and kind, so the gloss is needed too. */
-const senseName = ({ label, kind, gloss }) =>
-  [label, kind && `(${kind})`, gloss && `“${gloss.split(";")[0]}”`].filter(Boolean).join(" ");
+/** A sense in words. The gloss is best, since two senses of a name often have the same label and kind. */
+const senseName = ({ label, kind, gloss }) => (gloss ? `“${gloss.split(";")[0]}”` : `${label} › ${kind}`);
 
 function senseView(tree, object, sense) {
   const { id, label, kind, gloss, confidence } = sense;
@@ -64,7 +63,7 @@ function senseView(tree, object, sense) {
     span({ class: "gloss" }, gloss || id),
   ];
   if (!tree.writable) return div({ class: "sense", title: id }, content);
-  const text = `${isCurrent ? "confirmed as" : "in the sense"} ${senseName(sense)}`;
+  const text = `${isCurrent ? "confirmed in the sense" : "in the sense"} ${senseName(sense)}`;
   const isCertain = isCurrent && !["guessed", "contested"].includes(object.status);
   const change = isCertain ? undefined : { subject: object.name, senses: [[object.name, id]], text };
   return toggle(tree, object.name, change, { class: "sense", title: id }, content);

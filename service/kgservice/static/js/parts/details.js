@@ -6,7 +6,7 @@ import { count, layerName, layerRange, number, percent } from "../format.js";
 import { classLink, nodeLink, objectLink, treeLink } from "../links.js";
 import { classCorrector, objectCorrector } from "./corrector.js";
 import { lazy, paged } from "./states.js";
-import { STATUSES, statusBadge, statusDot } from "./status.js";
+import { STATUSES, statusBadge, statusDot } from "./coverage.js";
 import { badge } from "./widgets.js";
 
 const { a, code, div, h2, h3, header, li, ol, p, span, ul } = html;

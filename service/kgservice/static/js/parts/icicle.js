@@ -3,7 +3,7 @@
 import { svg } from "../dom.js";
 import { count, HUES, isRemainderOf, layerName, layerRange, number } from "../format.js";
 import { classLink, objectLink } from "../links.js";
-import { caption, LINE, PADDING, roll, upright } from "./lettering.js";
+import { caption, LINE, nameList, PADDING, upright } from "./textfit.js";
 
 const { a, g, line, rect, text, title } = svg;
 
@@ -65,7 +65,7 @@ export function icicle(tree, branch, above, marked, room) {
   }
 
   /** One tile that names whatever is too small for a tile of its own. */
-  function rollTile(cls, y, size, hue) {
+  function listTile(cls, y, size, hue) {
     const box = boxAt(cls.layer - 1, last, y, size);
     const items = [
       ...cls.smaller.map((child) => [child.label, classLink(tree, child)]),
@@ -74,14 +74,14 @@ export function icicle(tree, branch, above, marked, room) {
     const total = items.length + cls.more;
     const tip = `${cls.label}: ${cls.layer > 1 ? count(total, "smaller class", "smaller classes") : count(total, "object")}`;
     tile(box, `hue-${hue} leaf`, classLink(tree, cls), tip);
-    drawn.push(roll(box, cls.layer - 1 > last ? layerName(cls.layer - 1) : "", items, total, mark));
+    drawn.push(nameList(box, cls.layer - 1 > last ? layerName(cls.layer - 1) : "", items, total, mark));
   }
 
   function contents(cls, top, hue) {
     if (cls.layer === last) return;
     let y = top;
     cls.children.forEach((child, i) => {
-      // Colours part at the first fork, and each branch keeps its own from there.
+      // Each branch gets a colour at the first fork, and keeps it from there on.
       const own = hue === "none" && (child.objects < cls.objects || child.layer === 1) ? i % HUES : hue;
       const lowest = unchangedDownTo(child, last);
       classTile(child, lowest.layer, y, child.objects * scale, own, isRemainderOf(child, cls));
@@ -94,7 +94,7 @@ export function icicle(tree, branch, above, marked, room) {
         tile(box, `hue-${hue} leaf ${mark(link)}`, link, name, caption(box, name));
       });
     } else if (cls.smaller.length || cls.names.length) {
-      rollTile(cls, y, top + cls.objects * scale - y, hue);
+      listTile(cls, y, top + cls.objects * scale - y, hue);
     }
   }
 

@@ -1,4 +1,4 @@
-// Giving a new tree its name, for the form of a new tree and for saving corrections alike.
+// Naming a new tree. Both the form that builds a tree and the bar that saves corrections use this.
 
 import { allTrees } from "../api.js";
 import { fill, html } from "../dom.js";
@@ -20,7 +20,7 @@ export const readOnlyNotice = () =>
     ),
   );
 
-/** kitchen → kitchen-2, or the first after it that none of `trees` has. */
+/** The next name that none of `trees` has: kitchen-2 after kitchen, or kitchen-3 if that is taken. */
 export function freeName(name, trees) {
   const taken = new Set(trees.flatMap(({ names }) => names));
   let [, stem, version = 1] = name.match(/^(.+?)(?:-(\d+))?$/);

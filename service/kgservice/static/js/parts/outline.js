@@ -4,7 +4,7 @@ import { read } from "../api.js";
 import { html, uniqueId } from "../dom.js";
 import { isRemainderOf, layerName, number } from "../format.js";
 import { classLink, go, objectLink } from "../links.js";
-import { statusDot } from "./status.js";
+import { statusDot } from "./coverage.js";
 
 const { div, li, span, ul } = html;
 

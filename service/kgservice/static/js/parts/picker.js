@@ -15,7 +15,7 @@ async function commonClasses(tree) {
   return (await read(tree, `layers/${layer}`, { limit: 4 * OFFERED })).items;
 }
 
-/** `choose(id, label)` gets the class. The one whose id is `except` is not offered. */
+/** `choose(id, label)` is called with the chosen class. The class whose id is `except` is not offered. */
 export function classPicker(tree, subject, choose, except) {
   const option = (id, label, note, isTyped) => ({
     id,
@@ -46,7 +46,7 @@ export function classPicker(tree, subject, choose, except) {
     ];
     if (!here.some(({ label }) => label.toLowerCase() === text.toLowerCase()))
       options.push(option(`user:${text}`, text, "Make a new class", true));
-    // Enter makes a change, so it takes only a class of the very name that was typed.
+    // Enter makes a change, so it takes only a class with exactly the name that was typed.
     return options.sort((first, second) => second.isTyped - first.isTyped);
   }
 

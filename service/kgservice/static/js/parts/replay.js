@@ -29,7 +29,7 @@ function episodesOf(text) {
       const episode = JSON.parse(line);
       if (episode.moves.every(isMove)) return episode.moves.length ? [episode] : [];
     } catch {
-      // Not JSON, or no moves: one message serves both.
+      // The same message serves for a line that is not JSON and for one that has no moves.
     }
     throw new Problem(
       `Line ${i + 1} is not an episode. Choose a file written by kgcache evaluate --transcripts.`,
@@ -39,7 +39,7 @@ function episodesOf(text) {
   return episodes;
 }
 
-/** A function that resolves to the policy's decision at a move. It sees every earlier one first, for its memory. */
+/** Returns a function that gives the policy's decision at a move. Earlier moves are played first, for its memory. */
 function replayer(policy, { goal, moves }) {
   const decisions = [];
   return async (at) => {

@@ -19,7 +19,7 @@ export const failure = (error, ...actions) =>
 
 const latest = new WeakMap();
 
-/** Fill `element` with what `render` resolves to, or with its error. Of overlapping calls, the last one wins. */
+/** Fill `element` with what `render` resolves to, or with its error. If calls overlap, the last one wins. */
 export async function show(element, render) {
   const turn = Symbol();
   latest.set(element, turn);
@@ -44,7 +44,7 @@ export function lazy(render, properties = {}) {
   return element;
 }
 
-/** `content` with the items of `first` in its list or table, and a button that adds those of `fetchPage(offset)`. */
+/** Puts the items of the page `first` in the list or table `content`, with a button that fetches the next page. */
 export function paged(content, first, fetchPage, render) {
   const list = content.querySelector("tbody") ?? content;
   const footer = div({ class: "more" });

@@ -59,7 +59,7 @@ export function grid(name, headings, rows = []) {
   );
 }
 
-/** A bar filled to `share`, always beside the figure that it pictures. */
+/** A bar filled to `share`. Screen readers skip it, since the number always stands beside it. */
 export const meter = (share) =>
   span(
     { class: "meter", "aria-hidden": "true" },
@@ -72,7 +72,7 @@ export const figures = (entries) =>
     entries.map(([name, value]) => div(dt(name), dd(value))),
   );
 
-/** Tell of something done. It stays until it is closed or the address changes. */
+/** Tell the user that something was done. The message stays until it is closed or the address changes. */
 export function toast(...content) {
   const element = div({ class: "toast notice good", role: "status" });
   addEventListener("hashchange", () => element.remove(), { once: true });

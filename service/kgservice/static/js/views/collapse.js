@@ -20,7 +20,7 @@ function cutTable(name, heading, cuts, start) {
   const row = (cut, i) =>
     tr(
       { class: cut.folded && "folded" },
-      th({ scope: "row" }, cut.name, cut.folded && [" ", badge("folded")]),
+      th({ scope: "row" }, cut.name, cut.remark && [" ", badge(cut.remark)]),
       td({ class: "number" }, number(cut.classes)),
       td({ class: "number" }, number(cut.entropy, 2)),
       td({ class: "number" }, number(Math.max(0, (cuts[i - 1] ?? start).entropy - cut.entropy), 2)),
@@ -56,8 +56,7 @@ function side(tree, { title, note, heading, axis }, cuts, start) {
   );
 }
 
-/** The figures in plain words. */
-function reading(tree, objects, entropy, mined, layers) {
+function inPlainWords(tree, objects, entropy, mined, layers) {
   const line = ({ name, classes, entropy: kept, largest: [[label, size] = []] }) =>
     li(
       strong(name),
@@ -103,7 +102,9 @@ export async function collapse(tree) {
     largest_folded: largest,
   } = await read(tree, "layers");
   const start = { name: layerName(0), entropy };
-  const before = mined.map((cut) => ({ ...cut, name: `${cut.depth}` }));
+  // The finest cut leaves each object its own concept, so it is neither a layer nor folded.
+  const remark = ({ folded }, i) => (folded ? "folded" : i === 0 && mined.length > 1 && "objects");
+  const before = mined.map((cut, i) => ({ ...cut, name: `${cut.depth}`, remark: remark(cut, i) }));
   const after = layers.map((cut) => ({ ...cut, name: layerName(cut.layer) }));
   const element = div(
     { class: "stack" },
@@ -117,7 +118,7 @@ export async function collapse(tree) {
         ["Concepts folded", number(folded)],
       ]),
     ),
-    reading(tree, objects - coverage.kept, entropy, mined, after),
+    inPlainWords(tree, objects - coverage.kept, entropy, mined, after),
     div(
       { class: "halves" },
       side(

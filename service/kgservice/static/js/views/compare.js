@@ -4,7 +4,7 @@ import { allTrees, describeTree, read } from "../api.js";
 import { fill, html } from "../dom.js";
 import { count, layerName, named, number, percent, treeName } from "../format.js";
 import { remember, treeLink } from "../links.js";
-import { changeView, chips } from "../parts/change.js";
+import { changeView, chips } from "../parts/difference.js";
 import { empty, gradually, show } from "../parts/states.js";
 import { card, field, figures, grid } from "../parts/widgets.js";
 

@@ -1,4 +1,4 @@
-// A tree three ways at once: an outline, a picture, and the details of what is selected.
+// Shows a tree in three ways at once: an outline, a picture, and the details of what is selected.
 
 import { read } from "../api.js";
 import { fill, html, onWidth } from "../dom.js";
@@ -39,7 +39,7 @@ async function selection(tree, params) {
   return { name: cls.label, content: classDetails(tree, cls), path: [...cls.path.toReversed(), cls] };
 }
 
-/** A class fills the picture. Around an object, the highest class does whose objects can all be named. */
+/** The class that fills the picture. For an object, it is the highest class whose objects all have room for a name. */
 function zoomFor(tree, { path, end }, room) {
   const isLegible = (cls) =>
     cls.objects <= rowsThatFit(room) && cls.layer <= columnsThatFit(tree, cls.layer, room);

@@ -18,7 +18,7 @@ const LAYOUTS = [
   ["plain", "Plain"],
 ];
 
-/** A function that gives a mention its classes, with their labels and places. */
+/** Resolves to a function that adds a mention's `path`: its class at each layer, with label and index. */
 async function classifier(tree) {
   const { layers } = await read(tree, "vocabulary");
   const tables = layers.map(

@@ -7,7 +7,7 @@ import { classLink, objectLink, remember, treeLink } from "../links.js";
 import { objectCorrector } from "../parts/corrector.js";
 import { explanation } from "../parts/details.js";
 import { empty, paged, show } from "../parts/states.js";
-import { statusBadge } from "../parts/status.js";
+import { statusBadge } from "../parts/coverage.js";
 import { segmented } from "../parts/widgets.js";
 
 const { a, div, h2, li, p, ul } = html;

@@ -7,7 +7,7 @@ import { count, number, percent, treeName } from "../format.js";
 import { goAfresh, treeLink } from "../links.js";
 import { readOnlyNotice } from "../parts/naming.js";
 import { empty, failure, paged } from "../parts/states.js";
-import { coverageBar } from "../parts/status.js";
+import { coverageBar } from "../parts/coverage.js";
 import { ask, badge, figures } from "../parts/widgets.js";
 
 const { a, button, code, div, footer, h1, h2, header, li, p, span, time, ul } = html;

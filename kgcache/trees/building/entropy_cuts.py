@@ -1,8 +1,8 @@
-"""`auto`: nested cuts, chosen so that each layer abstracts away about as many bits as the next.
+"""The `auto` layers of a WordNet tree, chosen so that each layer abstracts away about as many bits as the next.
 
 Classes are added one at a time from the root down, and a cut is the classes added so far, so cuts nest.
-Everyday categories come first, a rank at a time (artifact; clothing; footwear). After each rank, a class
-that would swallow its neighbours is split by whichever concepts tell most about its objects.
+Everyday categories come first, one rank at a time: artifact, then clothing, then footwear. After each rank, a
+class that is much larger than its neighbours is split by the concepts that tell most about its objects.
 """
 
 from bisect import bisect_left, insort
@@ -17,67 +17,72 @@ from kgcache.trees.building.draft import Draft
 from kgcache.trees.building.edges import USER
 from kgcache.trees.measuring.bits import entropy
 
-_DETAIL = 10.5  # bits to spread over the layers at most, or a long list's first layer would merge little
-_STEP = 0.8  # bits between layers at least, so a short list gets fewer of them
-_USEFUL = 0.3  # bits that a layer must abstract away to be worth a network
-_SWALLOWS = 2 / 3  # the share of the objects that no class of the first rank may pass
-_JARGON = 0.25  # how much of its information counts when a concept is not named by a common word
+_MAX_BITS = 10.5
+"""The most bits to spread over the layers. With more, the first layer of a long list would merge little."""
+_MIN_STEP_BITS = 0.8
+"""The fewest bits to aim for between two layers, so that a short list gets fewer layers."""
+_MIN_GAIN_BITS = 0.3
+"""The fewest bits that a layer must abstract away to be worth a network of its own."""
+_DOMINANT_SHARE = 2 / 3
+"""The first rank is no layer if one of its classes holds more than this share of the objects."""
+_RARE_WORD_WEIGHT = 0.25
+"""The share of a concept's information that counts if its name is not a common word."""
 
 Candidates = dict[str, tuple[float, int]]
-"""Concepts that are no category, each with the weight of its information and its depth."""
+"""Concepts that are not everyday categories, each with the weight of its information and its depth."""
 
 
 def informative_cuts(draft: Draft, homes: Mapping[str, int], most: int) -> dict[str, int]:
     """The highest layer of each class, for at most `most` layers. `homes` counts the objects on each node."""
     if not homes:
         return {draft.root: 1}
-    detail = min(entropy(sorted(homes.values())), _DETAIL)
-    step = max(detail / most, _STEP)
+    detail = min(entropy(sorted(homes.values())), _MAX_BITS)
+    step = max(detail / most, _MIN_STEP_BITS)
     targets = [step * layer for layer in range(1, most) if layer <= 2 or step * (layer + 0.5) < detail]
-    growth = _Growth(draft, homes)
-    ends = growth.grow(until=step * (len(targets) + 0.5))
-    # The second rank (food, clothing, vehicle) is the one that people sort by. It takes the nearest layer,
-    # and wins among ranks that divide the list alike.
-    if targets and len(ends) > 1 and (kinds := growth.entropies[ends[1]]) >= _STEP:
+    partition = _Partition(draft, homes)
+    ends = partition.grow(until=step * (len(targets) + 0.5))
+    # The second rank (food, clothing, vehicle) is the one that people sort by. It replaces the nearest
+    # target, and it is preferred to any other rank that divides the list in the same way.
+    if targets and len(ends) > 1 and (kinds := partition.entropies[ends[1]]) >= _MIN_STEP_BITS:
         targets = sorted([kinds, *sorted(targets, key=lambda target: abs(target - kinds))[1:]])
-    cuts = _choose(targets, ends[1:2] + (ends[growth.swallowed :] or ends), growth.entropies)
-    tops = {id: len(cuts) - bisect_left(cuts, number) for number, id in enumerate(growth.order, 1)}
+    cuts = _choose(targets, ends[1:2] + (ends[partition.has_dominant_class :] or ends), partition.entropies)
+    tops = {id: len(cuts) - bisect_left(cuts, number) for number, id in enumerate(partition.order, 1)}
     return {id: top for id, top in tops.items() if top} | {draft.root: len(cuts) + 1}
 
 
 def _choose(targets: list[float], ends: list[int], entropies: list[float]) -> list[int]:
-    """A cut near each target entropy, as a number of classes. Whole ranks read best, so they come first."""
+    """Choose a cut near each target entropy, as a number of classes. Whole ranks read best, so they are preferred."""
     ranks = [end for end in ends if end]
     cuts: list[int] = []
     for target in targets if ranks else ():
         cut = min(ranks, key=lambda end: round(abs(entropies[end] - target), 9))
-        if not cuts or entropies[cut] - entropies[cuts[-1]] >= _USEFUL:
+        if not cuts or entropies[cut] - entropies[cuts[-1]] >= _MIN_GAIN_BITS:
             cuts.append(cut)
     while 1 < len(cuts) < len(targets):
         low, high = max(pairwise(entropies[cut] for cut in cuts), key=lambda gap: gap[1] - gap[0])
         cut = bisect_left(entropies, (low + high) / 2)
-        if min(entropies[cut] - low, high - entropies[cut]) < _STEP:
+        if min(entropies[cut] - low, high - entropies[cut]) < _MIN_STEP_BITS:
             break
         insort(cuts, cut)
     return cuts
 
 
-class _Growth:
+class _Partition:
     """A partition of the objects that gets finer as classes are added."""
 
     def __init__(self, draft: Draft, homes: Mapping[str, int]) -> None:
         self._draft = draft
-        self._free = dict(draft.sizes(homes))  # the objects below a node that no class below it has taken
+        self._free = dict(draft.sizes(homes))  # how many objects below each node no class below it has taken
         self._total = self._free[draft.root]
         self._classes = {draft.root}
         self.order: list[str] = []
         self.entropies = [0.0]
-        """Of the partition by the first so many classes."""
-        self.swallowed = False
+        """Item n is the entropy of the partition by the first n classes."""
+        self.has_dominant_class = False
         """Whether one class of the first rank holds most of the objects."""
 
     def grow(self, until: float) -> list[int]:
-        """Add classes up to an entropy. Returns how many there were at the end of each rank."""
+        """Add classes until the entropy passes `until`. Returns how many there were at the end of each rank."""
         categories, concepts = self._candidates()
         ends = []
         others: Candidates = {}
@@ -93,7 +98,9 @@ class _Growth:
             self._split(others, least=typical / 2, until=until)
             ends.append(len(self.order))
             if rank == 0:
-                self.swallowed = max(self._free[id] for id in self._classes) > _SWALLOWS * self._total
+                self.has_dominant_class = (
+                    max(self._free[id] for id in self._classes) > _DOMINANT_SHARE * self._total
+                )
             if self.entropies[-1] > until:
                 return ends
         # Past the last category, each halving of the smallest class allowed counts as a rank.
@@ -104,7 +111,7 @@ class _Growth:
         return ends
 
     def _candidates(self) -> tuple[dict[int, list[str]], dict[int, Candidates]]:
-        """The categories and the other concepts, each by its rank: the number of categories above it."""
+        """The categories and the other concepts, by rank. A node's rank is the number of categories above it."""
         draft, index = self._draft, self._draft.lexicon.wordnet
         inner = {draft.parent(id) for id in self._free}
         categories: dict[int, list[str]] = defaultdict(list)
@@ -125,13 +132,13 @@ class _Growth:
             elif (
                 id in inner or self._free[id] > 1 or (parent == draft.root and not id.startswith(f"{USER}:"))
             ):
-                concepts[rank][id] = (1 if index.is_labelled(word) else _JARGON), depth
+                concepts[rank][id] = (1 if index.is_labelled(word) else _RARE_WORD_WEIGHT), depth
         return categories, concepts
 
     def _split(self, others: Candidates, least: float, until: float) -> None:
-        """Add the concepts that tell most and hold `least` objects. Of equals, the lowest fits best.
+        """Add the most informative concepts that hold at least `least` objects. In a tie, the deepest wins.
 
-        A concept's gain only falls as others are added, so only the heap's best is ever computed again.
+        A concept's gain only falls as others are added, so only the best one in the heap needs computing again.
         """
         least = max(least, 2)
 

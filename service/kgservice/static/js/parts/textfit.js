@@ -1,4 +1,4 @@
-// Words fitted into a box of a drawing, since SVG neither wraps nor clips text.
+// Fits words into a box of a drawing, since SVG neither wraps nor clips text.
 
 import { svg } from "../dom.js";
 import { clip, flow, number, textWidth, wrap } from "../format.js";
@@ -10,7 +10,7 @@ export const PADDING = 6;
 const GAP = 14;
 const FONT = "12px";
 
-/** A box as tall as one line holds it with no padding. */
+/** How many lines fit in a box. One that is only as tall as a line holds that line, with no padding. */
 const rowsIn = ({ height }) => (height < LINE - 1.5 ? 0 : Math.max(1, Math.floor((height - PADDING) / LINE)));
 
 const baseline = ({ y, height }, row = 0) => y + Math.min(PADDING - 2, (height - LINE) / 2) + 11 + row * LINE;
@@ -34,8 +34,8 @@ export function upright(box, label) {
   return text({ transform }, clip(label, box.height - 16, FONT));
 }
 
-/** After `lead`, as many `[name, link]` items as fit, and then how many of `total` did not. */
-export function roll(box, lead, items, total, classOf) {
+/** Shows `lead`, then as many `[name, link]` items as fit, and then how many of the `total` did not fit. */
+export function nameList(box, lead, items, total, classOf) {
   const rows = rowsIn(box);
   if (!rows) return null;
   const indent = lead ? textWidth(lead, FONT) + PADDING : 0;
@@ -54,7 +54,7 @@ export function roll(box, lead, items, total, classOf) {
     y: baseline(box, row),
   }));
   return g(
-    { class: "roll" },
+    { class: "names" },
     text({ class: "amount", x: box.x + PADDING, y: baseline(box) }, lead),
     items
       .slice(0, shown)

@@ -1,4 +1,4 @@
-// How sure a name's link to its concept is.
+// Badges, dots and bars that show how certain the link from a name to its concept is.
 
 import { html } from "../dom.js";
 import { number } from "../format.js";

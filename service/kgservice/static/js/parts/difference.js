@@ -1,4 +1,4 @@
-// One object as two trees have it.
+// Shows one object as each of two trees has it.
 
 import { read } from "../api.js";
 import { html } from "../dom.js";
@@ -14,7 +14,7 @@ const COMPANIONS = 1000;
 export const chips = (tree, names) =>
   gradually(ul({ class: "chips" }), names, (name) => li(a({ href: objectLink(tree, name) }, name)), 30);
 
-/** The other objects of `name`'s class at `layer`, or with no layer of the first class that holds any. */
+/** The other objects in the class of `name` at `layer`. With no layer, in its lowest class that has others. */
 async function companions(tree, name, layer) {
   const { classes } = await read(tree, "object", { name });
   const cls = classes[layer - 1] ?? classes.find(({ objects }) => objects > 1);
