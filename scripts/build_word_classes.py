@@ -42,7 +42,7 @@ def weights(folder: Path) -> dict[str, list[int]]:
 
 def particles(folder: Path) -> dict[str, set[str]]:
     """Each verb with the words after it that show it to be a verb: "switch off", "check whether"."""
-    following: dict[str, set[str]] = defaultdict(set, check={"for", "on"})  # WordNet lacks these two.
+    following: dict[str, set[str]] = defaultdict(set)
     for line in (folder / "data.verb").read_text(encoding="utf-8").splitlines():
         if line.startswith(" "):
             continue

@@ -9,6 +9,7 @@ _REST = r"""[^\s"<>]*[\w/\\=]"""  # up to the last character that is no punctuat
 _ADDRESS = re.compile(
     rf"""(?<![\w@/\\.~$%+-]) (?:
         (?: [a-z][a-z0-9+.-]{{1,20}}:// | www\. | mailto: | urn: ) {_REST}
+    |   (?: localhost | \d{{1,3}} (?: \.\d{{1,3}} ){{3}} | [\w-]{{1,64}} (?= :\d{{2,5}}/ ) ) [:/] {_REST}
     |   [\w.+-]{{0,64}} @ \w (?:{_REST})?                         # a mail address or a handle
     |   (?: [a-z]: | ~\w{{0,32}} | \.{{1,2}} | \$\w{{1,32}} | %\w{{1,32}}% )? [/\\]{{1,2}} [\w.] (?:{_REST})?
     |   [\w.-]{{1,64}} \\ \w (?:{_REST})?

@@ -22,15 +22,6 @@ def told_apart(wordnet: WordNet, names: Sequence[str]) -> list[str]:
     ]
 
 
-def plain_senses(wordnet: WordNet, names: Sequence[str]) -> dict[str, tuple[str, ...]]:
-    """For each name that was `told_apart` from a capitalised twin, the senses that are spelt without the capital."""
-    twins = {name.partition(" (")[0].lower() for name in names if " (" in name and name[0].isupper()}
-    return {
-        name: tuple(sense for sense in wordnet.odds(name) if name in wordnet.words(sense))
-        for name in twins.intersection(names)
-    }
-
-
 def _hinted(wordnet: WordNet, name: str) -> str:
     for sense in wordnet.senses(lemma := normalize(name)):
         is_kind = wordnet.is_tangible(sense) and wordnet.breadth(sense) > 0  # a country or a river has none

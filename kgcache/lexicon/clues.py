@@ -48,7 +48,7 @@ class Clues:
         """A modifier that makes the name mean none of its head's senses, and the concept that it gives."""
         if not phrase.modifiers or phrase.hints:
             return None
-        if concept := self._modifiers.appliance(phrase.modifiers[-1], phrase.head):
+        if concept := self._modifiers.implied(phrase.modifiers[-1], phrase.head):
             return phrase.modifiers[-1], concept
         return likeness(self._wordnet, phrase.attributes, phrase.head)
 

@@ -21,13 +21,18 @@ _BY_CLASS = [
     ("model", _CREATURES, TOY),
     ("play plastic wooden felt", {_PRODUCE}, TOY),
     ("fake artificial faux plastic silk wax paper", {_PLANT, _PRODUCE}, _DECORATION),
-    ("fake", {ANIMAL}, TOY),
+    ("fake paper", {ANIMAL}, TOY),
+    ("fake foam play rubber", {"wn:gun.n.01", "wn:sword.n.01"}, TOY),
+    ("plastic tin", {"wn:serviceman.n.01"}, TOY),
     ("chocolate gummy gummi candy marzipan gingerbread", {ANIMAL, "wn:coin.n.01"}, _CANDY),
 ]
 """Modifiers, the classes of the heads that they make a likeness of, and what the likeness is."""
 _BY_MATERIAL = [
     ("plastic rubber wooden foam paper cardboard tin felt cloth wool knit knitted crochet crocheted", TOY),
-    ("ceramic porcelain china clay glass crystal marble brass pewter plaster resin wax carved", _FIGURINE),
+    (
+        "ceramic porcelain china clay glass crystal marble brass bronze pewter plaster resin wax carved",
+        _FIGURINE,
+    ),
 ]
 """No animal is made of these. Imaginary beings are left out, since a clay golem is a golem."""
 _PHRASES = {"wind up": "windup", "die cast": "diecast", "remote control": "rc", "remote controlled": "rc"}
@@ -35,6 +40,7 @@ _PHRASES |= {"radio controlled": "rc", "radio control": "rc"}
 _RULES = [(set(words.split()), heads, concept) for words, heads, concept in _BY_CLASS]
 _MATERIALS = {word: concept for words, concept in _BY_MATERIAL for word in words.split()}
 _PLAUSIBLE = -2.6  # log odds
+_MANY_BREEDS = 60
 
 WORDS = frozenset(
     _ALWAYS.union(_MATERIALS, *(words for words, _, _ in _RULES), (phrase.split()[0] for phrase in _PHRASES))
@@ -73,9 +79,7 @@ def _concept(wordnet: WordNet, word: str, head: str, is_next: bool) -> str | Non
     for words, heads, concept in _RULES:
         if word in words and wordnet.means(head, heads):
             return concept
-    # A wooden bat and a rubber seal are artifacts already.
-    is_animal = wordnet.means(head, {ANIMAL}) and not wordnet.may_be(head, {ARTIFACT}, _PLAUSIBLE)
-    return _MATERIALS.get(word) if is_animal or _is_farmed(wordnet, head) else None
+    return _MATERIALS.get(word) if _is_plainly_animal(wordnet, head) else None
 
 
 def _is_imitable(wordnet: WordNet, head: str) -> bool:
@@ -91,6 +95,9 @@ def _is_eaten_whole(wordnet: WordNet, head: str) -> bool:
     return any(_EATEN_WHOLE.intersection(wordnet.ancestors(sense)) for sense in senses)
 
 
-def _is_farmed(wordnet: WordNet, head: str) -> bool:
-    """Whether it is first of all a food, but names an animal too: a rubber chicken."""
-    return wordnet.means(head, {FOOD}) and wordnet.may_be(head, {ANIMAL}, _PLAUSIBLE)
+def _is_plainly_animal(wordnet: WordNet, head: str) -> bool:
+    """A wooden bat and a rubber seal are artifacts already, but a wooden horse or a rubber chicken is not."""
+    if not wordnet.means(head, {ANIMAL}):
+        return wordnet.means(head, {FOOD}) and wordnet.may_be(head, {ANIMAL}, _PLAUSIBLE)
+    is_familiar = wordnet.breadth(wordnet.everyday_sense(head) or ANIMAL) > _MANY_BREEDS
+    return is_familiar or not wordnet.may_be(head, {ARTIFACT}, _PLAUSIBLE)

@@ -49,7 +49,13 @@ _STATES = """baked barbecued boiled boneless braised breaded canned chopped cook
 _PREPARED = {*_STATES.split(), *AMOUNTS, *CUTS} - {"ball"}
 _UNCLEAN = {"dirty", "filthy", "muddy", "murky", "polluted", "soapy", "stagnant"}
 _MACHINERY = {"wn:machine.n.01", "wn:vehicle.n.01", "kg:vehicle_part", "wn:hardware.n.02", "wn:weapon.n.01"}
-_COOKERS = {"machine", "maker", "warmer"}
+_IMPLIED = [
+    ({"machine", "maker", "warmer"}, {FOOD}, "wn:kitchen_appliance.n.01"),
+    ({"kit", "set"}, {"wn:athletic_game.n.01", "wn:sport.n.01"}, "wn:sports_equipment.n.01"),
+    ({"kit", "set"}, {"wn:game.n.01", "wn:natural_science.n.01"}, "wn:plaything.n.01"),
+    ({"game"}, {"wn:plaything.n.01"}, "wn:game.n.09"),
+]
+"""Heads, the classes of their modifiers, and what the two name together: a croquet set, a dice game."""
 _PLAUSIBLE, _FAR_FETCHED = -2.6, -4.5
 _CONCEPTS = 82_000
 
@@ -72,16 +78,23 @@ class Modifiers:
         best, everyday = max(scores, key=scores.__getitem__), max(odds, key=odds.__getitem__)
         return best if scores[best] > scores[everyday] + MARGIN else None
 
-    def appliance(self, modifier: str, head: str) -> str | None:
-        """The concept of a pasta maker or a waffle machine, which is no sense of "maker" or "machine"."""
+    def implied(self, modifier: str, head: str) -> str | None:
+        """The concept that two words name together, where it is no sense of the head.
+
+        >>> Modifiers(WordNet()).implied("pasta", "maker")
+        'wn:kitchen_appliance.n.01'
+        """
         index = self._wordnet
-        is_cooker = not _COOKERS.isdisjoint(index.lemmas(head))
-        return "wn:kitchen_appliance.n.01" if is_cooker and self._is_food(modifier) else None
+        for heads, classes, concept in _IMPLIED:
+            if not heads.isdisjoint(index.lemmas(head)) and index.may_be(modifier, classes, _PLAUSIBLE):
+                return concept if index.is_object(modifier) or FOOD not in classes else None
+        return None
 
     def may_become_object(self, word: str) -> bool:
         """Whether a noun that is no object alone may be one after a modifier."""
         lemmas = self._wordnet.lemmas(word)
-        return not _COOKERS.isdisjoint(lemmas) or self._wordnet.may_be(word, {FOOD}, _FAR_FETCHED + 1)
+        is_implying = any(not heads.isdisjoint(lemmas) for heads, _, _ in _IMPLIED)
+        return is_implying or self._wordnet.may_be(word, {FOOD}, _FAR_FETCHED + 1)
 
     def as_object(self, modifier: str, head: str) -> str | None:
         """The food that such a noun names after a food.

@@ -21,7 +21,7 @@ _WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)*")
 _MEASURE = re.compile(r"(?<![^\W\d])\d[\d.,/]*((?: ?[^\W\d_]+\.?){0,3})")
 _ONLINE = re.compile(r"://|\bwww\.|\w@\w")
 _ARTICLES = {"a", "an", "the", "some"}
-_PREPOSITIONS = {"of", "with", "without", "for", "in", "on", "from", "to", "at", "under", *RELATING}
+_PREPOSITIONS = {"of", "with", "without", "for", "in", "on", "from", "to", "at", "under", "that", *RELATING}
 _LONGEST_COMPOUND = 4
 _COLOURS = {"wn:color.n.01"}
 _CONTAINERS = {"wn:container.n.01", "wn:indefinite_quantity.n.01", "wn:helping.n.01"}
@@ -65,7 +65,7 @@ class PhraseParser:
         >>> [phrase.head for phrase in map(Lexicon().phrases.parse, names)]
         ['socks', 'bread', 'alarm clock', 'tomato', 'rice']
         """
-        if self._is_title(name) or _ONLINE.search(name):
+        if self.is_title(name) or _ONLINE.search(name):
             return None
         if self._wordnet.lemmas(whole := normalize(name)) and (head := self._known(whole.split())):
             return NounPhrase(head, "the whole name")
@@ -99,7 +99,8 @@ class PhraseParser:
             )  # as WordNet files signs and signals
         return is_odd and not index.may_be(compound, index.odds(head).keys())
 
-    def _is_title(self, name: str) -> bool:
+    def is_title(self, name: str) -> bool:
+        """Whether it is a brand or a title, whose words do not say what the thing is."""
         if name.islower() or name.isupper():
             return False
         words = [word for word in _TOKEN.findall(name) if word not in "-_" and not word.isdecimal()]
@@ -202,7 +203,10 @@ class PhraseParser:
         if last is None or not (last.modifiers and (earlier := next(nouns, None))):
             return last
         is_group = not index.is_object(last.head) and index.may_be(last.head, _GROUPS)
-        if (is_group and self._is_tangible(earlier.head)) or self._portions.after(earlier.head, last.head):
+        is_member = self._is_tangible(earlier.head) and not index.may_be(
+            earlier.head, {"wn:natural_science.n.01"}
+        )
+        if (is_group and is_member) or self._portions.after(earlier.head, last.head):
             return replace(earlier, guessed=True)
         return last
 

@@ -1,7 +1,7 @@
 """Choosing each name's sense: its everyday odds, plus its own words, plus glosses, plus the list."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import exp
 
 from kgcache.lexicon.clues import Clues
@@ -88,6 +88,7 @@ def choose(wordnet: WordNet, phrases: Mapping[str, NounPhrase], given: Collectio
                 other[1], Evidence(f"what {other[0]!r} makes of {phrase.head!r}", guessed=True)
             )
     phrases = {name: phrase for name, phrase in phrases.items() if name not in links}
+    phrases = _apart_from_namesakes(wordnet, phrases)
     given = [*given, *(link.concept for link in links.values())]
     heads = {wordnet.lemmas(phrase.head)[-1] for phrase in phrases.values()}
     choices = {name: _Choice.begin(wordnet, phrase, heads, focus) for name, phrase in phrases.items()}
@@ -99,6 +100,25 @@ def choose(wordnet: WordNet, phrases: Mapping[str, NounPhrase], given: Collectio
         for choice, own in zip(choices.values(), votes, strict=True):
             choice.weigh(context, own, weight=1 + focus / 2)
     return links | {name: choice.link(context) for name, choice in choices.items()}
+
+
+def _apart_from_namesakes(wordnet: WordNet, phrases: Mapping[str, NounPhrase]) -> dict[str, NounPhrase]:
+    """A plain name does not take the sense that a hint gives its namesake: "cardigan" beside "Cardigan (corgi)"."""
+    taken = set()
+    for phrase in phrases.values():
+        if phrase.hints:
+            sense = _best(Clues(wordnet).weigh(wordnet.odds(phrase.head), phrase))
+            if sense != wordnet.everyday_sense(phrase.head):
+                taken.add((phrase.head, sense))
+
+    def apart(phrase: NounPhrase) -> NounPhrase:
+        if not taken or phrase.hints or phrase.modifiers or phrase.senses:
+            return phrase
+        odds = wordnet.odds(phrase.head)
+        free = tuple(sense for sense in odds if (phrase.head, sense) not in taken)
+        return replace(phrase, senses=free) if len(free) < len(odds) else phrase
+
+    return {name: apart(phrase) for name, phrase in phrases.items()}
 
 
 def _best(scores: Scores) -> str:

@@ -40,6 +40,7 @@ _FOR_PEOPLE = {*BEINGS, "wn:structure.n.01", "wn:location.n.01", "wn:weapon.n.01
 _FOR_PEOPLE |= {"wn:natural_object.n.01", "wn:social_group.n.01", "wn:vehicle.n.01"}
 """What may plainly describe a person: a goblin king, a castle guard, a bus driver."""
 _SELDOM_SOLD = {PERSON, "wn:sports_equipment.n.01", "wn:decoration.n.01", "wn:natural_object.n.01"}
+_ADJECTIVE_ENDINGS = ("an", "ed", "en", "ese", "ic", "ing", "ish")
 _RARE = 2  # uses, as `WordClasses` counts them
 _FEW = 0.25  # of a list
 
@@ -75,6 +76,8 @@ class Titles:
         if before[0] in HONORIFICS:
             return not index.means(head, {PERSON})
         if len(before) > 1 and before[1] in _AFTER_VERB and self._is_verb(before[0]):
+            return True
+        if len(set(before)) < len(before) and JOINERS.isdisjoint(before):  # "Hungry Hungry Hippos"
             return True
         if before[1:] in (["and"], ["&"]):
             return self._are_unrelated(before[0], head)
@@ -145,6 +148,9 @@ class Titles:
         return ours & theirs <= {ARTIFACT, "wn:organism.n.01"}
 
     def _describes_a_person(self, word: str) -> bool:
-        """An adjective does, and so may a word that WordNet lacks: an orcish captain."""
+        """An adjective does, even one that WordNet lacks: an orcish captain."""
         index = self._wordnet
-        return not index.lemmas(word) or index.is_adjective(word) or index.means(word, _FOR_PEOPLE)
+        is_adjective = index.is_adjective(word) or (
+            not index.lemmas(word) and word.endswith(_ADJECTIVE_ENDINGS)
+        )
+        return is_adjective or index.means(word, _FOR_PEOPLE)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from kgcache.lexicon.function_words import CONTRACTIONS, FUNCTION_WORDS
 from kgcache.lexicon.tags import Tag
+from kgcache.lexicon.verbs import PREPOSITIONAL
 from kgcache.lexicon.wordnet import WordNet
 
 _RARE = 5  # a noun reading is rare when another is this many times likelier
@@ -54,7 +55,9 @@ class WordClasses:
         A word that is seldom a verb is not made one by a preposition or a clause: "a cup and box in the sink".
         """
         counts, following = self.counts(word), self._particles.get(word, "").split()
-        return following if 3 * counts.verb >= counts.noun else [it for it in following if it in _ADVERBIAL]
+        if 3 * counts.verb < counts.noun:
+            following = [particle for particle in following if particle in _ADVERBIAL]
+        return following + PREPOSITIONAL.get(word, [])
 
     def tag(self, word: str, is_name: bool) -> Tag:
         """The tag of a normalized token.

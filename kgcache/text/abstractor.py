@@ -27,7 +27,7 @@ from kgcache.trees.tree import Entry, Tree
 
 __all__ = ["Abstractor", "Entities", "Span", "State"]
 
-_HEAD_FIRST = re.compile(r"[^\W\d_][\w '-]*(?:(?:[:,]| [-–—] ) ?[^\W\d_][\w ']*){1,3}")
+_HEAD_FIRST = re.compile(r"[^\W\d_][\w '-]*(?:(?:[:,|(]| [-–—] ) ?[^\W\d_][\w ']*\)?){1,3}")
 
 _ENVELOPE_BYTES = 100  # the tree's id and the linker version
 _ESCAPE_BYTES = len(r"\u0000")  # the most that a character takes in JSON
@@ -225,18 +225,21 @@ class Abstractor:
 
     def _of_entity(self, name: str, spans: _Found) -> _Found:
         """An entity that is a listed name or a WordNet id is that object, even if the name is "it"."""
-        is_id = is_synset_id(name)
-        is_head_first = not is_id and _HEAD_FIRST.fullmatch(name) is not None
-        if spans and not (is_id or is_head_first):
-            return without_brand(name, spans)
-        it = self._listed[key := normalize(name)]
-        if it is None and (concept := synset(self._lexicon.wordnet, name)):
-            it = self._objects[Sense(key, concept, key)]
-        elif it is None and is_head_first:
+        if spans and name.islower() and name.replace(" ", "").isalpha():  # as most are
+            return spans
+        key, whole = normalize(name), (len(name) - len(name.lstrip()), len(name.rstrip()))
+        it = self._listed[key]
+        if is_synset_id(name):
+            if it is None and (concept := synset(self._lexicon.wordnet, name)):
+                it = self._objects[Sense(key, concept, key)]
+            return [(*whole, it)] if it else []
+        if it is None and spans and spans[0][:2] != whole and self._lexicon.phrases.is_title(name):
+            return []
+        if it is None and _HEAD_FIRST.fullmatch(name):
             it = self._head_first(name)
-        if it is None or (is_head_first and len(spans) == 1 and spans[0][2].entry == it.entry):
-            return [] if is_id else spans
-        return [(len(name) - len(name.lstrip()), len(name.rstrip()), it)]
+            if it and not (spans and spans[0][2].entry == it.entry):
+                return [(*whole, it)]
+        return without_brand(name, spans) or ([(*whole, it)] if it else [])
 
     def _head_first(self, name: str) -> _Object | None:
         """The object that a name such as "maker:waffle" is, when it is written in the usual order."""
@@ -247,7 +250,7 @@ class Abstractor:
         return head(usual, spans)
 
     def _head(self, name: str, spans: _Found) -> _Object | None:
-        if len(spans) == 1 and spans[0][0] == 0 and spans[0][1] == len(name):  # as most entities are
+        if len(spans) == 1 and spans[0][1] == len(name) and name.count(" ", 0, spans[0][0]) < 2:
             return spans[0][2]
         return (spans and self._listed[normalize(name)]) or head(name, spans)
 

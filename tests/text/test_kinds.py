@@ -124,6 +124,7 @@ def test_a_capital_tells_two_objects_apart_only_where_wordnet_does():
     assert len(tree.objects) == 3
     dog, sweater = concepts(Abstractor(tree), "put the Cardigan on the cardigan")
     assert "dog" in kinds(dog) and "sweater" in kinds(sweater)
+    assert linked("cardigan", "Cardigan", "Pembroke", "beagle", "poodle", "collie") == sweater
 
 
 @pytest.mark.parametrize("id", ["n02084071", "02084071-n", "dog.n.01"])

@@ -30,7 +30,8 @@ def cases(table):
 
 EVERYWHERE = {
     "toy": "board game, chess set, card game, stuffed horse, plush zebra, toy truck, toy fire engine, "
-    "stuffed brown rabbit, rubber snake, model train, remote control car, wind-up mouse, zebra plush",
+    "stuffed brown rabbit, rubber snake, model train, remote control car, wind-up mouse, zebra plush, "
+    "wooden horse, paper frog, dice game, chemistry set",
     "decoration": "china dog, plastic flower",
     "candy": "chocolate bunny",
     "clothing": "overalls, oxfords, trainers, dungarees, graphic tee",
@@ -44,7 +45,7 @@ EVERYWHERE = {
     "container": "toy box, toy basket",
     "dog": "toy poodle",
     "rug": "plush carpet",
-    "sports equipment": "wooden bat",
+    "sports equipment": "wooden bat, croquet set",
 }
 
 
@@ -100,6 +101,7 @@ def test_an_entity_whose_head_is_no_object_has_no_concept(default, name):
         "Skittles",
         "Burger King",
         "Fruit Loops",
+        "Harry Potter",
         "Build-A-Bear",
         "Mrs. Doll",
     ],
@@ -149,6 +151,8 @@ def test_the_list_decides(name, company, kind):
         ("Put out the fire with water.", False),
         ("You swim in the water.", False),
         ("Lubricate the hinge with oil.", False),
+        ("Spray water on the windows.", False),
+        ("Pour water on the fire.", False),
         ("Fill the glass with water.", True),
         ("wash the cup and drink some water", True),
         ("take clean water", True),
@@ -157,7 +161,8 @@ def test_the_list_decides(name, company, kind):
     ],
 )
 def test_the_clause_decides_whether_a_liquid_is_food(default, text, is_food):
-    assert ("food and drink" in kinds(default.find(text)[-1].entry.concept)) == is_food
+    (liquid,) = (span.entry for span in default.find(text) if span.entry.name in ("water", "oil"))
+    assert ("food and drink" in kinds(liquid.concept)) == is_food
 
 
 @pytest.mark.parametrize(
@@ -166,6 +171,7 @@ def test_the_clause_decides_whether_a_liquid_is_food(default, text, is_food):
         # What something is cut into
         "Cut the [melon] into cubes.",
         "Slice the [carrots] into thin sticks or coins.",
+        "Chop the [ham] up in cubes.",
         "Roll the [dough] into a ball.",
         "Chop the [onion] into a [bowl].",
         "chop [wood] into [planks]",
@@ -180,6 +186,8 @@ def test_the_clause_decides_whether_a_liquid_is_food(default, text, is_food):
         "bring the [cup] and [box] in the corner",
         "[robot] water the [plants]",
         "[robot] plug in the [lamp]",
+        "[robot] iron these [shirts]",
+        "turn left and head towards the [door]",
         "go check the [oven]",
         "go to the [door] lock it",
         "help me pack the [bag]",

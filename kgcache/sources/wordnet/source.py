@@ -1,7 +1,7 @@
 """WordNet as a source of trees."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Literal
 
@@ -10,7 +10,6 @@ from msgspec import structs
 
 from kgcache.errors import InvalidInput
 from kgcache.lexicon import ENGLISH, Lexicon
-from kgcache.lexicon.capitals import plain_senses
 from kgcache.lexicon.context import suit_parents
 from kgcache.lexicon.ids import is_synset_id, synset
 from kgcache.lexicon.links import Evidence, Link
@@ -42,12 +41,12 @@ class WordNetSource:
             links |= {name: link for name in rest if (link := _first_sense(index, name))}
             parents = _climb(links, partial(_unmended, index))
         else:
-            phrases, plain = {}, plain_senses(index, ordered)
+            phrases = {}
             for done, name in enumerate(rest):
                 if done % 1000 == 0:
                     progress("linking", done, len(rest))
                 if phrase := self.lexicon.phrases.parse(name):
-                    phrases[name] = replace(phrase, senses=plain[name]) if name in plain else phrase
+                    phrases[name] = phrase
             chosen = choose(index, phrases, [link.concept for link in links.values()])
             for name in self.lexicon.titles.doubtful({name: link.concept for name, link in chosen.items()}):
                 chosen[name] = _as_possible_brand(chosen[name])

@@ -1,8 +1,9 @@
 """Other ways to write a tree's listed names: "the sofa" for `sofa, couch, lounge`."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from itertools import compress
+from string import ascii_lowercase
 
 from kgcache.lexicon import Lexicon
 from kgcache.lexicon.function_words import FUNCTION_WORDS
@@ -11,7 +12,7 @@ from kgcache.lexicon.phrases import ASIDE, SEPARATOR, spaced
 from kgcache.names import normalize
 from kgcache.trees.tree import Entry
 
-_MARK = re.compile(r"[,;|/:(\[&'’\dA-Z]| or | and ")
+_PLAIN = str.maketrans("", "", ascii_lowercase + " '")
 
 
 def find_aliases(lexicon: Lexicon, listed: Mapping[str, Entry]) -> dict[str, str]:
@@ -25,12 +26,14 @@ def find_aliases(lexicon: Lexicon, listed: Mapping[str, Entry]) -> dict[str, str
     {'sofa': 'sofa, couch', 'couch': 'sofa, couch', 'deep pan': 'deeppan'}
     """
     claims: dict[str, dict[str, tuple[bool, bool]]] = defaultdict(dict)
-    for name, entry in listed.items():
-        if _MARK.search(entry.name):
-            for alias in map(normalize, _spellings(lexicon, entry)):
-                if alias not in listed and alias not in FUNCTION_WORDS and len(alias) > 1:
-                    is_everyday = entry.concept == lexicon.wordnet.everyday_sense(alias)
-                    claims[alias][name] = name.startswith(alias), is_everyday
+    for name in _not_plain(listed):
+        entry = listed[name]
+        if entry.name == name and lexicon.wordnet.senses(name):
+            continue  # WordNet's own spellings are found without help.
+        for alias in map(normalize, _spellings(lexicon, entry)):
+            if alias not in listed and alias not in FUNCTION_WORDS and len(alias) > 1:
+                is_everyday = entry.concept == lexicon.wordnet.everyday_sense(alias)
+                claims[alias][name] = name.startswith(alias), is_everyday
     aliases = {}
     for alias, ranks in claims.items():
         best = [name for name in ranks if ranks[name] == max(ranks.values())]
@@ -39,13 +42,20 @@ def find_aliases(lexicon: Lexicon, listed: Mapping[str, Entry]) -> dict[str, str
     return aliases
 
 
+def _not_plain(listed: Mapping[str, Entry]) -> list[str]:
+    """The names that hold more than words in lower case. A long list is sifted as one string, for speed."""
+    written = "\0".join([entry.name for entry in listed.values()]).replace(" or ", "/").replace(" and ", "&")
+    remainders = written.translate(_PLAIN).split("\0")
+    return list(compress(listed, remainders) if len(remainders) == len(listed) else listed)
+
+
 def _spellings(lexicon: Lexicon, entry: Entry) -> Iterator[str]:
     index, name = lexicon.wordnet, entry.name
     if entry.concept and entry.concept in index and is_synset_id(name):
         yield from index.words(entry.concept)[:1]
         return
     bare = spaced(ASIDE.sub(" ", name))
-    yield from (bare, bare.replace("&", " and "), bare.replace(" and ", " & "), re.sub("['’]", "", bare))
+    yield from (bare, bare.replace("&", " and "), bare.replace(" and ", " & "))
     parts = [part for part in map(normalize, SEPARATOR.split(bare)) if part]
     if len(parts) < 2:
         return

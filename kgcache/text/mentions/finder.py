@@ -28,7 +28,7 @@ Meanings = Mapping[Meaning, T | None]
 _GROUP_CHARS = 10_000
 _JOINT = " \n \n "  # one line break ends a text, and another begins the next
 _OPENING = _JOINT.lstrip(" ")
-_NO_WORDS = tags_named("stop comma")
+_NO_WORDS = tags_named("stop comma").encode()
 _OF, _VERB, _UNKNOWN = Tag.OF.value, Tag.VERB.value, Tag.UNKNOWN.value
 
 
@@ -75,11 +75,9 @@ class Finder:
         tagged = self._tagger.tag(unwrapped(f"{_OPENING}{text} \n"))
         tags = grammar.find_verbs(as_noun_phrases(tagged) if noun_phrases else tagged.tags)
         tags, compounds = find_compounds(tagged, tags, self._compounds)
-        return (
-            tagged,
-            grammar.find_nouns(self._readings.with_recipients(tagged.tokens, tags, compounds)),
-            compounds,
-        )
+        if tagged.cues:
+            tags = self._readings.with_recipients(tagged, tags, compounds)
+        return tagged, grammar.find_nouns(tags), compounds
 
     def _find(
         self,
@@ -91,13 +89,14 @@ class Finder:
     ) -> list[list[tuple[int, int, T]]]:
         tagged, tags, compounds = self.parse(joined, noun_phrases)
         tokens, offsets = tagged.tokens, tagged.offsets
-        TOTALS.words += len(tags) - sum(map(tagged.tags.count, _NO_WORDS))
+        TOTALS.words += len(tagged.tags.encode().translate(None, _NO_WORDS))
         TOTALS.unknown_words += tagged.tags.count(_UNKNOWN)
 
         found: list[list[tuple[int, int, T]]] = [[] for _ in texts]
         number, base = 0, len(_OPENING)
         limit = base + len(texts[0])
         name: Meaning | None
+        has_of = _OF in tags
         decided = self._cues.overrule(tagged, tags, compounds) if tagged.cues else compounds
         for head in grammar.find_heads(tags):
             while offsets[head] >= limit:
@@ -111,7 +110,7 @@ class Finder:
             elif token.hints or (
                 name
                 and (
-                    _OF in tags[head - 2 : head + 2]
+                    (has_of and _OF in tags[head - 2 : head + 2])
                     or (tokens[head - 1].is_telling and tags[head - 1] != _VERB)
                 )
             ):

@@ -17,7 +17,6 @@ from kgcache.trees.tree import Entry
 
 _FIRST_PARTS = tags_named("noun noun_or_verb plural plural_or_verb")
 _MODIFIERS, _COUNTING = tags_named("open_class"), tags_named("number of")
-_LONGEST_FIRST_WORD = 20
 _LIVING, _LIFELESS = {"wn:organism.n.01"}, {ARTIFACT, "wn:body_part.n.01"}
 
 
@@ -127,9 +126,9 @@ class Glossary:
                 if words[0] == word or not all(words) or _inflects(words, 0)
             ]
 
-        listed = may_begin(
-            (_words(self._listed[name].name), name) for name in chain(*map(self._from, firsts))
-        )
+        written = [(_words(self._listed[name].name), name) for name in chain(*map(self._from, firsts))]
+        written += [(_without_apostrophes(words), name) for words, name in written if "'s" in words]
+        listed = may_begin(written)
         yield from listed
         for words, name in listed:
             if not all(words):  # without loose dashes, which normalize to nothing
@@ -161,13 +160,14 @@ class Glossary:
     def _run_together(self, word: str) -> str | None:
         """The listed name of several words that has these letters: `deep pan base` for "DeepPanBase"."""
         forms = {word, *self._inflection.singulars(word), *self._inflection.plurals(word)}
-        for cut in range(1, min(len(word), _LONGEST_FIRST_WORD)):
-            for name in self._between(
-                word[:cut] + " ", word[:cut] + "("
-            ):  # A space or an apostrophe follows.
-                if name.replace(" ", "").replace("'", "") in forms and not self._wordnet.means(
-                    name, {PERSON}
-                ):
+        for cut in range(1, len(word)):
+            first = word[:cut]
+            at = bisect_left(self._sorted, first)
+            if at == len(self._sorted) or not self._sorted[at].startswith(first):
+                break
+            for name in self._between(first + " ", first + "("):  # A space or an apostrophe follows.
+                letters = name.replace(" ", "").replace("'", "")
+                if letters in forms and not self._wordnet.means(name, {PERSON}):
                     return name
         return None
 
@@ -199,6 +199,11 @@ def _inflects(words: list[str], at: int) -> bool:
     return words[at].isalpha() and (
         is_last or words[at + 1] in ("of", "in", "with") or words[at + 1].isdecimal()
     )
+
+
+def _without_apostrophes(words: list[str]) -> list[str]:
+    """The words of "chefs knife" for those of "chef's knife"."""
+    return " ".join(words).replace(" 's", "s").split(" ")
 
 
 def _words(name: str) -> list[str]:

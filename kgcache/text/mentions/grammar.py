@@ -60,8 +60,17 @@ find_verbs = Rules(
     Rule(
         "may_be_verb",
         Tag.VERB,
-        after=["stop noun/noun_or_verb/unknown adverb?", "object_pronoun", "any_preposition there"],
+        after=[
+            "stop noun/noun_or_verb/unknown adverb?",
+            "object_pronoun",
+            "any_preposition there",
+            "stop preposition demonstrative",
+        ],
         before="article/object_pronoun",
+    ),
+    # robot iron these shirts
+    Rule(
+        "may_be_verb", Tag.VERB, after="stop noun/unknown", before="demonstrative any_plural/preposition/stop"
     ),
     # heat dirty mug
     Rule(
@@ -241,4 +250,4 @@ def find_heads(tags: str) -> list[int]:
     >>> find_heads(tags_named("line_break indefinite noun_or_verb noun present") + tags_named("determiner noun"))
     [3, 6]
     """
-    return [match.start() for match in _HEAD.finditer(tags)]
+    return list(map(re.Match.start, _HEAD.finditer(tags)))

@@ -7,34 +7,24 @@ from typing import NamedTuple
 from kgcache.lexicon import Lexicon
 from kgcache.lexicon.portions import DISTANCES, GRID, SOME
 from kgcache.lexicon.tags import Tag, tags_named
-from kgcache.lexicon.wordnet import ARTIFACT, BEINGS
+from kgcache.lexicon.verbs import CONSUMING, GIVING, SWIMMING, WETTING
+from kgcache.lexicon.wordnet import ARTIFACT, BEINGS, FOOD
 from kgcache.text.memo import LONGEST_KEY, Memo
 from kgcache.text.mentions.compounds import Heads
 from kgcache.text.mentions.glossary import Hints
 from kgcache.text.mentions.rules import pattern, slot
-from kgcache.text.mentions.tagger import Token
+from kgcache.text.mentions.tagger import Tagged, Token
 
 
 def _words(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
-def inflected(verbs: str) -> frozenset[str]:
-    """Regular verbs in every form. The misspelt forms among them do no harm, as no text has them."""
-    stems = [stem for verb in verbs.split() for stem in (verb, verb.removesuffix("e"), verb + verb[-1])]
-    return frozenset(stem + ending for stem in stems for ending in ("s", "es", "ed", "ing")) | _words(verbs)
-
-
-_WETTING = inflected(
-    """bathe clean cleanse dampen disinfect douse drench extinguish flood flush grease hose irrigate launder lather
-    lubricate moisten mop polish rinse rub scour scrub soak splash sponge spray squirt sterilize swab wash wet wipe"""
-)
-_SWIMMING = inflected("dive drown fall fell float jump paddle sail sank sink swam swim wade")
-_CONSUMING = inflected("drank drink eat ate gulp sip swallow")
 _WATERS = "wn:body_of_water.n.01"
-_DRY = {ARTIFACT, "wn:natural_object.n.01"}
-_FOR_DRINK = {"wn:container.n.01", "kg:kitchenware", "wn:appliance.n.02", "wn:drug.n.01", "wn:furniture.n.01"}
-_FOR_DRINK |= {"kg:medical_supplies", "wn:room.n.01"}
+_DRY = {ARTIFACT, "wn:natural_object.n.01", "wn:plant.n.02"}
+_FOR_DRINK = {FOOD, "wn:bottle.n.01", "wn:can.n.01", "wn:jar.n.01", "kg:kitchenware", "wn:appliance.n.02"}
+_FOR_DRINK |= {"kg:medical_supplies", "wn:furniture.n.01", "wn:room.n.01"}
+_ON_WATER = _words("across beneath on through under")
 _CLAUSE_WORDS = 14
 _STOPS, _CLAUSE_STARTS = tags_named("stop"), tags_named("clause")
 _PREPOSITIONS, _VERBS = tags_named("preposition"), tags_named("verb present participle gerund")
@@ -42,7 +32,6 @@ _MODIFIERS = tags_named("any_noun any_adjective gerund prefix")
 _ADJECTIVES, _OF = tags_named("any_adjective"), Tag.OF.value
 _NO_HINTS = Hints()
 _LENGTHS = DISTANCES | GRID
-_GIVING = _words("bring feed give hand lend offer pass pay send serve show throw toss")
 _EXTENTS = _words("across ahead apart away behind deep high long tall thick wide")
 _WORN = _words("don her his my pair pairs wear wearing wears wore worn your")
 
@@ -76,10 +65,11 @@ class Readings:
             lambda pair: lexicon.portions.before_of(*pair), size=1024
         )
 
-    def with_recipients(self, tokens: list[Token], tags: str, heads: Heads) -> str:
+    def with_recipients(self, tagged: Tagged, tags: str, heads: Heads) -> str:
         """End a phrase at whoever is given the next thing: "feed dog sandwich"."""
-        for match in _TWO_OBJECTS.finditer(tags):
-            if tokens[match.start() + 1].word in _GIVING:
+        tokens = tagged.tokens
+        for verb in tagged.cues:
+            if tokens[verb].word in GIVING and (match := _TWO_OBJECTS.match(tags, verb - 1)):
                 before_last = range(match.start("nouns"), match.end("nouns") - 1)
                 within = {
                     at for last in range(*match.span()) if last in heads for at in range(heads[last][0], last)
@@ -126,8 +116,8 @@ class Readings:
     def _modify(self, pair: tuple[str, str]) -> tuple[Meaning, bool]:
         """What a name means after a modifier, and whether that is some of the modifier: "a platinum bar"."""
         modifier, name = pair
-        if appliance := self._appliance(pair):
-            return appliance, False
+        if implied := self._implied(pair):
+            return implied, False
         outranks = modifier in self._listed or name not in self._listed
         if is_portion := outranks and self._lexicon.portions.after(modifier, name):
             modifier, name = name, modifier
@@ -138,35 +128,45 @@ class Readings:
     def _make_object(self, pair: tuple[str, str]) -> Sense | None:
         """What a noun that is no object by itself means after a modifier: "fish stock"."""
         concept = self._lexicon.modifiers.as_object(*pair)
-        return self._appliance(pair) or (Sense(pair[1], concept, " ".join(pair)) if concept else None)
+        return self._implied(pair) or (Sense(pair[1], concept, " ".join(pair)) if concept else None)
 
-    def _appliance(self, pair: tuple[str, str]) -> Sense | None:
-        concept, phrase = self._lexicon.modifiers.appliance(*pair), " ".join(pair)
+    def _implied(self, pair: tuple[str, str]) -> Sense | None:
+        concept, phrase = self._lexicon.modifiers.implied(*pair), " ".join(pair)
         return Sense(phrase, concept, phrase) if concept else None
 
     def _unconsumed(self, tokens: list[Token], tags: str, at: int, substance: str) -> str | None:
         """The concept of a food or drink, if its clause shows that no one is to eat or drink it."""
-        index, preposition = self._lexicon.wordnet, None
+        is_water = _WATERS in self._lexicon.wordnet.odds(tokens[at].word)
+        if is_water and tokens[at - 1].word == "the" and tokens[at - 2].word in _ON_WATER:
+            return _WATERS
+        has_preposition = False
         for before in range(at - 1, max(at - _CLAUSE_WORDS, 0), -1):
-            token, tag = tokens[before], tags[before]
-            if tag in _STOPS or token.word in _CONSUMING:
+            word, tag = tokens[before].word, tags[before]
+            if tag in _STOPS or word in CONSUMING:
                 break
             if tag in _PREPOSITIONS:
-                preposition = preposition or token.word
-                # Whatever is done with water to a thing that holds no drink, it is not drinking.
-                thing = tokens[before - 1].name if token.word == "with" else None
-                if thing and index.means(thing, _DRY) and not index.means(thing, _FOR_DRINK):
+                has_preposition = True
+                if word == "with" and self._holds_no_drink(tokens[before - 1]):
                     return substance
             elif tag in _VERBS or tags[before - 1] in _CLAUSE_STARTS:
-                if token.word in _SWIMMING and preposition and _WATERS in index.odds(tokens[at].word):
+                is_its_object = tag not in _ADJECTIVES and _OF not in tags[before:at]  # not "clean water"
+                if word in SWIMMING and has_preposition and is_water:
                     return _WATERS
-                if token.word in _WETTING and (
-                    preposition or (tag == Tag.VERB and _OF not in tags[before:at])
-                ):
+                if word in WETTING and (has_preposition or is_its_object):
                     return substance
+                if word == "pour" and tokens[at + 1].word in ("on", "onto", "over"):
+                    return substance if any(map(self._holds_no_drink, tokens[at + 2 : at + 5])) else None
                 if tag == Tag.VERB:
                     break
         return None
+
+    def _holds_no_drink(self, token: Token) -> bool:
+        index = self._lexicon.wordnet
+        return (
+            token.name is not None
+            and index.means(token.name, _DRY)
+            and not index.means(token.name, _FOR_DRINK)
+        )
 
     def _is_animate(self, token: Token) -> bool:
         return token.name is not None and self._lexicon.wordnet.means(token.word, BEINGS)

@@ -9,11 +9,12 @@ from msgspec import Struct
 from kgcache.lexicon import likeness
 from kgcache.lexicon.addresses import addresses
 from kgcache.lexicon.tags import Tag, tags_named
+from kgcache.lexicon.verbs import GIVING, SHAPING
 from kgcache.text.memo import Memo
 from kgcache.text.mentions.glossary import Branch, Glossary, Hints
 from kgcache.text.mentions.tokens import key, split
 
-_CUES = likeness.WORDS | {"into"}
+_CUES = likeness.WORDS | GIVING | SHAPING
 _LAST_SPACE = re.compile(" (?! )")
 # A word that ends a hyphenated one is a noun if it can be, else an adjective: "mail-box", "built-in".
 _AFTER_HYPHEN = dict.fromkeys(tags_named("any_noun modal_or_noun adverb_or_noun"), Tag.NOUN.value)
@@ -72,7 +73,7 @@ class Tagger:
 def _tokenize(glossary: Glossary, chunk: str) -> tuple[Token, ...]:
     tokens: list[Token] = []
     hyphenated, offset = False, 0
-    spans = dict(addresses(chunk))
+    spans = {} if chunk.isalpha() else dict(addresses(chunk))
     end_of_address = 0
     for written, gap in split(chunk + " "):
         word, size = key(written), len(written)
