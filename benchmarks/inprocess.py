@@ -24,7 +24,7 @@ cpu_medians = partial(medians, clock=thread_time)
 
 
 def spacy_and_nltk(depth: int) -> Callable[[Sequence[str]], list[list[str]]]:
-    """What a user would write: each noun's first sense, cut at `depth` levels. No parser, no entity finder."""
+    """The baseline that a user would write. Each noun takes its first sense, cut at `depth` levels."""
     import spacy
     from nltk.corpus import wordnet as corpus
 

@@ -56,7 +56,7 @@ def unseen_lists(data: Path) -> dict[str, Categories]:
 
 
 def labelled_lists(data: Path) -> dict[str, Categories]:
-    """Those that were consulted in development."""
+    """The lists that were consulted in development."""
     edges = read_edges((data / "games/twc-classes/manual_classes.csv").read_bytes())
     classes = {parent for _, parent in edges}
     twc = json.loads((data / "games/twc/twc_objects.json").read_bytes())
@@ -180,7 +180,8 @@ def main() -> None:
     parser.add_argument("--only", choices=["scaling", "categories", "placement"])
     options = parser.parse_args()
     lists, worse = labelled_lists(options.data), []
-    if options.only in (None, "scaling"):  # first, as a child inherits its parent's peak memory
+    # This comes first, because a child process inherits its parent's peak memory.
+    if options.only in (None, "scaling"):
         measure_scaling()
     if options.only in (None, "categories"):
         worse = score_categories(unseen_lists(options.data) | lists)

@@ -1,23 +1,27 @@
-"""English and WordNet's nouns: all that kgcache knows of words before it is given a tree."""
+"""Everything that kgcache knows about English before it is given a tree.
 
-from kgcache.lexicon.inflection import Inflection
-from kgcache.lexicon.modifiers import Modifiers
-from kgcache.lexicon.phrases import PhraseParser
-from kgcache.lexicon.portions import Portions
-from kgcache.lexicon.spelling import Spelling
-from kgcache.lexicon.titles import Titles
-from kgcache.lexicon.word_classes import WordClasses
+`wordnet` reads the shipped index of nouns. `words` deals with single words, `names` finds what a name of
+several words is a name of, and `senses` chooses among the senses of the names in a list.
+"""
+
+from kgcache.lexicon.names.modifiers import Modifiers
+from kgcache.lexicon.names.phrases import PhraseParser
+from kgcache.lexicon.names.portions import Portions
+from kgcache.lexicon.names.titles import Titles
 from kgcache.lexicon.wordnet import WordNet
+from kgcache.lexicon.words.inflection import Inflection
+from kgcache.lexicon.words.spelling import Spelling
+from kgcache.lexicon.words.word_classes import WordClasses
 
 LINKER = 3
-"""The version of the lexicon, and of finding mentions and placing unlisted objects by it.
+"""The version of the lexicon and of the code that finds mentions and places unlisted objects.
 
-It rises when any of them changes an answer.
+It must be raised whenever a change to any of them alters an answer.
 """
 
 
 class Lexicon:
-    """It reads its tables when they are first used and never changes them, so threads may share one."""
+    """The parts of the lexicon. They read their tables on first use and never change, so threads may share them."""
 
     version = LINKER
 
@@ -33,4 +37,4 @@ class Lexicon:
 
 
 ENGLISH = Lexicon()
-"""The one that ships. An entry point takes it by default, and hands it to all that it calls."""
+"""The lexicon that ships with the package. Entry points take it by default and pass it on."""

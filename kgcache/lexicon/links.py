@@ -1,10 +1,12 @@
-"""A name's concept, and why."""
+"""The concept that a name was linked to, with the evidence for that choice."""
 
 from dataclasses import dataclass
 
 from msgspec import Struct
 
-_SURE = 0.9  # below it lie most wrong senses of the gold sets' development halves, and a seventh of the right
+# In the development halves of the gold sets, most wrong senses and a seventh of the right ones have less
+# confidence than this.
+_SURE = 0.9
 
 
 class Evidence(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -12,14 +14,14 @@ class Evidence(Struct, frozen=True, omit_defaults=True, gc=False):
 
     reason: str = ""
     guessed: bool = False
-    """The source lacks the name, so it was placed by its parts or its nearest spelling."""
+    """The source does not know the name for certain, so it was placed by its parts or its nearest spelling."""
     confidence: float = 1.0
     runners_up: tuple[tuple[str, float], ...] = ()
     """Other concepts with their confidence, best first."""
 
     @property
     def is_close_call(self) -> bool:
-        """Was another sense likely enough that someone should look?"""
+        """Whether another sense was likely enough for someone to review the choice."""
         return bool(self.runners_up) and self.confidence < _SURE
 
 

@@ -39,7 +39,7 @@ _ENDINGS += [("shes", "sh"), ("oes", "o"), ("ves", "f"), ("ves", "fe"), ("men", 
 
 
 def singulars(written: str) -> list[str]:
-    """What `written` would be the regular plural of. Words as short as "us" and "was" are no plurals."""
+    """The words of which `written` could be the regular plural. Short words such as "us" and "was" have none."""
     if len(written) < 4 or written.endswith("ss"):
         return []
     return [written.removesuffix(end) + base for end, base in _ENDINGS if written.endswith(end)]
@@ -85,12 +85,12 @@ class Table:
 
 
 def _table(name: str) -> cached_property[Table]:
-    """Read when first used: finding mentions needs only a few."""
+    """A table that is read on first use, since finding mentions needs only a few of them."""
     return cached_property(lambda _: Table(name))
 
 
 class _Entry(NamedTuple):
-    """What a written form is."""
+    """What the index says about one written form."""
 
     lemmas: tuple[str, ...] = ()
     flags: str = ""
@@ -134,11 +134,11 @@ class WordNet:
         return list(self._entry(written).lemmas)
 
     def irregular_plurals(self) -> dict[str, list[str]]:
-        """Each with its singulars."""
+        """Each irregular plural with its singulars."""
         return {written: bases for written, *bases in self._plurals}
 
     def senses(self, lemma: str) -> list[str]:
-        """In WordNet's order; empty if it is no lemma."""
+        """The lemma's senses in WordNet's order, or none if it is not a lemma."""
         row = self._lemmas.get(lemma)
         return row[2].split()[: int(row[1])] if row else []
 
@@ -152,40 +152,40 @@ class WordNet:
         return max(odds, key=odds.__getitem__, default=None)
 
     def is_object(self, name: str) -> bool:
-        """Is its everyday use a tangible thing? That of "day", "kind" and "thing" is not."""
+        """Whether the noun usually names a tangible thing. "Day", "kind" and "thing" do not."""
         return "o" in self._entry(name).flags
 
     def is_thing(self, name: str) -> bool:
-        """Is it an object, and no person?"""
+        """Whether it is an object and not a person."""
         return self.is_object(name) and not self.means(name, {PERSON})
 
     def means(self, name: str, classes: Set[str]) -> bool:
-        """Is its everyday sense in one of `classes`?"""
+        """Whether its everyday sense is in one of `classes`."""
         return self.may_be(name, classes, least_odds=0)
 
     def may_be(self, name: str, classes: Set[str], least_odds: float = -inf) -> bool:
-        """Is any of its senses in one of `classes`?"""
+        """Whether any sense with at least the given log odds is in one of `classes`."""
         senses = (sense for sense, odds in self._entry(name).odds.items() if odds >= least_odds)
         return any(not classes.isdisjoint(self._lineage(sense)) for sense in senses)
 
     def is_labelled(self, name: str) -> bool:
-        """Does its everyday sense come from the model-labelled table?"""
+        """Whether its everyday sense comes from a model-labelled table."""
         return "l" in self._entry(name).flags
 
     def is_supplied(self, name: str) -> bool:
-        """Does it come from the model-labelled supplement of names that WordNet lacks?"""
+        """Whether it comes from the model-labelled supplement of names that WordNet lacks."""
         return "s" in self._entry(name).flags
 
     def is_approximate(self, name: str) -> bool:
-        """Is its sense only the nearest class that WordNet has, as a table is for a nightstand?"""
+        """Whether its sense is only the nearest class that WordNet has, as "table" is for a nightstand."""
         return "a" in self._entry(name).flags
 
     def is_plain_plural(self, lemma: str) -> bool:
-        """Is it more often another object's plural than a word of its own, as "glasses" is?"""
+        """Whether it is more often the plural of another object than a word of its own, as "glasses" is."""
         return "p" in self._entry(lemma).flags
 
     def is_adjective(self, word: str) -> bool:
-        """Is it more often an adjective than a noun?"""
+        """Whether it is more often an adjective than a noun."""
         return self._adjectives.get(word) is not None
 
     def cue(self, word: str) -> str | None:
@@ -194,7 +194,10 @@ class WordNet:
         return row[0] if row else None
 
     def associates(self, name: str) -> list[tuple[str, list[str], list[str]]]:
-        """Each sense that a modifier may choose, the things that its gloss names, and its known modifiers."""
+        """The senses among which a modifier may choose.
+
+        Each comes with the concepts that its gloss names, and those that modify it in WordNet's compounds.
+        """
         lemmas = self.lemmas(name)
         rows = (row for lemma in lemmas for row in self._associates.between(lemma + "\t", lemma + "\n"))
         senses = self.odds(name)
@@ -230,7 +233,7 @@ class WordNet:
         return "t" in self._concepts[concept][0]
 
     def is_category(self, concept: str) -> bool:
-        """Would a person sort things into it? True of fruit and tool, not of chordate or instrumentality."""
+        """Whether people sort things into it. They do into fruit and tools, but not into chordates."""
         return "c" in self._concepts[concept][0]
 
     def label(self, concept: str) -> str:
@@ -271,11 +274,11 @@ class WordNet:
         return list(self._lineage(concept))
 
     def breadth(self, concept: str) -> int:
-        """How many concepts, named things aside, are at or below it by preferred parents."""
+        """The number of concepts at or below it, by preferred parents. Named places and people are not counted."""
         return int(self._concepts[concept][3])
 
     def familiarity(self, concept: str) -> int:
-        """How many of those are the everyday sense of a word in common use."""
+        """The number of concepts at or below it that are the everyday sense of a common word."""
         return int(self._concepts[concept][4])
 
     def _climb(self, concept: str) -> tuple[str, ...]:

@@ -94,7 +94,7 @@ def _describe(
 
 
 def _size(text: str) -> int:
-    """Its bytes within a JSON string."""
+    """The bytes that a text takes inside a JSON string."""
     return len(json.encode(text)) - len('""')
 
 
@@ -126,10 +126,10 @@ def _entity(name: str, it: _Object | None) -> Entity:
 
 
 class Abstractor:
-    """Abstracts with one tree. Answers depend on nothing else, and threads may share it.
+    """Abstracts texts with one tree. Its answers depend on nothing else, and threads may share it.
 
-    With `only_listed`, objects that the tree does not list are no mentions. With `modifiers`, listed names are
-    mentions where they modify another noun too: the goblin of "goblin corpse".
+    With `only_listed`, objects that the tree does not list are not mentions. With `modifiers`, a listed name is
+    also a mention where it modifies another noun, like the goblin in "goblin corpse".
     """
 
     def __init__(self, tree: Tree, lexicon: Lexicon = ENGLISH) -> None:
@@ -141,7 +141,7 @@ class Abstractor:
         self._listed = Memo(partial(_describe, lexicon, tree, aliases, only_listed=True), size=2048)
 
     def find(self, text: str, only_listed: bool = False, *, modifiers: bool = False) -> list[Span]:
-        """The mentions alone, with no φ."""
+        """Find the mentions without computing φ."""
         (found,) = self._find([text], only_listed, modifiers)
         return [Span(start, end, it.entry) for start, end, it in found]
 
@@ -224,7 +224,10 @@ class Abstractor:
         return found
 
     def _of_entity(self, name: str, spans: _Found) -> _Found:
-        """An entity that is a listed name or a WordNet id is that object, even if the name is "it"."""
+        """The mentions in an entity, corrected where its name must be read as a whole.
+
+        That is so for a WordNet id, a title, a name whose head comes first, and a listed name such as "it".
+        """
         if spans and name.islower() and name.replace(" ", "").isalpha():  # as most are
             return spans
         key, whole = normalize(name), (len(name) - len(name.lstrip()), len(name.rstrip()))
@@ -266,7 +269,7 @@ class Abstractor:
         if not labels:
             return [text] * self._depth
         pieces.append(text[at:])
-        if ESCAPE in text:  # the codes within a mention follow its class
+        if ESCAPE in text:  # Colour codes from inside a mention go after its class.
             within = _codes_within(text, spans)
             pieces[2::2] = map(str.__add__, within, pieces[2::2])
         if len(labels) == 1:  # as in most commands
@@ -287,7 +290,7 @@ class Abstractor:
         frames = _ENVELOPE_BYTES + _STATE_BYTES * len(texts)
         characters = (sum(map(len, texts)) + len(texts)) * (self.tree.depth + 1)
         at_most = frames + _ESCAPE_BYTES * characters + sum(sizes) + _OFFSET_BYTES * len(sizes)
-        if at_most <= limits.REPLY_BYTES:  # which spares most requests an exact count
+        if at_most <= limits.REPLY_BYTES:  # This bound spares most requests the exact count.
             return
         size = frames
         for text, spans in zip(texts, found, strict=True):

@@ -6,7 +6,9 @@ from kgcache.trees.tree import Entry
 
 
 def object_and_action(abstractor: Abstractor, command: str) -> tuple[Entry, str] | None:
-    """The first object that a command names, and its verb with all that follows the object, less numbers.
+    """Split a command into its first object and its action.
+
+    The action is the verb and all that follows the object, without numbers.
 
     >>> from kgcache.trees.default import default_tree
     >>> entry, action = object_and_action(Abstractor(default_tree()), "Put the ripe apple 2 in fridge 1")

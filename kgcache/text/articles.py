@@ -22,7 +22,7 @@ _VOWEL_SOUND = re.compile(
     re.VERBOSE,
 )
 _SPELLED = re.compile(r"(?:[A-Z]{2,3}s?|[B-DF-HJ-NP-TV-XZ]+|[A-Za-z])(?![^\W\d])")  # LED, HTML, x-ray
-_VOWEL_LETTERS = "aefhilmnorsx"  # as their names are said
+_VOWEL_LETTERS = "aefhilmnorsx"  # The names of these letters begin with a vowel sound.
 
 
 def indefinite(noun: str) -> str:
@@ -35,7 +35,7 @@ def indefinite(noun: str) -> str:
 
 
 def agreeing(before: str, nouns: Sequence[str]) -> list[str]:
-    """`before` and each of `nouns`, with an article between them made to suit the noun.
+    """Append each of `nouns` to `before`. If `before` ends in "a" or "an", that is made to suit the noun.
 
     >>> agreeing("An ", ["fruit", "entity"]), agreeing("an old ", ["tool"])
     (['A fruit', 'An entity'], ['an old tool'])

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from typing import TypeVar
 
-from kgcache.lexicon.function_words import FUNCTION_WORDS, RELATING
-from kgcache.lexicon.tags import tags_named
-from kgcache.lexicon.titles import brand_length
+from kgcache.lexicon.names.titles import brand_length
+from kgcache.lexicon.words.function_words import FUNCTION_WORDS, RELATING
+from kgcache.lexicon.words.tags import tags_named
 
 T = TypeVar("T")
 

@@ -2,17 +2,17 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from kgcache.lexicon import ENGLISH, Lexicon
-from kgcache.lexicon.tags import Tag, tags_named
 from kgcache.lexicon.wordnet import FOOD
+from kgcache.lexicon.words.function_words import FUNCTION_WORDS
+from kgcache.lexicon.words.tags import Tag, tags_named
 from kgcache.limits import NAME_CHARS
 from kgcache.names import normalize
 from kgcache.progress import Progress
-from kgcache.sources.source import Source
-from kgcache.text.gazetteer import known_names
+from kgcache.sources.source import Gazetteer, Source
 from kgcache.text.memo import Memo
 from kgcache.text.mentions import grammar
 from kgcache.text.mentions.finder import Finder
@@ -29,20 +29,25 @@ _ACTS_ON = {
     "take get drop put examine open close throw give use read": set(),
 }
 _VERBS = {verb: classes for verbs, classes in _ACTS_ON.items() for verb in verbs.split()}
-"""Those that act on objects in any game, each with what its object must be."""
+"""The verbs that act on objects in any game, each with the classes that its object must be in."""
 
 _COMMAND = re.compile(r"[^\n.!?:]{1,80}")
 _BEFORE_HEAD = tags_named("any_noun any_adjective gerund prefix article number")
 _PRESENTING = tags_named("verb present participle boundary")
 _LIST_ITEM = Tag.LINE_BREAK, Tag.INDEFINITE
 _FEWEST_OBJECTS, _OBJECT_SHARE = 3, 0.7
-_BROADEST = 100  # concepts under a word such as "substance" or "thing", which names no one object
+# A word with more concepts than this under it, such as "substance", names no particular object.
+_BROADEST = 100
+
+_BREAK = re.compile(r"[.!?:;,](?!\S)|['’]s\b|[\n\"“”()\[\]>]")
+_WORD = re.compile(r"\w+(?:[-'’./&]\w+)*")
+_LONGEST = 6  # words
 
 
 class Harvest(NamedTuple):
     names: list[str]
     senses: dict[str, str]
-    """For the names that the texts show in another sense than their everyday one."""
+    """The senses of those names that the texts use in other than their everyday sense."""
 
 
 class _Use(NamedTuple):
@@ -60,16 +65,14 @@ def harvested(
     lexicon: Lexicon,
     progress: Progress,
 ) -> TreeSpec:
-    """`spec` with the objects and senses that its texts show. What the user or the base has settled stays."""
+    """Add to `spec` the objects and senses that its texts show. Choices made by the user or in the base stay."""
     found = harvest(spec.texts, options.nouns, lexicon)
     asked = [sources[source] for source in options.sources if source in sources]
-    objects = [*spec.objects, *found.names, *known_names(spec.texts, asked, lexicon, progress)]
+    objects = [*spec.objects, *found.names, *_known_names(spec.texts, asked, lexicon, progress)]
     settled = {*map(normalize, (*spec.senses, *spec.keep, *(child for child, _ in spec.edges)))}
     settled.update(base.listed if base else ())
     senses = {name: sense for name, sense in found.senses.items() if name not in settled}
-    has_wordnet = (
-        options.sources[0] == "wordnet"
-    )  # the senses are its concepts, and would overrule another source
+    has_wordnet = options.sources[0] == "wordnet"  # These senses would overrule another source.
     return spec.model_copy(
         update={"objects": objects, "senses": (senses if has_wordnet else {}) | spec.senses}
     )
@@ -78,7 +81,10 @@ def harvested(
 def harvest(
     texts: Sequence[str], nouns: Literal["objects", "all"] = "objects", lexicon: Lexicon = ENGLISH
 ) -> Harvest:
-    """Besides WordNet's objects, it finds the words that commands act on, and those that stand where objects do.
+    """Find the objects in a game's texts.
+
+    Besides WordNet's objects, it finds the words that commands act on and the words that stand where objects
+    do.
 
     >>> harvest(["take zorkmid", "wield mace", "You see a dove egg. What a day!"])
     Harvest(names=['dove egg', 'egg', 'mace', 'zorkmid'], senses={'egg': 'wn:egg.n.01', 'mace': 'wn:mace.n.04'})
@@ -125,7 +131,7 @@ def _uses(lexicon: Lexicon, texts: Sequence[str]) -> Iterator[_Use]:
 
 
 def _own_objects(lexicon: Lexicon, uses: set[_Use], objects: set[str]) -> set[str]:
-    """The other words that a command acts on, or that could be things and fill a slot where most are."""
+    """The further words that a command acts on, or that could be things and stand where most words are objects."""
     index = lexicon.wordnet
     fillers: dict[str, set[str]] = defaultdict(set)
     for use in uses:
@@ -145,10 +151,53 @@ def _own_objects(lexicon: Lexicon, uses: set[_Use], objects: set[str]) -> set[st
 
 
 def _senses_by_verb(lexicon: Lexicon, uses: set[_Use]) -> Iterator[tuple[str, str]]:
-    """What is eaten is food and what is wielded a weapon, if the word can be."""
+    """Choose senses by verbs. What is eaten is food and what is wielded is a weapon, if the word has such a sense."""
     index = lexicon.wordnet
     for name, verb, _ in sorted(uses):
         if (classes := _VERBS.get(verb)) and not index.means(name, classes):
             odds = index.odds(name)
             if suited := [sense for sense in odds if not classes.isdisjoint(index.ancestors(sense))]:
                 yield name, max(suited, key=odds.__getitem__)
+
+
+def _known_names(
+    texts: Sequence[str], sources: Collection[Source], lexicon: Lexicon, progress: Progress
+) -> list[str]:
+    """The longest phrases in `texts` that one of the `sources` has as a name, taken from left to right.
+
+    English alone would not find such names as "Boeing 747" or "cell division".
+    """
+    gazetteers = [source for source in sources if isinstance(source, Gazetteer)]
+    if not gazetteers:
+        return []
+    clauses = {tuple(_WORD.findall(clause)) for text in texts for clause in _BREAK.split(text)}
+    phrases = {p for words in clauses for at in range(len(words)) for p in _phrases(lexicon, words, at)}
+    known = {phrase for source in gazetteers for phrase in source.known(phrases, progress)}
+    found = set()
+    for words in clauses:
+        at = 0
+        while at < len(words):
+            if name := next((phrase for phrase in _phrases(lexicon, words, at) if phrase in known), ""):
+                found.add(name)
+            at += name.count(" ") + 1
+    return sorted(found)
+
+
+def _phrases(lexicon: Lexicon, words: Sequence[str], start: int) -> Iterator[str]:
+    """The phrases that begin at `start` and could be names, the longest first."""
+    first = words[start].lower()
+    for end in range(min(start + _LONGEST, len(words)), start, -1):
+        phrase = " ".join(words[start:end])
+        if len(phrase) > NAME_CHARS or words[end - 1].lower() in FUNCTION_WORDS:
+            continue
+        if words[start] in FUNCTION_WORDS or phrase.isdecimal():
+            continue
+        # The first word of a clause has a capital anyway, and in a game it is usually a verb such as "Take".
+        if end == 1 and lexicon.word_classes.is_common(first) and not _is_name(lexicon, first):
+            continue
+        yield phrase
+
+
+def _is_name(lexicon: Lexicon, word: str) -> bool:
+    sense = lexicon.wordnet.everyday_sense(word)
+    return sense is not None and lexicon.wordnet.label(sense)[0].isupper()

@@ -10,9 +10,10 @@ LONGEST_KEY = 40
 
 
 class Memo(dict[K, V]):
-    """A hit is a plain dict look-up, a third of the cost of one in `lru_cache`. A full table starts afresh.
+    """A cache whose hits are plain dict look-ups, which cost a third of those in `lru_cache`.
 
-    Threads may share it with no lock: at worst two of them compute the same value.
+    It is emptied when it is full. Threads may share it without a lock, since at worst two compute the same
+    value.
 
     >>> lengths = Memo(len, size=2)
     >>> lengths["a"], lengths["bb"], lengths["ccc"], lengths

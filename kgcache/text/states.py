@@ -26,7 +26,7 @@ class State(TypedDict):
 
 
 class Entity(TypedDict):
-    """One that names no known object has no concept and no classes, and stays as it is."""
+    """An entity that names no known object has no concept and no classes, and stays as it is in φ."""
 
     name: str
     concept: str | None

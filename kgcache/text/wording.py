@@ -1,4 +1,7 @@
-"""Abstractions for a language model: names with their classes, sound articles, and the way back from φ."""
+"""Options that make an abstraction readable by a language model.
+
+They put classes beside names, make "a" and "an" agree with classes, and map φ back to the original texts.
+"""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -10,7 +13,7 @@ from typing_extensions import TypedDict
 from kgcache import limits
 from kgcache.errors import InvalidInput
 from kgcache.lexicon import Lexicon
-from kgcache.lexicon.function_words import FUNCTION_WORDS
+from kgcache.lexicon.words.function_words import FUNCTION_WORDS
 from kgcache.names import normalize
 from kgcache.text.articles import agreeing
 from kgcache.text.states import Mention, State
@@ -18,7 +21,7 @@ from kgcache.trees.tree import Class, Tree
 
 _ENVELOPE_BYTES = 100  # the tree's id, the linker version and the keys
 
-# What goes on a name: a possessive, or a number that tells "cabinet 4" from "cabinet 5".
+# A name may go on with a possessive, or with a number that tells "cabinet 4" from "cabinet 5".
 _POSSESSIVE = re.compile(r"['’]s\b")
 _NUMBER = re.compile(r" \d+\b(?![.,:/-]\d|%)(?= *([^\W\d]*))")
 
@@ -43,7 +46,7 @@ def reword(
     articles: bool = False,
     originals: bool = False,
 ) -> Worded:
-    """`states`, which are of `texts`, with what the options ask for. `annotate` counts layers from 1."""
+    """Add what the options ask for to `states`, the abstractions of `texts`. `annotate` counts layers from 1."""
     _check_layers(annotate, tree.depth)
     answer, size = Worded(states=[]), _ENVELOPE_BYTES
     for text, state in zip(texts, states, strict=True):
@@ -82,7 +85,10 @@ def _phi(text: str, classed: _Classed) -> list[str]:
 
 
 def _annotated(lexicon: Lexicon, text: str, classed: _Classed, layers: Sequence[int]) -> str:
-    """The root, a label that comes again and the name itself would tell the reader nothing."""
+    """The text with classes in brackets after each name.
+
+    The root, a repeated label and the name itself are left out, since they would tell the reader nothing.
+    """
     pieces: list[str] = []
     at = 0
     for mention, path in classed:
@@ -97,7 +103,7 @@ def _annotated(lexicon: Lexicon, text: str, classed: _Classed, layers: Sequence[
 
 
 def _end_of_name(text: str, end: int) -> int:
-    """A number that counts the next word, as in "a wall 3 steps ahead", is no part of the name."""
+    """Where a name ends, with its number or possessive. The 3 in "a wall 3 steps ahead" is not the wall's."""
     number = _NUMBER.match(text, end)
     if number and (not number[1] or number[1].lower() in FUNCTION_WORDS):
         return number.end()

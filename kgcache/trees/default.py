@@ -9,9 +9,7 @@ from kgcache.trees.formats.document import loads
 from kgcache.trees.tree import Tree
 
 SHIPPED = Path(__file__).parent / "default.json.xz"
-_DEPTH = (
-    4  # everyday categories nest no deeper, so a further layer would repeat its neighbour on most objects
-)
+_DEPTH = 4  # Everyday categories nest no deeper than this.
 
 
 def default_tree() -> Tree:
@@ -19,14 +17,17 @@ def default_tree() -> Tree:
 
 
 def default_tree_id() -> str:
-    """From the head of the file, which takes a thousandth of the time."""
+    """The tree's id, read from the start of the file, which is far quicker than loading the tree."""
     with lzma.open(SHIPPED) as file:
         head, _, _ = file.read(200).partition(b',"tree":')
     return str(json.loads(head + b"}")["id"])
 
 
 def build_default_tree() -> Tree:
-    """What `scripts/build_default_tree.py` ships. So long a list is no context: each name has its everyday sense."""
+    """Build the tree that `scripts/build_default_tree.py` ships.
+
+    So long a list has no theme to choose senses by, so each name takes its everyday sense.
+    """
     from msgspec.structs import replace
 
     from kgcache.lexicon import ENGLISH

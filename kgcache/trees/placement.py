@@ -4,14 +4,15 @@ from kgcache.lexicon.wordnet import WordNet
 from kgcache.names import normalize
 from kgcache.trees.tree import ROOT, Entry, Tree
 
-_PLAUSIBLE = -1.5  # the log odds, against the everyday sense, of one that may stand in for it
+_PLAUSIBLE = -1.5  # The least log odds that a sense needs to stand in for the everyday one.
 
 
 def place(index: WordNet, tree: Tree, name: str) -> Entry | None:
-    """`name` under the nearest classes that the tree has, or None if WordNet lacks it.
+    """Place `name` under the nearest class that the tree has. Returns None if WordNet lacks the name.
 
-    It takes its everyday sense, unless only another plausible one has neighbours in the tree: among
-    groceries and no animals, salmon is food. A dog is not, as that sense goes by another name first.
+    The name takes its everyday sense, unless the tree has nothing like that sense and does have something like
+    another plausible one. So salmon is food in a tree of groceries. A dog is not, because that food is usually
+    called a frankfurter.
     """
     odds = index.odds(normalize(name))
     if not odds:
@@ -27,10 +28,11 @@ def place(index: WordNet, tree: Tree, name: str) -> Entry | None:
 
 
 def place_sense(index: WordNet, tree: Tree, name: str, concept: str) -> Entry | None:
-    """`name` in the sense that a modifier gives it, or None if that is no object: a force bolt.
+    """Place `name` in the sense that its context gives it. Returns None if that is no object, like a force
+    bolt.
 
-    If the tree lists the name, that stands wherever someone chose its sense or its class, and wherever the tree
-    has no neighbours for the other sense.
+    A listed name keeps its listed place if someone chose its sense or its class, or if the tree has nothing
+    like the other sense.
     """
     leaf, listed = anchored(index, tree, concept), tree.listed.get(name)
     is_object = index.is_tangible(concept)

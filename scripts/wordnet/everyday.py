@@ -37,14 +37,14 @@ KINDS = {
 }
 OTHER_KINDS = 0.3
 CLOSE_RIVAL = -1.0
-"""Little but the list tells a salmon from its flesh, or a walking skeleton from a bony one."""
+"""The odds of a sense that only context tells from the everyday one, such as a salmon and its flesh."""
 ESTABLISHED_RIVAL = -2.0
-"""Against a labelled sense, a tangible one that SemCor uses or that has kinds of its own: the bat for ball games."""
+"""The odds of a tangible sense that SemCor uses or that has kinds of its own, such as the bat for ball games."""
 NEW_RIVAL, WORDNETS_OWN = -1.5, -0.3
-"""A sense from the supplement against the everyday one, and WordNet's against it if it is the everyday one."""
+"""The odds of a sense from the supplement, and those of WordNet's own sense where the supplied one is usual."""
 RARE_RIVAL = -3.0
 BY_NAME = -2.0
-"""A rare rival that usually goes by another name: "dog" for a frankfurter."""
+"""What a rare sense loses if it usually goes by another name, like "dog" for a frankfurter."""
 
 OBJECT_SHARE = 0.5
 SINGULAR_USES = 3
@@ -64,7 +64,7 @@ class Everyday:
         } | self.modern
 
     def _odds(self, lemma: str) -> dict[str, float]:
-        """Log odds against the best sense: the lemma's own senses, then its singular's ("shoes")."""
+        """The log odds of each sense against the everyday one. A plural also has the senses of its singular."""
         scores = {sense: self._score(lemma, sense) for sense in self._nouns.senses[lemma]}
         for singular in self._singulars(lemma):
             for sense in self._nouns.senses[singular]:
@@ -88,7 +88,7 @@ class Everyday:
         return odds | {usual: 0.0}
 
     def _is_object(self, lemma: str) -> bool:
-        """Is the noun mostly used for a kind of tangible thing?"""
+        """Whether the noun is mostly used for a kind of tangible thing."""
         if lemma in self._objects:
             return self._objects[lemma]
         sense = self.sense(lemma)
@@ -107,7 +107,7 @@ class Everyday:
         return is_kind and (is_creature or self._tangible_share(lemma) >= OBJECT_SHARE)
 
     def is_plain_plural(self, lemma: str) -> bool:
-        """Is it a lemma of its own, and yet more often the plural of another object: "glasses", "chains"?"""
+        """Whether a lemma is more often the plural of another object, as "glasses" and "chains" are."""
         uses = sum(self._nouns.counts[lemma, sense] for sense in self._nouns.senses[lemma])
         return any(
             self.is_object(base)
@@ -142,7 +142,7 @@ class Everyday:
         }
 
     def familiar(self) -> set[str]:
-        """The everyday senses of words in common use: what a list of objects is expected to hold."""
+        """The everyday senses of common words, which are what a list of objects is expected to hold."""
         lemmas = {lemma for (lemma, _), count in self._nouns.counts.items() if count} | set(self.labelled)
         return {self.sense(lemma) for lemma in lemmas if self.is_object(lemma)}
 
@@ -151,7 +151,7 @@ class Everyday:
         return max(odds, key=odds.__getitem__)
 
     def _namesake_in_myth(self, lemma: str, usual: str) -> str | None:
-        """The creature after which a person, an animal or a plant is called: an imp, a harpy, a hydra."""
+        """The mythical creature that a person, an animal or a plant is named after, such as an imp or a hydra."""
         kind, senses = self._hierarchy.kind(usual), self._nouns.senses[lemma]
         myths = (sense for sense in senses if self._hierarchy.kind(sense) == IMAGINARY)
         myth = next((sense for sense in myths if not self._is_named(lemma, sense)), None)
@@ -168,9 +168,9 @@ class Everyday:
         score += 0.3 * log(1 + self._nouns.counts[lemma, sense])
         score -= 0.6 * log(1 + self._nouns.senses[lemma].index(sense))
         score += log(self._lower_case(lemma, sense))
-        score += 0.3 * (normalize(synset.words[0]) == lemma)  # the thing's usual name, not a by-name
-        score -= 1.0 * self._is_flesh(sense)  # the animal before its meat
-        score -= 1.0 * (len(lemma) < 3 and ELEMENT in path)  # CD before cadmium
+        score += 0.3 * (normalize(synset.words[0]) == lemma)  # The word is this thing's usual name.
+        score -= 1.0 * self._is_flesh(sense)  # An animal is likelier than its meat.
+        score -= 1.0 * (len(lemma) < 3 and ELEMENT in path)  # A CD is likelier than cadmium.
         return score - 3.0 * synset.named - 1.5 * synset.slang
 
     def _rival(self, lemma: str, sense: str, odds: float) -> float:
@@ -183,7 +183,7 @@ class Everyday:
         return min(odds, RARE_RIVAL + odds / 5 + BY_NAME * by_name)
 
     def _is_abstract(self, lemma: str) -> bool:
-        """Is it so plainly abstract ("number", "way") that even in a list it should not be a thing?"""
+        """Whether a noun is so plainly abstract, like "number" or "way", that it is no thing even in a list."""
         regular = (form for form in singulars(lemma) if form in self._nouns.senses and form in lemma)
         if lemma not in self._objects and any(map(self._is_abstract, regular)):
             return True
@@ -203,7 +203,9 @@ class Everyday:
         return sum(tangible) / sum(uses.values())
 
     def _is_symbolized(self, sense: str) -> bool:
-        """Is it what a thing stands for, as a sceptre does for power? The word is then first of all the thing."""
+        """Whether a sense is what a thing stands for, as a sceptre stands for power. The word then mainly names
+        the thing.
+        """
         return bool(re.search("symbolized by|as (?:a|the) symbol of", self._nouns.synsets[sense].gloss))
 
     def _singulars(self, lemma: str) -> list[str]:
@@ -218,7 +220,9 @@ class Everyday:
         return bool(self._hierarchy.kind(sense)) and not self._nouns.synsets[sense].named
 
     def _is_named(self, lemma: str, sense: str) -> bool:
-        """WordNet marks most individuals as such, but many gods and angels only by a capital."""
+        """Whether a sense is an individual. WordNet marks most of them, but many gods and angels only have a
+        capital.
+        """
         is_god = SPIRIT in self._hierarchy.paths[sense] and self._lower_case(lemma, sense) < 1
         return is_god or self._nouns.synsets[sense].named
 
@@ -233,7 +237,7 @@ class Everyday:
         return {flesh: CLOSE_RIVAL if eaten else ESTABLISHED_RIVAL}
 
     def _lower_case(self, lemma: str, sense: str) -> float:
-        """A weight: a capitalised word is seldom what a name in lower case means."""
+        """A lower weight for senses that WordNet capitalises, since a name in lower case seldom means one."""
         return 1.0 if any(word.islower() for word in self._spellings(lemma, sense)) else 0.3
 
     def _spellings(self, lemma: str, sense: str) -> list[str]:

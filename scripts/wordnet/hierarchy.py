@@ -13,11 +13,13 @@ PERSON, PLANT, BODY_PART = "wn:person.n.01", "wn:plant.n.02", "wn:body_part.n.01
 IMAGINARY = "wn:imaginary_being.n.01"
 TANGIBLE = [FOOD, ANIMAL, ARTIFACT, BODY_PART, PLANT, "wn:natural_object.n.01", "wn:matter.n.03", PERSON]
 TANGIBLE += [IMAGINARY, "wn:organism.n.01", "wn:whole.n.02", "wn:part.n.02", "wn:part.n.03", "wn:unit.n.05"]
-"""The kinds of tangible thing. A concept of two kinds is of the earlier: a lager is a drink, not a drug."""
+"""The kinds of tangible thing. A concept under two of them belongs to the earlier, so lager is a drink and no
+drug.
+"""
 
 
 def concept_id(key: str) -> str:
-    """The tables leave out WordNet's prefix."""
+    """The id of a concept, given as the tables write it, without WordNet's prefix."""
     return key if key.startswith("kg:") else f"wn:{key}"
 
 

@@ -18,7 +18,10 @@ PHENOMENON = "wn:natural_phenomenon.n.01"
 
 
 def cues(hierarchy: Hierarchy) -> dict[str, str]:
-    """Word → the narrowest category of food or artifact in whose glosses it mostly stands: fried → food."""
+    """For each word, the narrowest category of food or artifact whose glosses hold most of its uses.
+
+    For "fried", that is food.
+    """
     glosses: Counter[str] = Counter()
     within: dict[str, Counter[str]] = defaultdict(Counter)
     for concept, gloss in hierarchy.glosses.items():
@@ -59,13 +62,15 @@ class Associates:
                     yield lemma, sense, " ".join(sorted(self._named(sense))), " ".join(sorted(modifiers))
 
     def _is_rival(self, sense: str) -> bool:
-        """No modifier makes a person of a thing, but one can make a flash of lightning of a bolt."""
+        """Whether a modifier may choose this sense. It never turns a thing into a person, but a bolt may be
+        lightning.
+        """
         kind, synset = self._hierarchy.kind(sense), self._nouns.synsets.get(sense)
         is_physical = kind is not None or PHENOMENON in self._hierarchy.paths[sense]
         return is_physical and kind != PERSON and not (synset and (synset.named or synset.slang))
 
     def _named(self, sense: str) -> set[str]:
-        """The things in its gloss, and the wholes of which it is a part, but not what it is itself."""
+        """The things that a sense's gloss names and the wholes that it is a part of, without its own classes."""
         synset = self._nouns.synsets.get(sense)
         words = _WORD.findall(self._hierarchy.glosses[sense].lower())
         phrases = {*words, *map(" ".join, pairwise(words))} - set(

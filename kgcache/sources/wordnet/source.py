@@ -10,10 +10,10 @@ from msgspec import structs
 
 from kgcache.errors import InvalidInput
 from kgcache.lexicon import ENGLISH, Lexicon
-from kgcache.lexicon.context import suit_parents
 from kgcache.lexicon.ids import is_synset_id, synset
 from kgcache.lexicon.links import Evidence, Link
-from kgcache.lexicon.senses import choose
+from kgcache.lexicon.senses.choice import choose
+from kgcache.lexicon.senses.context import suit_parents
 from kgcache.lexicon.wordnet import WordNet
 from kgcache.names import normalize
 from kgcache.progress import Progress
@@ -23,7 +23,7 @@ from kgcache.sources.source import Mined
 @dataclass(frozen=True)
 class WordNetSource:
     rule: Literal["context", "paper"] = "context"
-    """`paper` is the baseline: the first sense of a name's last word, in WordNet's unmended hierarchy."""
+    """With `paper`, a name takes the first sense of its last word in WordNet's own hierarchy, as a baseline."""
     lexicon: Lexicon = ENGLISH
 
     @property
@@ -80,7 +80,7 @@ def _first_sense(index: WordNet, name: str) -> Link | None:
 
 
 def _unmended(index: WordNet, concept: str) -> list[str]:
-    """A `kg:` class, which only a given sense can name, has no parents but the mended ones."""
+    """WordNet's own parents of a concept. A `kg:` class, which a user may give as a sense, keeps its mended ones."""
     return index.parents(concept) if concept.startswith("kg:") else index.hypernyms(concept)
 
 

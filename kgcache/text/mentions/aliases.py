@@ -6,9 +6,9 @@ from itertools import compress
 from string import ascii_lowercase
 
 from kgcache.lexicon import Lexicon
-from kgcache.lexicon.function_words import FUNCTION_WORDS
 from kgcache.lexicon.ids import is_synset_id
-from kgcache.lexicon.phrases import ASIDE, SEPARATOR, spaced
+from kgcache.lexicon.names.phrases import ASIDE, SEPARATOR, spaced
+from kgcache.lexicon.words.function_words import FUNCTION_WORDS
 from kgcache.names import normalize
 from kgcache.trees.tree import Entry
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from kgcache.lexicon import Lexicon
 from kgcache.lexicon.ids import is_synset_id
-from kgcache.lexicon.tags import Tag, tags_named
+from kgcache.lexicon.words.tags import Tag, tags_named
 from kgcache.names import normalize
 from kgcache.text.mentions import grammar
 from kgcache.text.mentions.rules import pattern
@@ -22,7 +22,8 @@ _BEFORE_OBJECT = tags_named("article adjective participle adjective_or_verb verb
 _WORDS = tags_named("open_class present modal_or_noun adverb_or_noun")
 _OBJECTS = tags_named("object")
 _PREPOSITIONS = tags_named("any_preposition")
-# A word in -s may yet prove a verb, and then the word before it is the head: "a dog runs".
+# The tag that a name's last word takes. A word ending in -s may yet prove to be a verb, as in "a dog runs", so
+# it keeps that possibility.
 _ENDING = {Tag.VERB_OR_PLURAL: Tag.PLURAL_OR_VERB, Tag.PLURAL_OR_VERB: Tag.PLURAL, Tag.PLURAL: Tag.PLURAL}
 _AS_LAST = {tag.value: _ENDING.get(tag, Tag.NOUN).encode() for tag in Tag}
 _NOUN, _VERB, _HEAD = Tag.NOUN.encode(), Tag.VERB.value, Tag.HEAD.value
@@ -33,19 +34,21 @@ _COMMAND = re.compile(
 """A word where a command may begin: at the start of a clause, or after the name of whoever is addressed."""
 
 Heads = dict[int, tuple[int, int, str]]
-"""By the last token of a name: the first and last token of its head, and the name."""
+"""Maps the last token of a name to the first and last token of its head, and to the name itself."""
 
 
 class Compound(NamedTuple):
     lexical: bool
-    """WordNet has it, so its words may also meet by chance: "a battery", "in basket", "drop cloth"."""
+    """The name is one of WordNet's. Its words may then also meet by chance: "a battery", "in basket", "drop
+    cloth".
+    """
     before: int
     after: int
-    """The tokens of the name that stay, on either side of its head."""
+    """How many of the name's tokens stay in φ, before and after its head."""
 
 
 def find_compounds(tagged: Tagged, tags: str, known: Mapping[str, Compound]) -> tuple[str, Heads]:
-    """Tag each longest name as nouns."""
+    """Find the longest names of several tokens and tag their words as nouns. Also tag verbs that have a particle."""
     tokens, marked = tagged.tokens, bytearray(tags, "ascii")
     found, reach = {}, 0
     for first in tagged.beginnings:
@@ -80,7 +83,11 @@ def _as_nouns(modifiers: int, head: str) -> bytes:
 
 
 def _reads_as_noun(tags: str, first: int, last: int) -> bool:
-    """Not "the hanger on the wall", "take a battery" or "drop cloth", but "take drop cloth"."""
+    """Whether the words of a WordNet compound form a noun here.
+
+    They do in "take drop cloth", but not in "the hanger on the wall", "take a battery" or the command "drop
+    cloth".
+    """
     if tags[last] not in _MAY_END or (tags[last] == _VERB and tags[last + 1] in _OBJECTS):
         return False
     if tags[first] == _VERB:
@@ -96,7 +103,7 @@ def describe(lexicon: Lexicon, listed: Mapping[str, Entry], name: str) -> Compou
     """
     lexical = bool(lexicon.wordnet.lemmas(name))
     tokens = split_name(listed[name].name) if name in listed and not listed[name].kept else []
-    # A text may leave out a name's loose dashes, so the tokens of such a name cannot be counted off.
+    # A text may leave out a dash that stands alone in a name, so the tokens of such a name cannot be counted.
     if len(tokens) < 2 or not all(key(written) for written, _ in tokens) or _is_title(lexicon, listed[name]):
         return Compound(lexical, 0, 0)
     start, end = _head(lexicon, tokens, listed[name].concept)
@@ -104,7 +111,11 @@ def describe(lexicon: Lexicon, listed: Mapping[str, Entry], name: str) -> Compou
 
 
 def _is_title(lexicon: Lexicon, entry: Entry) -> bool:
-    """An id is all head. So is a name in DBpedia or an ontology ("Boeing 747"), unless an adjective leads it."""
+    """Whether the whole name is its head.
+
+    That holds for an id, and for a name from DBpedia or an ontology ("Boeing 747") unless an adjective leads
+    it.
+    """
     prefix, _, title = (entry.concept or "user:").partition(":")
     if prefix in ("wn", "kg", "cn", "user"):
         return is_synset_id(entry.name)
@@ -140,7 +151,7 @@ def _head(lexicon: Lexicon, tokens: list[tuple[str, str]], concept: str | None) 
     if (0, len(tokens)) in nouns:
         return 0, len(tokens)
 
-    # The concept does not point at a part, so grammar decides.
+    # No part of the name has the concept as a sense, so grammar decides.
     labelled = [
         end
         for end in ends
@@ -150,7 +161,7 @@ def _head(lexicon: Lexicon, tokens: list[tuple[str, str]], concept: str | None) 
     for start, stop in nouns:
         if stop == end and (start == 0 or tokens[start - 1][1].isspace()):
             return start, end
-    start = 0  # A name that WordNet lacks goes whole, but for the adjectives that lead it.
+    start = 0  # A name that WordNet lacks is replaced whole, except for the adjectives that lead it.
     while start < end - 1 and tokens[start][1].isspace() and words.is_adjective(key(tokens[start][0])):
         start += 1
     return start, end

@@ -8,12 +8,12 @@ import re
 from collections.abc import Mapping, Sequence
 
 from kgcache.lexicon import Lexicon
-from kgcache.lexicon.likeness import WORDS, likeness
-from kgcache.lexicon.portions import AMOUNTS, CUTS
-from kgcache.lexicon.tags import Tag, tags_named
-from kgcache.lexicon.titles import HONORIFICS, JOINERS
-from kgcache.lexicon.verbs import SHAPING
+from kgcache.lexicon.names.likeness import WORDS, likeness
+from kgcache.lexicon.names.portions import AMOUNTS, CUTS
+from kgcache.lexicon.names.titles import HONORIFICS, JOINERS
 from kgcache.lexicon.wordnet import FOOD
+from kgcache.lexicon.words.tags import Tag, tags_named
+from kgcache.lexicon.words.verbs import SHAPING
 from kgcache.text.memo import LONGEST_KEY, Memo
 from kgcache.text.mentions.compounds import Heads
 from kgcache.text.mentions.readings import Meaning, Sense

@@ -8,7 +8,7 @@ from typing import Literal, TypeVar
 from msgspec import Struct
 
 from kgcache.lexicon import ENGLISH, Lexicon
-from kgcache.lexicon.tags import Tag, tags_named
+from kgcache.lexicon.words.tags import Tag, tags_named
 from kgcache.text.memo import Memo
 from kgcache.text.mentions import grammar
 from kgcache.text.mentions.compounds import Heads, describe, find_compounds
@@ -22,11 +22,11 @@ from kgcache.trees.tree import Entry
 
 T = TypeVar("T")
 Meanings = Mapping[Meaning, T | None]
-"""What to report for a normalized name, or for one in another sense. None makes it no mention."""
+"""Maps a normalized name, or a name in a particular sense, to what is reported for it. None means no mention."""
 
 # Short texts are read together, as lines of one text, which spreads the fixed cost of the grammar's rules.
 _GROUP_CHARS = 10_000
-_JOINT = " \n \n "  # one line break ends a text, and another begins the next
+_JOINT = " \n \n "  # One line break ends a text, and another begins the next.
 _OPENING = _JOINT.lstrip(" ")
 _NO_WORDS = tags_named("stop comma").encode()
 _OF, _VERB, _UNKNOWN = Tag.OF.value, Tag.VERB.value, Tag.UNKNOWN.value
@@ -38,7 +38,7 @@ class Totals(Struct):
 
 
 TOTALS = Totals()
-"""What this process has read, for metrics."""
+"""Counts of the words that this process has read, for the service's metrics."""
 
 
 class Finder:
@@ -59,7 +59,10 @@ class Finder:
         modifiers: Meanings[T] | None = None,
         noun_phrases: bool = False,
     ) -> Iterator[list[tuple[int, int, T]]]:
-        """Each text's mentions, as start, end and meaning. `modifiers` is for names before another noun."""
+        """Yield each text's mentions as start, end and meaning.
+
+        If `modifiers` is given, names that stand before another noun are looked up in it and reported too.
+        """
         for group in _groups(texts):
             if ESCAPE not in (joined := _JOINT.join(group)):
                 yield from self._find(joined, group, meanings, modifiers, noun_phrases)
@@ -71,7 +74,7 @@ class Finder:
                 yield [(*text.span(start, end), meaning) for start, end, meaning in mentions]
 
     def parse(self, text: str, noun_phrases: bool = False) -> tuple[Tagged, str, Heads]:
-        """The tokens of a text without colours, their settled tags, and its names of several tokens."""
+        """Parse a text that has no colour codes into its tokens, their final tags and its names of several tokens."""
         tagged = self._tagger.tag(unwrapped(f"{_OPENING}{text} \n"))
         tags = grammar.find_verbs(as_noun_phrases(tagged) if noun_phrases else tagged.tags)
         tags, compounds = find_compounds(tagged, tags, self._compounds)
@@ -111,7 +114,7 @@ class Finder:
                 name
                 and (
                     (has_of and _OF in tags[head - 2 : head + 2])
-                    or (tokens[head - 1].is_telling and tags[head - 1] != _VERB)
+                    or (tokens[head - 1].is_informative and tags[head - 1] != _VERB)
                 )
             ):
                 first, name = self._readings.read(tokens, tags, compounds, head)
@@ -129,7 +132,9 @@ class Finder:
 def _modifiers(
     tagged: Tagged, tags: str, compounds: Heads, first: int, meanings: Meanings[T], base: int
 ) -> Iterator[tuple[int, int, T]]:
-    """The names in the run of nouns before `first`. A name's own "of" is tagged as a noun, but ends the run."""
+    """The names among the nouns just before `first`. The "of" inside a name ends them, although it is tagged as
+    a noun.
+    """
     while tags[at := first - 1] in grammar.NOUNS and tagged.tags[at] in grammar.NOUNS:
         first, last, name = compounds.get(at) or (at, at, tagged.tokens[at].name)
         if name is not None and (meaning := meanings[name]) is not None:

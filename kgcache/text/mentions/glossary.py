@@ -7,11 +7,11 @@ from itertools import chain
 from msgspec import Struct
 
 from kgcache.lexicon import Lexicon
-from kgcache.lexicon.portions import SOME
-from kgcache.lexicon.tags import Tag, tags_named
+from kgcache.lexicon.names.portions import SOME
 from kgcache.lexicon.wordnet import ARTIFACT, PERSON
+from kgcache.lexicon.words.tags import Tag, tags_named
 from kgcache.text.memo import Memo
-from kgcache.text.mentions.lookup import SHORTEST_PART, Coined, Lookup
+from kgcache.text.mentions.lookup import SHORTEST_PART, Lookup, Segmented
 from kgcache.text.mentions.tokens import key, split_name
 from kgcache.trees.tree import Entry
 
@@ -30,18 +30,18 @@ class Branch(Struct, gc=False):
     """The words up to here may be a verb and its particle: "switch off"."""
 
 
-_NO_NAMES: dict[str, Branch] = {}  # shared, since most words begin none
+_NO_NAMES: dict[str, Branch] = {}  # Most words begin no name, and all of those share this.
 
 
 class Hints(Struct, gc=False):
-    """What a few words bring to their reading, besides their name."""
+    """What a few words need recorded besides their name."""
 
     modifier: str | None = None
-    """What comes before its name, if it runs words together: "soap" in "soapbar"."""
+    """If the word runs several together, the one before its name: "soap" in "soapbar"."""
     portion: str | None = None
     """Its singular, if it may be a portion of a word beside it."""
     worn: bool = False
-    """It is read as a plural, but is also the name of something to wear: "glasses"."""
+    """The word is read as a plural, but it also names something to wear: "glasses"."""
     noun: str | None = None
     """Its singular, if it is no object by itself but a modifier may make it one: "stock"."""
     substance: str | None = None
@@ -55,12 +55,14 @@ class Word(Struct, gc=False):
     longer: dict[str, Branch]
     """The names that it begins, by their next word."""
     hints: Hints | None
-    is_telling: bool
+    is_informative: bool
     """It may decide how the noun after it is read."""
 
 
 class Glossary:
-    """Each first word's names are gathered when it is met, so a glossary of any size is quick to make."""
+    """Looks up words. The names that a word begins are gathered when it is first met, so a large tree loads
+    quickly.
+    """
 
     def __init__(self, lexicon: Lexicon, listed: Mapping[str, Entry], all_nouns: bool) -> None:
         self._wordnet, self._inflection = lexicon.wordnet, lexicon.inflection
@@ -95,28 +97,32 @@ class Glossary:
         is_new = tag == Tag.UNKNOWN or (tag == Tag.PARTICIPLE and not self._word_classes.is_common(word))
         if is_new and not root.name:
             root.name = self._run_together(word)
-        coined = self._lookup.coined(word) if is_new and not root.name else Coined()
-        if alone := root.name or coined.name or self._lookup.unlisted(word):
-            root.longer.setdefault(word, Branch())  # so that a repeated noun is noticed
+        parts = self._lookup.segmented(word) if is_new and not root.name else Segmented()
+        if alone := root.name or parts.name or self._lookup.unlisted(word):
+            root.longer.setdefault(word, Branch())  # This makes the tagger notice a repeated noun.
             tag = self._word_classes.tag(word, is_name=True)
             for particle in self._word_classes.particles(word):
                 root.longer.setdefault(particle, Branch()).is_verb = True
         worn = alone not in (None, word) and self._wordnet.is_plain_plural(word)
-        hints = Hints(coined.modifier, self._portions.form(coined.last or word), worn)
+        hints = Hints(parts.modifier, self._portions.form(parts.last or word), worn)
         if alone:
             hints.substance = self._modifiers.substance(word)
         elif tag in _MODIFIERS and self._modifiers.may_become_object(word):
             hints.noun = self._wordnet.lemmas(word)[-1]
             tag = Tag.VERB_OR_NOUN if tag == Tag.VERB else tag
-        is_telling = (
-            tag in _COUNTING or word in SOME or (tag in _MODIFIERS and self._modifiers.is_telling(word))
+        is_informative = (
+            tag in _COUNTING or word in SOME or (tag in _MODIFIERS and self._modifiers.is_informative(word))
         )
         return Word(
-            tag.value, alone, root.longer or _NO_NAMES, hints if hints != Hints() else None, is_telling
+            tag.value, alone, root.longer or _NO_NAMES, hints if hints != Hints() else None, is_informative
         )
 
     def _spellings(self, word: str) -> Iterator[tuple[list[str], str]]:
-        """Names as words, best claim first: listed as written, listed in another form, then WordNet's."""
+        """The names that may begin with `word`, each as a list of words.
+
+        Earlier ones take precedence: listed names as written, listed names in another number, and then
+        WordNet's.
+        """
         firsts = [word, *self._inflection.singulars(word), *self._inflection.plurals(word)] if word else []
 
         def may_begin(names: Iterable[tuple[list[str], str]]) -> list[tuple[list[str], str]]:
@@ -131,7 +137,7 @@ class Glossary:
         listed = may_begin(written)
         yield from listed
         for words, name in listed:
-            if not all(words):  # without loose dashes, which normalize to nothing
+            if not all(words):  # A dash that stands alone normalizes to nothing, and may be left out.
                 yield [word for word in words if word], name
             yield from ((form, name) for form in self._inflect(words, self._lookup.has_singular(name)))
         spelt = may_begin(
@@ -142,7 +148,7 @@ class Glossary:
             yield from ((form, name) for form in self._inflect(words, singular=False))
 
     def _written_apart(self, first: str) -> Iterator[tuple[list[str], str]]:
-        """Names of one word that two nouns spell: "pork chop" for "porkchop". But a blue bottle is no fly."""
+        """The one-word names that people also write as two nouns, such as "pork chop" for "porkchop"."""
         index, listed = self._wordnet, self._between(first + "a", first + "{")
         for name in (
             dict.fromkeys([*listed, *index.object_names(first)]) if len(first) >= SHORTEST_PART else ()
@@ -152,9 +158,9 @@ class Glossary:
                 last.isalpha() and self._word_classes.is_common(last) and index.senses(last)
             ):
                 continue
-            # A paper hanger is no paperhanger, nor a dragon head a flower.
+            # A paper hanger is not a paperhanger, and a dragon head is not a flower.
             is_figure = index.means(last, _LIFELESS) and index.means(name, _LIVING)
-            if not is_figure and (name in self._listed or not self._lookup.yields(name, last)):
+            if not is_figure and (name in self._listed or not self._lookup.defers_to_head(name, last)):
                 yield from (([first, form], name) for form in (last, *self._inflection.plurals(last)))
 
     def _run_together(self, word: str) -> str | None:
@@ -173,7 +179,7 @@ class Glossary:
 
     def _from(self, word: str) -> list[str]:
         """The listed names whose first token may be `word`."""
-        if word[-1].isalpha():  # then no letter comes next
+        if word[-1].isalpha():  # The next character of the name is then no letter.
             names = self._between(word, word + "a") + self._between(word + "{", word + "\x80")
         else:
             names = self._between(word, word + "\x80")
@@ -183,7 +189,7 @@ class Glossary:
         return self._sorted[bisect_left(self._sorted, low) : bisect_left(self._sorted, high)]
 
     def _inflect(self, words: list[str], singular: bool) -> Iterator[list[str]]:
-        """A name in the plural, and perhaps the singular."""
+        """The words of a name in the plural, and also in the singular if `singular` is set."""
         for at, word in enumerate(words):
             if _inflects(words, at):
                 for form in (
@@ -194,7 +200,7 @@ class Glossary:
 
 
 def _inflects(words: list[str], at: int) -> bool:
-    """Is it the word that takes a plural ending: "tea cups", "chests of drawers", "cups 2"?"""
+    """Whether this is the word of a name that takes the plural ending: "tea cups", "chests of drawers", "cups 2"."""
     is_last = at == len(words) - 1
     return words[at].isalpha() and (
         is_last or words[at + 1] in ("of", "in", "with") or words[at + 1].isdecimal()

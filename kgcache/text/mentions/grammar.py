@@ -1,8 +1,12 @@
-"""Which words head a noun phrase: a constraint grammar, whose rules settle a word's tag by its neighbours."""
+"""Deciding which words head a noun phrase.
+
+This is a constraint grammar: each rule settles an ambiguous tag by its neighbours, and the rules run in order.
+The comment above a rule gives an example of it.
+"""
 
 import re
 
-from kgcache.lexicon.tags import Tag, tags_named
+from kgcache.lexicon.words.tags import Tag, tags_named
 from kgcache.text.mentions.rules import Rule, Rules, slot
 
 NOUNS = tags_named("any_noun")
@@ -110,7 +114,7 @@ find_verbs = Rules(
     # examine well
     Rule("adverb_or_noun", Tag.NOUN, after=["stop verb attribute?", "any_preposition attribute?"]),
 )
-"""Settles the words that their left context makes verbs, before compounds are sought."""
+"""The first pass, which runs before compounds are found. It mostly decides which words are verbs."""
 
 _IN_COMMAND = "stop verb determiner? modifier? any_noun"
 _IN_OBJECT = [
@@ -228,7 +232,7 @@ find_nouns = Rules(
         unless_before="predicate/of/line_break/number",
     ),
 )
-"""Settles the other ambiguous words, once compounds are nouns."""
+"""The second pass, which decides the remaining ambiguous words once compounds are tagged as nouns."""
 
 _ADJECTIVE = "adjective/adjective_or_verb/participle/gerund"
 _HEAD = re.compile(

@@ -1,4 +1,4 @@
-"""What a terminal adds to a text, and a reader looks past: colour codes, and line breaks within a sentence."""
+"""Looking past what a terminal adds to a text: colour codes, and line breaks within a sentence."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -7,7 +7,8 @@ from itertools import accumulate
 ESCAPE = "\x1b"
 _CODE = re.compile(r"\x1b(?:\[[0-?]{0,60}[ -/]{0,4}[@-~]|[()][0-9A-Z])")
 
-# A list has short lines, or none that ends a sentence.
+# A line break that only wraps prose. It follows a long line, and the next line goes on in lower case to the end
+# of a sentence. A list has short lines, or no full stops.
 _WRAP = re.compile(
     r"""\n (?<= [^\n\t]{28} \n )
     (?: (?<= [\w,] \n ) | (?<= [\w,] [ \r] \n ) )
@@ -17,7 +18,7 @@ _WRAP = re.compile(
 
 
 def unwrapped(text: str) -> str:
-    r"""With spaces where prose was broken to fit a screen, so that every offset stays.
+    r"""Replace the line breaks in wrapped prose with spaces, which keeps every offset.
 
     >>> unwrapped("On the stove you can see the frying\npan.\nkey\nlamp")
     'On the stove you can see the frying pan.\nkey\nlamp'
@@ -28,7 +29,7 @@ def unwrapped(text: str) -> str:
 
 
 def codes(text: str) -> str:
-    """Its colour codes alone."""
+    """The colour codes in a text, joined together."""
     return "".join(_CODE.findall(text))
 
 
@@ -47,6 +48,6 @@ class Uncoloured:
         self._shifts = list(accumulate(map(len, _CODE.findall(text)), initial=0))
 
     def span(self, start: int, end: int) -> tuple[int, int]:
-        """Where a part of `text` was, leaving out the codes at its edges."""
+        """Where a part of `text` stood in the original, not counting the codes at its edges."""
         before, within = bisect_right(self._cuts, start), bisect_left(self._cuts, end)
         return start + self._shifts[before], end + self._shifts[within]

@@ -1,11 +1,11 @@
-"""The name that a written word is: one that the tree lists, or else one of WordNet's."""
+"""Finding the name that a written word stands for, among the tree's names and then among WordNet's."""
 
 import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
 from kgcache.lexicon import Lexicon
-from kgcache.lexicon.tags import Tag
+from kgcache.lexicon.words.tags import Tag
 from kgcache.trees.tree import Entry
 
 SHORTEST_PART = 3
@@ -13,8 +13,8 @@ _LONGEST_RUN_TOGETHER = 30
 _DIMINUTIVE = re.compile(r"(.{3,}?)(?:(?<=(.))\2)?ies?")  # hoodie, doggies
 
 
-class Coined(NamedTuple):
-    """A word that WordNet lacks, as the words that it is made of."""
+class Segmented(NamedTuple):
+    """A word that WordNet lacks, split into the words that it is made of."""
 
     name: str | None = None
     modifier: str | None = None
@@ -28,9 +28,12 @@ class Lookup:
         self._listed, self._all_nouns = listed, all_nouns
 
     def unlisted(self, word: str) -> str | None:
-        """Its base form, unless the plural mostly has a sense of its own, or the tree lists that sense."""
+        """WordNet's name for a word, or None if the word is no mention.
+
+        This is its singular, unless the plural usually has a sense of its own or the tree lists that sense.
+        """
         index = self._wordnet
-        if not (lemmas := index.lemmas(word)) or not self._admits(word):
+        if not (lemmas := index.lemmas(word)) or not self._is_mention(word):
             return None
         sense = index.everyday_sense(word)
         is_plural = index.is_plain_plural(word) and all(e.concept != sense for e in self._listed.values())
@@ -38,47 +41,50 @@ class Lookup:
         return next((base for base in bases if is_plural or index.everyday_sense(base) == sense), lemmas[0])
 
     def unlisted_compounds(self, first: str) -> list[str]:
-        """Those that begin with a word, and are mentions of their own."""
+        """WordNet's compounds that begin with a word and are mentions in their own right."""
         names = self._wordnet.compounds(first, objects_only=not self._all_nouns)
-        unlisted = (name for name in names if name not in self._listed and self._admits(name))
-        return [name for name in unlisted if not self.yields(name, name.rpartition(" ")[2])]
+        unlisted = (name for name in names if name not in self._listed and self._is_mention(name))
+        return [name for name in unlisted if not self.defers_to_head(name, name.rpartition(" ")[2])]
 
-    def coined(self, word: str) -> Coined:
-        """A diminutive, or words run together."""
+    def segmented(self, word: str) -> Segmented:
+        """Read an unknown word as a diminutive, or as several words run together."""
         words = self._lexicon.word_classes
         if len(word) > _LONGEST_RUN_TOGETHER:
-            return Coined()
+            return Segmented()
         if (match := _DIMINUTIVE.fullmatch(word)) and words.is_common(match[1]):
-            return Coined(self._known(match[1]))
+            return Segmented(self._known(match[1]))
         for cut in range(1, len(word) - SHORTEST_PART + 1):  # alarmclock
             if words.is_common(word[:cut]) and (name := self._known(f"{word[:cut]} {word[cut:]}")):
-                return Coined(name)
-        parts = self._lexicon.spelling.parted(
+                return Segmented(name)
+        parts = self._lexicon.spelling.segment(
             word, lambda it: self._known(it) or self._lexicon.portions.form(it)
         )
         if parts and words.tag(parts[-1], is_name=False) == Tag.PARTICIPLE:  # applesliced
             parts.pop()
         if not parts:
-            return Coined()
+            return Segmented()
         name, before = self._ending(parts)
-        return Coined(name, self._ending(before)[0] or "".join(before[-1:]) or None, parts[-1])
+        return Segmented(name, self._ending(before)[0] or "".join(before[-1:]) or None, parts[-1])
 
     def has_singular(self, name: str) -> bool:
-        """A listed "socks" also covers a sock, but "glasses" for the eyes does not cover a glass."""
+        """Whether a listed plural covers its singular too. "Socks" does, but "glasses" for the eyes does not."""
         forms = self._inflection.singulars(name)
         concept, senses = self._listed[name].concept, self._wordnet.senses
         return not forms or concept not in senses(name) or any(concept in senses(form) for form in forms)
 
-    def yields(self, compound: str, head: str) -> bool:
-        """Is it a kind of its listed head? If so the tree's word decides: "red onion", but not "hot dog"."""
+    def defers_to_head(self, compound: str, head: str) -> bool:
+        """Whether a compound is a kind of its head and the tree lists that head, which then decides its class.
+
+        A red onion is a kind of onion, but a hot dog is not a kind of dog.
+        """
         index = self._wordnet
         forms = (head, *self._inflection.plurals(head), *self._inflection.singulars(head))
         if not any(form in self._listed for form in forms):
             return False
         return index.means(compound, {kind for lemma in index.lemmas(head) for kind in index.senses(lemma)})
 
-    def _admits(self, noun: str) -> bool:
-        """Is it a mention, although the tree does not list it?"""
+    def _is_mention(self, noun: str) -> bool:
+        """Whether a noun that the tree does not list is a mention."""
         is_object = self._wordnet.is_object
         modifiers, _, head = noun.rpartition(" ")
         if is_object(noun):

@@ -2,8 +2,8 @@
 
 import re
 
-from kgcache.lexicon.function_words import RELATING
-from kgcache.lexicon.tags import Tag, tags_named
+from kgcache.lexicon.words.function_words import RELATING
+from kgcache.lexicon.words.tags import Tag, tags_named
 from kgcache.text.mentions.rules import pattern, slot
 from kgcache.text.mentions.tagger import Tagged, Token
 

@@ -5,10 +5,10 @@ from collections.abc import Container
 from typing import NamedTuple
 
 from kgcache.lexicon import Lexicon
-from kgcache.lexicon.portions import DISTANCES, GRID, SOME
-from kgcache.lexicon.tags import Tag, tags_named
-from kgcache.lexicon.verbs import CONSUMING, GIVING, SWIMMING, WETTING
+from kgcache.lexicon.names.portions import DISTANCES, GRID, SOME
 from kgcache.lexicon.wordnet import ARTIFACT, BEINGS, FOOD
+from kgcache.lexicon.words.tags import Tag, tags_named
+from kgcache.lexicon.words.verbs import CONSUMING, GIVING, SWIMMING, WETTING
 from kgcache.text.memo import LONGEST_KEY, Memo
 from kgcache.text.mentions.compounds import Heads
 from kgcache.text.mentions.glossary import Hints
@@ -50,7 +50,7 @@ class Sense(NamedTuple):
     name: str
     concept: str
     phrase: str
-    """With the word that decides it."""
+    """The name together with the word that decides its sense."""
 
 
 Meaning = str | Sense
@@ -66,7 +66,7 @@ class Readings:
         )
 
     def with_recipients(self, tagged: Tagged, tags: str, heads: Heads) -> str:
-        """End a phrase at whoever is given the next thing: "feed dog sandwich"."""
+        """End a noun phrase at the recipient of the next thing, so that "feed dog sandwich" has two objects."""
         tokens = tagged.tokens
         for verb in tagged.cues:
             if tokens[verb].word in GIVING and (match := _TWO_OBJECTS.match(tags, verb - 1)):
@@ -75,13 +75,15 @@ class Readings:
                     at for last in range(*match.span()) if last in heads for at in range(heads[last][0], last)
                 }
                 animate = [at for at in before_last if at not in within and self._is_animate(tokens[at])]
-                # In "give hill orc scout ration" the recipient goes on while its words are animate.
+                # In "give hill orc scout ration", the recipient is the whole run of words that name beings.
                 if at := next((at for at in animate if at + 1 not in animate), None):
                     tags = f"{tags[:at]}{Tag.HEAD}{tags[at + 1 :]}"
         return tags
 
     def read(self, tokens: list[Token], tags: str, heads: Heads, at: int) -> tuple[int, Meaning | None]:
-        """The first token and the meaning of the mention that ends with a head of one token."""
+        """Read a head of one token. Returns the first token of its mention and its meaning, or None for no
+        mention.
+        """
         token = tokens[at]
         name, hints = token.name, token.hints or _NO_HINTS
         if name and tags[at + 1] == _OF and (phrase := _BARE_PHRASE.match(tags, at + 1)):
@@ -173,13 +175,16 @@ class Readings:
 
 
 def _portion_before(tokens: list[Token], tags: str, at: int) -> str | None:
-    """The slice of "slices of fresh turkey", which makes the bird a meat."""
+    """The portion before "of", if there is one. "Slices" makes the bird in "slices of fresh turkey" a meat."""
     of = at - 2 if tags[at - 1] in _ADJECTIVES else at - 1
     return hints.portion if tags[of] == _OF and (hints := tokens[of - 1].hints) else None
 
 
 def _is_distance(tokens: list[Token], tags: str, at: int) -> bool:
-    """As in "a wall 3 steps ahead" and "2 tiles to the north", but not "three steps lead up"."""
+    """Whether a unit of length measures a distance here.
+
+    It does in "a wall 3 steps ahead" and "2 tiles to the north", but not in "three steps lead up".
+    """
     if tags[at - 1] != Tag.NUMBER and tokens[at - 1].word not in SOME:
         return False
     if tokens[at + 1].word in _EXTENTS or tags[at + 1] == Tag.DIRECTION:
@@ -190,7 +195,10 @@ def _is_distance(tokens: list[Token], tags: str, at: int) -> bool:
 
 
 def _is_worn(tokens: list[Token], tags: str, at: int) -> bool:
-    """As in "a pair of glasses" and "put on the glasses". A name that stands alone has its everyday sense too."""
+    """Whether a word such as "glasses" names something to wear here.
+
+    It does in "a pair of glasses" and "put on the glasses", and when it stands alone.
+    """
     words = [token.word for token in tokens[max(0, at - 4) : at]]
     if "\n" in words:
         words = words[len(words) - words[::-1].index("\n") :]

@@ -1,7 +1,7 @@
 """Grammar rules, written in words and run as regular expressions over a string of tags.
 
 A context is a row of slots, such as "article attribute? noun/plural". A slot names tags or groups of
-`kgcache.lexicon.tags`, "/" between them, and "?" makes it optional. Contexts are bounded, so time is linear.
+`kgcache.lexicon.words.tags`, "/" between them, and "?" makes it optional. Contexts are bounded, so time is linear.
 """
 
 import re
@@ -9,10 +9,10 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import product
 
-from kgcache.lexicon.tags import Tag, tags_named
+from kgcache.lexicon.words.tags import Tag, tags_named
 
 Contexts = str | Sequence[str]
-"""A context, or several of which any will do."""
+"""One context, or several of which any may match."""
 
 _STOP, _BREAK, _CUT = Tag.FULL_STOP.value, Tag.LINE_BREAK.value, "|"
 _STOP_CUT, _BREAK_CUT = _STOP + _CUT + _STOP, _BREAK + _CUT + _BREAK
@@ -31,7 +31,10 @@ def pattern(
     unless_after: Contexts = (),
     unless_before: Contexts = (),
 ) -> str:
-    """A regular expression for a token of the slot `word`, in some contexts and not in others."""
+    """A regular expression for a token that fits the slot `word`.
+
+    It must come `after` and `before` one of the given contexts, and after or before none of the `unless_` ones.
+    """
     # The word comes first and its left context is a look-behind, so that `re` can skip to the next candidate.
     found = slot(word)
     if before:
@@ -44,7 +47,7 @@ def pattern(
 
 
 class Rule:
-    """A token of the slot `word` takes the tag `becomes`, in the contexts that `pattern` takes."""
+    """Gives the tag `becomes` to each token that fits the slot `word` and the contexts, as in `pattern`."""
 
     def __init__(self, word: str, becomes: Tag, **contexts: Contexts) -> None:
         self.apply = partial(re.compile(pattern(word, **contexts)).sub, becomes.value)
@@ -62,7 +65,7 @@ class Rules:
 
     def __call__(self, tags: str) -> str:
         sentences = tags.replace(_STOP, _STOP_CUT).replace(_BREAK, _BREAK_CUT).split(_CUT)
-        known = self._settled  # another thread may start afresh
+        known = self._settled  # Keep a reference, since another thread may replace the table.
         if new := [sentence for sentence in sentences if sentence not in known]:
             return tags[:1] + self._with_new(sentences, list(dict.fromkeys(new)), known)
         return tags[:1] + "".join(map(known.__getitem__, sentences))
@@ -71,7 +74,7 @@ class Rules:
         tags = _CUT.join(new)
         for rule in self._rules:
             tags = rule.apply(tags)
-        # Each begins with the tag that ends the one before.
+        # Each sentence begins with the last tag of the one before it, which is dropped here.
         settled = {sentence: outcome[1:] for sentence, outcome in zip(new, tags.split(_CUT), strict=True)}
         if len(known) < _SENTENCES:
             known.update((sentence, settled[sentence]) for sentence in new if len(sentence) <= _LONGEST)
@@ -83,7 +86,7 @@ class Rules:
 
 
 def _rows(contexts: Contexts) -> list[tuple[str, ...]]:
-    """Each way to fill the slots, since a look-behind must have a fixed width."""
+    """Every way to include or omit the optional slots, because a look-behind must have a fixed width."""
     rows = []
     for context in [contexts] if isinstance(contexts, str) else contexts:
         slots = [[slot(name[:-1]), ""] if name.endswith("?") else [slot(name)] for name in context.split()]

@@ -1,4 +1,4 @@
-"""Text as tagged tokens. Each run of characters between spaces is worked out once, then looked up."""
+"""Turning a text into tagged tokens. Each run of characters between spaces is analysed once and then cached."""
 
 import re
 from functools import partial, reduce
@@ -6,10 +6,10 @@ from operator import iadd
 
 from msgspec import Struct
 
-from kgcache.lexicon import likeness
-from kgcache.lexicon.addresses import addresses
-from kgcache.lexicon.tags import Tag, tags_named
-from kgcache.lexicon.verbs import GIVING, SHAPING
+from kgcache.lexicon.names import likeness
+from kgcache.lexicon.words.addresses import addresses
+from kgcache.lexicon.words.tags import Tag, tags_named
+from kgcache.lexicon.words.verbs import GIVING, SHAPING
 from kgcache.text.memo import Memo
 from kgcache.text.mentions.glossary import Branch, Glossary, Hints
 from kgcache.text.mentions.tokens import key, split
@@ -34,7 +34,7 @@ class Token(Struct, gc=False):
     name: str | None
     longer: dict[str, Branch]
     hints: Hints | None
-    is_telling: bool
+    is_informative: bool
     is_capitalised: bool = False
     is_cue: bool = False
     """It may overrule how a phrase nearby is read. See `cues`."""
@@ -45,7 +45,7 @@ class Tagged(Struct, gc=False):
     tags: str
     offsets: list[int]
     beginnings: list[int]
-    """The tokens that begin a name together with the next."""
+    """The positions of the tokens that, with the next one, begin a name or a phrasal verb."""
     cues: list[int]
 
 
@@ -90,7 +90,7 @@ def _tokenize(glossary: Glossary, chunk: str) -> tuple[Token, ...]:
             if tag != Tag.NUMBER:  # "apple_1" is an apple with a label
                 tokens[-1].tag = Tag.PREFIX.value
         hyphenated = bool(gap.strip())
-        token = Token(word, tag, size, size + len(gap), name, known.longer, known.hints, known.is_telling)
+        token = Token(word, tag, size, size + len(gap), name, known.longer, known.hints, known.is_informative)
         token.is_capitalised = written[0].isupper()
         token.is_cue = word in _CUES or (name is not None and written.istitle())
         tokens.append(token)

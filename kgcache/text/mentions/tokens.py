@@ -13,7 +13,7 @@ _SHAPES = {"s": "sS", "'": "'’", "-": "-_\u2010\u2011", "\n": "\n\r\t\v\f\x85\
 
 
 def _shape(code: int) -> str:
-    """What a character is to the tokeniser. `re` alone cannot tell combining marks from punctuation."""
+    """The class of a character for the tokeniser. `re` alone cannot tell combining marks from punctuation."""
     character = chr(code)
     for shape, characters in _SHAPES.items():
         if character in characters:
@@ -58,7 +58,7 @@ def split_name(name: str) -> list[tuple[str, str]]:
 
 
 def key(token: str) -> str:
-    """A token as names are matched. Every line break is the same word, which no name has."""
+    """The form in which a token is matched against names. All line breaks have one form, which no name contains."""
     if token.isspace():
         return "\n"
     # Normalising a long run of accents takes quadratic time, and no name is as long.

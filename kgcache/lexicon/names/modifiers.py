@@ -6,25 +6,25 @@ Weights are log odds. They were set on WordNet's own compounds and on model-labe
 from collections.abc import Iterable, Set
 from math import log
 
-from kgcache.lexicon.portions import AMOUNTS, CUTS
+from kgcache.lexicon.names.portions import AMOUNTS, CUTS
 from kgcache.lexicon.wordnet import ARTIFACT, FOOD, ROOT, WordNet
 
 Scores = dict[str, float]
 
-# These weigh each nat by which a class that holds the modifier is specific.
+# Each of the next three weights is multiplied by how specific, in nats, a class that holds the modifier is.
 GLOSSED = 1.1
-"""The sense's gloss names the class: one pot is "a container in which plants are cultivated"."""
+"""The sense's gloss names that class. One pot is "a container in which plants are cultivated"."""
 ANALOGY = 0.9
-"""It also holds a modifier that the sense takes in WordNet: a clarinet reed is like an oboe reed."""
+"""The class also holds a modifier that the sense takes in WordNet. A clarinet reed is like an oboe reed."""
 KINSHIP = 0.9
-"""It also holds the sense: one terminal is an electrical device, as a wire is."""
+"""The class also holds the sense itself. A wire is an electrical device, and so is one kind of terminal."""
 VAGUE, MOST = 3.0, 4.0
-"""The nats of a class as broad as animal, which says nothing, and the most that count beyond those."""
+"""A class as broad as "animal" has `VAGUE` nats and counts for nothing. At most `MOST` further nats count."""
 
 RELATED = 6.5
-"""The sense is what such a modifier is usually said of."""
+"""What a sense gains when it is the kind of thing that the modifier usually describes."""
 MADE = 1.2
-"""Both are solid goods, as one is usually a part of the other: splint mail is no post."""
+"""What a sense gains when it and the modifier are both solid goods. Splint mail is armour, and not letters."""
 MARGIN = 0.5
 """How far a sense must lead the everyday one in running text, where no one reviews the choice."""
 
@@ -33,7 +33,7 @@ _PHENOMENON = {"wn:natural_phenomenon.n.01"}
 _FLESH = {"wn:meat.n.01", "wn:seafood.n.01"}
 _MATERIALS = {"wn:material.n.01", "wn:metallic_element.n.01", "wn:alloy.n.01", "wn:plastic.n.01"}
 _MATERIALS |= {"wn:glass.n.01"}
-_GOODS = "solid goods"  # the artifacts outside these classes:
+_GOODS = "solid goods"  # This stands for every artifact outside the classes below.
 _NO_GOODS = {"kg:printed_matter", "wn:drug.n.01", "wn:building.n.01", "wn:facility.n.01", _ROOM}
 _RELATIONS = [
     ({"wn:paper.n.01"}, {ARTIFACT}),
@@ -42,7 +42,7 @@ _RELATIONS = [
     ({"wn:plant.n.02", "wn:produce.n.01", "wn:flavorer.n.01"}, {"wn:plant_part.n.01", "wn:covering.n.01"}),
     ({*_PHENOMENON, "wn:fire.n.03", "wn:ice.n.01"}, _PHENOMENON),
 ]
-"""What a modifier is, and so what its head is: a thing made of it, a part of it, or a form of it."""
+"""Pairs of a modifier's classes and its head's. The head is made of the modifier, or is a part or a form of it."""
 _STATES = """baked barbecued boiled boneless braised breaded canned chopped cooked cubed cured diced dried
     filleted fried frozen grilled leftover marinated minced peeled pickled poached raw roast roasted
     salted sauteed shredded sliced smoked steamed stewed thawed tinned uncooked"""
@@ -115,8 +115,8 @@ class Modifiers:
         above = {sense: index.ancestors(sense) for sense in self._meanings(name)}
         return next((it for it in above if "wn:matter.n.03" in above[it] and FOOD not in above[it]), None)
 
-    def is_telling(self, word: str) -> bool:
-        """Might it decide the sense of a noun after it? Most adjectives never do."""
+    def is_informative(self, word: str) -> bool:
+        """Whether a word might decide the sense of a noun after it. Most adjectives never do."""
         index = self._wordnet
         is_noun = index.is_object(word) or (bool(index.lemmas(word)) and not index.is_adjective(word))
         is_state = word in _PREPARED or word in _UNCLEAN
@@ -132,16 +132,19 @@ class Modifiers:
         if (modifier in _UNCLEAN or index.means(modifier, _MACHINERY)) and (matter := self.substance(head)):
             return {matter: RELATED}
         everyday = index.everyday_sense(head) or ROOT
-        if index.may_be(modifier, {"wn:color.n.01"}) and _GOODS in self._classes(everyday):  # an orange skirt
+        # In "orange skirt", orange is a colour.
+        if index.may_be(modifier, {"wn:color.n.01"}) and _GOODS in self._classes(everyday):
             return {}
         if not (meanings := self._meanings(modifier)):
             return self._by_adjective(modifier, [sense for sense, _, _ in rows])
         usual, plausible = self._above(meanings[:1]), self._above(meanings)
-        plausible.discard(_ROOM)  # a buffet stands in one, but a kitchen counter is no buffet
+        plausible.discard(_ROOM)  # Nearly anything may stand in a room, so a room in a gloss is no evidence.
         related, is_solid = self._related(modifier, meanings), _GOODS in self._classes(meanings[0])
         scores: Scores = {}
         if related & self._classes(everyday):
-            return scores  # it suits already: a plastic plate is a dish, though other plates are plastic too
+            # The everyday sense suits already. A plastic plate is a dish, although other plates are plastic
+            # too.
+            return scores
         odds = index.odds(head)
         for sense, glossed, modifiers in rows:
             above = self._above([sense])
@@ -150,20 +153,24 @@ class Modifiers:
             scores[sense] = (
                 GLOSSED * (MOST if meanings[0] in glossed else self._specificity(plausible & set(glossed)))
                 + ANALOGY * self._specificity(usual & self._above(modifiers))
-                + KINSHIP * self._specificity(plausible & above) * (sense not in plausible)  # no dog is a toy
+                # The head is not the modifier.
+                + KINSHIP * self._specificity(plausible & above) * (sense not in plausible)
                 + RELATED * bool(related & self._classes(sense))
                 + MADE * (is_solid and _GOODS in self._classes(sense))
             )
         return scores
 
     def closeness(self, word: str, sense: str) -> float:
-        """In nats, how specific a class holds both: a crane that lifts is a device, as a machine is."""
+        """The information, in nats, of the most specific class that holds both a word and a sense."""
         return max(
             map(self._information, self._above(self._meanings(word)) & self._above([sense])), default=0
         )
 
     def _by_adjective(self, word: str, senses: list[str]) -> Scores:
-        """One that glosses mostly say of one category, or one made from a thing, as in "banded mail"."""
+        """The evidence of an adjective that glosses mostly use for one category, or that is made from a noun.
+
+        "Fried" is of the first kind. "Banded", in "banded mail", is of the second.
+        """
         index = self._wordnet
         if self._is_made_with(word):
             return {sense: MADE for sense in senses if _GOODS in self._classes(sense)}
@@ -184,12 +191,14 @@ class Modifiers:
         return {sense: RELATED for sense in index.odds(head) if FOOD in index.ancestors(sense)}
 
     def _as_matter(self, head: str) -> Scores:
-        """There are slabs of marble and bars of iron, but not of the toy or the appliance."""
+        """Favour the senses that are materials. A bar of iron is the metal, and not the appliance."""
         senses = self._meanings(head)
         return {sense: RELATED for sense in senses if not _MATERIALS.isdisjoint(self._above([sense]))}
 
     def _meanings(self, word: str) -> list[str]:
-        """The likeliest first. What is no object means what WordNet puts first, however abstract."""
+        """The plausible senses of a modifier, the likeliest first. A noun that is no object has WordNet's first
+        two.
+        """
         index = self._wordnet
         if not index.is_object(word):
             lemmas = [] if index.is_adjective(word) else index.lemmas(word)[:1]
@@ -203,7 +212,8 @@ class Modifiers:
         index = self._wordnet
         if not index.is_object(modifier):
             return _PHENOMENON if _PHENOMENON & self._above(meanings) else {index.cue(modifier) or ""}
-        # Any sense counts that goes by the word: iron is a metal and duck a meat, but dove is eaten as squab.
+        # Any sense counts whose usual name is this word. Iron is a metal and duck is a meat, but the meat of a
+        # dove is called squab.
         named = self._above(sense for sense in meanings if index.label(sense) in index.lemmas(modifier))
         if named & _FLESH:
             return {FOOD}

@@ -1,4 +1,4 @@
-"""The lemma behind a word that WordNet spells otherwise, or lacks."""
+"""Finding the lemma for a word that WordNet spells differently, or lacks."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -8,12 +8,13 @@ from math import prod
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from kgcache.lexicon.word_classes import WordClasses
 from kgcache.lexicon.wordnet import PERSON, WordNet, singulars
+from kgcache.lexicon.words.word_classes import WordClasses
 
 _NOT_LETTER = re.compile(r"[\W_]+")
 _DIMINUTIVE = re.compile(r"(.{3,}?)(?:ies?|y|lets?|ettes?)")
-# One slip turns most short words into some other word, so only longer ones are corrected.
+# The shortest words that are corrected for one typing error and for two. A single error turns most short words
+# into other words.
 _SHORTEST = {1: 5, 2: 8}
 _SHORTEST_PART, _MOST_PARTS, _LONGEST_RUN = 3, 4, 30
 
@@ -44,11 +45,13 @@ class Spelling:
             return lemma, "nearest spelling"
         return None
 
-    def parted(self, word: str, is_name: Callable[[str], object] | None = None) -> list[str]:
-        """The words that an unknown one runs together, if their last noun is a name: by default, an object's.
+    def segment(self, word: str, is_name: Callable[[str], object] | None = None) -> list[str]:
+        """Split an unknown word into the words that it runs together.
+
+        The last noun must pass `is_name`, which by default accepts the name of any object.
 
         >>> from kgcache.lexicon import Lexicon
-        >>> [Lexicon().spelling.parted(word) for word in ("toiletpaperhanger", "applesliced", "zorkmid")]
+        >>> [Lexicon().spelling.segment(word) for word in ("toiletpaperhanger", "applesliced", "zorkmid")]
         [['toilet', 'paper', 'hanger'], ['apple', 'sliced'], []]
         """
         index = self._wordnet
@@ -63,19 +66,19 @@ class Spelling:
                 -prod(self._word_classes.uses(part) + 1 for part in parts),
             )
 
-        found = self._partings(word, _MOST_PARTS) if len(word) <= _LONGEST_RUN else ()
+        found = self._segmentations(word, _MOST_PARTS) if len(word) <= _LONGEST_RUN else ()
         things = (parts for parts in found if len(parts) > 1 and (is_name or index.is_object)(head(parts)))
         return min(things, key=oddness, default=[])
 
-    def _partings(self, word: str, most: int) -> Iterator[list[str]]:
+    def _segmentations(self, word: str, most: int) -> Iterator[list[str]]:
         if self._is_part(word):
             yield [word]
         for cut in range(2, len(word) - _SHORTEST_PART + 1) if most > 1 else ():
             if self._is_part(word[:cut]):
-                yield from ([word[:cut], *rest] for rest in self._partings(word[cut:], most - 1))
+                yield from ([word[:cut], *rest] for rest in self._segmentations(word[cut:], most - 1))
 
     def _is_part(self, word: str) -> bool:
-        """A common word, or a long name of an object: most rare and short ones are in a word by chance."""
+        """Whether a word may be a part of a longer one. Rare short words mostly occur inside others by chance."""
         if len(word) < _SHORTEST_PART or (len(word) > 5 and not self._word_classes.is_common(word)):
             return self._wordnet.is_object(word)
         return self._word_classes.is_common(word)
@@ -86,7 +89,7 @@ class Spelling:
         return next(filter(self._wordnet.lemmas, (f"{word[:cut]} {word[cut:]}" for cut in cuts)), None)
 
     def nearest(self, word: str, slips: int) -> str | None:
-        """The most familiar object that is as many slips of the keyboard away."""
+        """The most familiar object whose name is at most `slips` typing errors away."""
         if len(word) < _SHORTEST[slips]:
             return None
         index, objects = self._wordnet, self._objects(word[0])
@@ -120,7 +123,10 @@ class Spelling:
         return None
 
     def _objects_from(self, initial: str) -> dict[int, dict[str, str]]:
-        """Length → letters → lemma. A slip is seldom in the first letter, and trusting it makes search cheap."""
+        """The objects that begin with a letter, by their length and then by their letters.
+
+        People seldom mistype the first letter, and trusting it keeps the search quick.
+        """
         found: dict[int, dict[str, str]] = {}
         for lemma in self._wordnet.object_names(initial):
             letters = _NOT_LETTER.sub("", lemma)

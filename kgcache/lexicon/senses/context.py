@@ -7,11 +7,14 @@ from math import log
 from kgcache.lexicon.wordnet import ROOT, WordNet
 
 PRIOR_NAMES = 1.0
-"""The weight, in names, of the usual mix of categories against the list's own."""
+"""How many names the usual mix of categories counts for, when it is blended with the list's own mix."""
 STRAYS = 0.3
 """The share of any list that is taken to be unrelated to the rest."""
 MOST_LIFT = 20.0
-"""Or a single sausage, which is a rare thing, would turn the dog beside it into a frankfurter."""
+"""The most by which a list can multiply a sense's odds.
+
+Without a cap one sausage, being a rare thing, would turn the dog listed beside it into a frankfurter.
+"""
 PREFERRED_PARENT = 1.0
 """The log odds that the list must overcome to change a concept's parent."""
 
@@ -19,7 +22,7 @@ Votes = Mapping[str, float]
 
 
 class Context:
-    """Names vote for categories; a concept fits as far as its categories win more votes than is usual."""
+    """Each name votes for its categories. A concept fits the list if its categories win more votes than usual."""
 
     def __init__(self, wordnet: WordNet) -> None:
         self._wordnet = wordnet
@@ -27,7 +30,7 @@ class Context:
         self._lineages: dict[str, tuple[tuple[str, float], ...]] = {ROOT: ((ROOT, 1.0),)}
 
     def votes_for(self, shares: Mapping[str, float]) -> Votes:
-        """Votes for concepts, passed up to their categories."""
+        """Turn a name's probabilities for concepts into votes for all the categories above them."""
         votes: dict[str, float] = defaultdict(float)
         for concept, share in shares.items():
             for category, _ in self._lineage(concept):
@@ -35,17 +38,17 @@ class Context:
         return votes
 
     def count(self, cast: Iterable[Votes]) -> None:
-        """Replace the tally."""
+        """Add up the votes of all names, in place of any earlier count."""
         self._tally = defaultdict(float)
         for votes in cast:
             for category, share in votes.items():
                 self._tally[category] += share
 
     def fit(self, concept: str, own: Votes) -> float:
-        """The log of how much likelier the list, less the votes `own`, makes `concept`.
+        """The log of how much likelier the list makes `concept`, leaving out the name's `own` votes.
 
-        Each step down from the root compares a category's share of the list with its usual share. The
-        smoothing lets a category whose parent has no votes keep the parent's fit.
+        Each step down from the root compares a category's share of the list with its usual share. The smoothing
+        lets a category keep its parent's fit when the parent has no votes.
         """
         lift, above = 1.0, None
         for category, usual in self._lineage(concept):
@@ -59,7 +62,7 @@ class Context:
         return self._lineage(concept)[-1][0]
 
     def _lineage(self, concept: str) -> tuple[tuple[str, float], ...]:
-        """The root and the categories down to `concept`, each with its usual share of the one before."""
+        """The categories from the root down to `concept`, each with the share of its parent that it usually has."""
         if concept not in self._lineages:
             index = self._wordnet
             lineage = self._lineage(index.parents(concept)[0])
@@ -73,7 +76,7 @@ class Context:
 def suit_parents(
     index: WordNet, concepts: Iterable[str], parents: Mapping[str, list[str]]
 ) -> dict[str, list[str]]:
-    """Reorder the `parents` of `concepts` and of all above them, so that the one that suits them is first."""
+    """Order each concept's parents so that the one that best suits the listed `concepts` comes first."""
     context, listed = Context(index), Counter(concepts)
     context.count([context.votes_for(listed)])
     below: Counter[str] = Counter()

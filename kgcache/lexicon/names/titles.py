@@ -8,9 +8,9 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from kgcache.lexicon.function_words import FUNCTION_WORDS, RELATING
-from kgcache.lexicon.word_classes import WordClasses
 from kgcache.lexicon.wordnet import ARTIFACT, BEINGS, CLOTHING, FOOD, PERSON, WordNet
+from kgcache.lexicon.words.function_words import FUNCTION_WORDS, RELATING
+from kgcache.lexicon.words.word_classes import WordClasses
 from kgcache.names import normalize
 
 JOINERS = frozenset({"a", "an", "and", "&", "n", "the", "of", "'s", "."})

@@ -1,6 +1,6 @@
 """English's closed word classes."""
 
-from kgcache.lexicon.tags import Tag
+from kgcache.lexicon.words.tags import Tag
 
 _CLASSES = {
     Tag.INDEFINITE: "a an another each every",
@@ -58,4 +58,4 @@ CONTRACTIONS = {
     "'d": Tag.MODAL,
     "n't": Tag.MODAL,
 }
-"""By ending. "isn't" and "hasn't" take the tag of their verb."""
+"""The tag of a contraction, by its ending. Words such as "isn't" and "hasn't" take the tag of their verb."""

@@ -5,15 +5,16 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from kgcache.lexicon.function_words import CONTRACTIONS, FUNCTION_WORDS
-from kgcache.lexicon.tags import Tag
-from kgcache.lexicon.verbs import PREPOSITIONAL
 from kgcache.lexicon.wordnet import WordNet
+from kgcache.lexicon.words.function_words import CONTRACTIONS, FUNCTION_WORDS
+from kgcache.lexicon.words.tags import Tag
+from kgcache.lexicon.words.verbs import PREPOSITIONAL
 
-_RARE = 5  # a noun reading is rare when another is this many times likelier
+_RARE = 5  # A reading is rare when another is this many times likelier.
 _ADVERBIAL = {"away", "back", "down", "off", "out", "up"}
 _LAST_LATIN = "\u024f"
-_GUESSES = (("ly", Tag.ADVERB), ("ed", Tag.PARTICIPLE), ("ing", Tag.GERUND))  # for a word that WordNet lacks
+# The tag of an unknown word, by its ending.
+_GUESSES = (("ly", Tag.ADVERB), ("ed", Tag.PARTICIPLE), ("ing", Tag.GERUND))
 
 
 class Uses(NamedTuple):
@@ -33,11 +34,11 @@ class WordClasses:
         self._wordnet = wordnet
 
     def is_adjective(self, word: str) -> bool:
-        """May it be an adjective or a participle?"""
+        """Whether it may be an adjective or a participle."""
         return bool(self.counts(word).adjective or self._of_stem(word, "ed", "ing").verb)
 
     def uses(self, word: str) -> int:
-        """How common it is, or its stem. A noun of one sense that SemCor lacks has 0."""
+        """How common the word or its stem is. A noun that has one sense and is not in SemCor counts 0."""
         return (
             sum(self.counts(word)) or self._of_stem(word, "s").noun or self._of_stem(word, "ed", "ing").verb
         )
@@ -75,7 +76,7 @@ class WordClasses:
         if word.isdecimal():
             return Tag.ADVERB_OR_NOUN if is_name else Tag.NUMBER
         if not word[:1].isalpha() or word[0] > _LAST_LATIN:
-            return Tag.HEAD if is_name else Tag.BOUNDARY  # English grammar says nothing of it
+            return Tag.HEAD if is_name else Tag.BOUNDARY  # English grammar says nothing about other scripts.
         if len(word) == 1:
             return Tag.DIRECTION
         if "'" in word:
@@ -91,7 +92,7 @@ class WordClasses:
         adjective = own.adjective or (0 if is_name else self._of_stem(word, "er", "est").adjective)
         present = 0 if word.endswith("ss") else self._of_stem(word, "s", "es").verb
         gerund = self._of_stem(word, "ing").verb
-        # A verb of its own is no regular past: "seed" is not that of "see".
+        # A word that is a verb in its own right is not a regular past tense: "seed" does not come from "see".
         past = (0 if verb else self._of_stem(word, "ed").verb) or self.counts(
             self._irregular.get(word, "")
         ).verb
@@ -119,7 +120,7 @@ class WordClasses:
         return Tag.NOUN
 
     def _of_stem(self, word: str, *endings: str) -> Uses:
-        """In each part of speech, the uses of the likeliest base form of `word`, if it has one of the endings."""
+        """For each part of speech, the uses of the likeliest base form of a word that has one of the `endings`."""
         stems = []
         for ending in endings:
             if word.endswith(ending) and len(stem := word.removesuffix(ending)) > 1:
@@ -142,6 +143,6 @@ class WordClasses:
 
 
 def _table(name: str) -> dict[str, str]:
-    text = lzma.decompress((Path(__file__).parent / "data" / f"{name}.tsv.xz").read_bytes()).decode()
+    text = lzma.decompress((Path(__file__).parents[1] / "data" / f"{name}.tsv.xz").read_bytes()).decode()
     cells = text.replace("\n", "\t").split("\t")
     return dict(zip(cells[::2], cells[1::2], strict=True))

@@ -2,21 +2,22 @@
 
 import re
 
-from kgcache.lexicon.likeness import likeness
-from kgcache.lexicon.modifiers import Modifiers, Scores
-from kgcache.lexicon.phrases import NounPhrase
+from kgcache.lexicon.names.likeness import likeness
+from kgcache.lexicon.names.modifiers import Modifiers, Scores
+from kgcache.lexicon.names.phrases import NounPhrase
 from kgcache.lexicon.wordnet import PAIRS, WordNet
 
 HINT = 12.0
-"""More than a list can overturn: "crane (machine)" among birds."""
+"""What a hint in brackets adds. No list outweighs it, so "crane (machine)" is a machine even among birds."""
 NARROWER = 1.0
 PAIRED = 1.5
 """What a plural adds to a sense that is worn in pairs: pumps are often shoes, and a pump seldom is."""
 FARTHER = 0.5
-"""How much a modifier counts beside the one that follows it."""
+"""The weight of an earlier modifier, relative to the one nearest the head."""
 
 _WORD = re.compile(r"[a-z]{3,}")
-_TELLING = 1.0  # nats: any two things are physical entities
+# The information, in nats, that a shared class must exceed. Any two things are physical entities.
+_TELLING = 1.0
 
 
 class Clues:
@@ -24,7 +25,7 @@ class Clues:
         self._wordnet, self._modifiers = wordnet, Modifiers(wordnet)
 
     def weigh(self, odds: Scores, phrase: NounPhrase) -> Scores:
-        """`odds` moved by the name's modifiers and hints."""
+        """The log odds of each sense once the name's modifiers and hints are taken into account."""
         is_plural = phrase.head not in self._wordnet.lemmas(phrase.head)[-1:]
         if is_plural and not self._wordnet.means(phrase.head, PAIRS):
             odds = {sense: odds[sense] + PAIRED * self._is_paired(sense) for sense in odds}
@@ -60,7 +61,11 @@ class Clues:
         return {*words, *(word.removesuffix("s") for word in words)}
 
     def _hinted(self, odds: Scores, phrase: NounPhrase) -> list[str]:
-        """The senses that are what a hint says, or else those glossed with it, or else those most like it."""
+        """The senses that a hint in brackets points to.
+
+        It first tries those that are a kind of the hint, then those whose category or gloss mentions it, and
+        last those that share the most specific class with it.
+        """
         if not phrase.hints:
             return []
         index, whole = self._wordnet, " ".join(phrase.hints)
@@ -72,7 +77,8 @@ class Clues:
             sense: " ".join(map(index.label, filter(index.is_category, index.ancestors(sense))))
             for sense in odds
         }
-        if senses := [sense for sense in odds if set(words) & set(labels[sense].split())]:  # sports equipment
+        # "Sports" finds sports equipment.
+        if senses := [sense for sense in odds if set(words) & set(labels[sense].split())]:
             return senses
         forms = {form for word in words for form in index.lemmas(word)} - {*index.lemmas(phrase.head)}
         things = [sense for sense in odds if index.is_tangible(sense)]
@@ -92,7 +98,11 @@ class Clues:
         return [sense for sense in things if likeness[sense] == max(likeness.values()) > _TELLING]
 
     def _narrower(self, odds: Scores, phrase: NounPhrase) -> list[str]:
-        """Senses of the last modifier that are kinds of the head: one sense of "cotton" is a thread."""
+        """The senses of the last modifier that are themselves a kind of the head.
+
+        WordNet has a sense of "cotton" that is a thread, and it suits "cotton thread" better than any thread
+        does.
+        """
         index, modifier, best = self._wordnet, phrase.modifiers[-1], max(odds.values())
         if index.is_adjective(modifier) and not index.is_object(modifier):
             return []

@@ -5,7 +5,7 @@ from string import ascii_letters
 
 
 class Tag(StrEnum):
-    """Each is one character, so that a text's tags are a string, which a regular expression can search."""
+    """A tag is one character, so the tags of a text form a string that a regular expression can search."""
 
     @staticmethod
     def _generate_next_value_(name: str, start: int, count: int, last_values: list[str]) -> str:
@@ -74,7 +74,8 @@ GROUPS = {
     "open_class": "any_noun any_adjective gerund prefix verb go",
     "may_be_verb": "noun_or_verb verb_or_noun noun_or_adjective adjective_or_noun adjective_or_verb partitive",
     "article": "indefinite determiner",
-    "object": "article object_pronoun pronoun",  # how a verb's object begins, when it is no bare noun
+    # A verb's object begins with one of these, unless it is a bare noun.
+    "object": "article object_pronoun pronoun",
     "subject": "subject_pronoun pronoun",
     "any_preposition": "preposition to of",
     "predicate": "copula have modal present verb_or_plural",

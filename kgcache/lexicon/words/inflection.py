@@ -1,4 +1,7 @@
-"""Number in English nouns, known or not. Both directions give every form that could be right."""
+"""The singulars and plurals of nouns, including nouns that WordNet lacks.
+
+Both directions return every form that could be right, and the caller keeps those that it knows.
+"""
 
 from functools import cached_property
 from string import ascii_lowercase
@@ -6,7 +9,7 @@ from string import ascii_lowercase
 from kgcache.lexicon.wordnet import WordNet
 
 _Rule = tuple[tuple[str, ...], str, str]
-"""How a word may end, and the part of that to swap for another."""
+"""The endings that a rule applies to, the letters that it removes, and the letters that it adds."""
 
 _STEMS = [
     (tuple(ascii_lowercase.replace("s", "")), "", "s"),
@@ -55,7 +58,7 @@ class Inflection:
         return plurals
 
     def _is_own_word(self, form: str, singular: str) -> bool:
-        """A foreign plural may be an English word of another meaning: a dive is no divas."""
+        """Whether a foreign plural is also an unrelated English word. WordNet gives "dive" as a plural of "diva"."""
         index = self._wordnet
         return (
             not form.endswith("s")

@@ -7,20 +7,20 @@ from kgcache.lexicon.wordnet import ARTIFACT, FOOD, WordNet
 _AMOUNTS = """bale bar blob block bundle chunk clump coil cube dollop fragment heap hunk ingot length lump nugget
     piece pile puddle roll scrap shard shred slab slice sliver splinter spool stack strip wad"""
 AMOUNTS = frozenset(_AMOUNTS.split())
-"""Before "of" or after the stuff: a slab of marble, a marble slab."""
+"""These are portions both before "of" and after the material: a slab of marble, a marble slab."""
 _CUTS = "ball clove crumb flake floret half head paste powder quarter segment sprig square stalk stick wedge"
 CUTS = frozenset(_CUTS.split())
-"""The same, but only after a food: a lemon wedge is lemon, while a rubber wedge is a wedge."""
+"""These are portions only of a food. A lemon wedge is lemon, while a rubber wedge is a wedge."""
 _SHAPES = "bolt bouquet cake loaf pad pool reel sheet tablespoon teaspoon"
 SHAPES = frozenset(_SHAPES.split())
-"""Only before "of": a cotton sheet is a sheet."""
+"""These are portions only before "of". A sheet of cotton is cotton, while a cotton sheet is a sheet."""
 SETS = frozenset({"assortment", "collection", "kit", "set"})
 """After a thing, these are several of it: a drum kit."""
 SOME = {"few", "many", "several"}
 DISTANCES = {"feet", "foot", "meter", "meters", "step", "steps", "yard", "yards"}
 """Objects that are also units of length."""
 GRID = {f"{unit}{s}" for unit in ("block", "cell", "room", "space", "square", "tile") for s in ("", "s")}
-"""Those that are units only on a game's map."""
+"""Objects that are units of length only on a game's map."""
 
 _FORMS = AMOUNTS | CUTS | SETS
 _STUFF = {FOOD, "wn:matter.n.03", "wn:fabric.n.01", "wn:building_material.n.01", "wn:line.n.18"}
@@ -38,7 +38,7 @@ class Portions:
         self._wordnet = wordnet
 
     def before_of(self, portion: str, thing: str) -> bool:
-        """Is "`portion` of `thing`" just some of the thing? A jar of honey is still a jar.
+        """Whether "`portion` of `thing`" is just some of the thing. A jar of honey is still a jar.
 
         >>> portions = Portions(WordNet())
         >>> [portions.before_of(word, "corn") for word in ("ear", "slices", "jar", "picture")]
@@ -53,12 +53,13 @@ class Portions:
             return self._is_stuff(thing) or self._may_be(thing, {_PLANT})
         if index.may_be(portion, {_PLANT_PART}) and self._may_be(thing, {_PLANT, "wn:flavorer.n.01"}):
             return not index.means(portion, _CONTAINERS)  # a blade of grass
-        # Nothing is made of food, so what does not hold it or show it is a piece of it: a wheel of cheese.
+        # Utensils are not made of food, so a noun that neither holds nor depicts a food is a piece of it: a
+        # wheel of cheese.
         is_whole = index.means(portion, _WHOLES) or index.may_be(portion, {"wn:containerful.n.01"})
         return index.means(thing, {FOOD}) and not index.means(thing, {_DRINK}) and not is_whole
 
     def after(self, thing: str, portion: str) -> bool:
-        """Is "`thing` `portion`" just some of the thing?
+        """Whether "`thing` `portion`" is just some of the thing.
 
         >>> portions = Portions(WordNet())
         >>> portions.after("platinum", "bar"), portions.after("window", "bar"), portions.after("bread", "roll")
@@ -72,25 +73,29 @@ class Portions:
             return False
         if self._is_among(portion, {"head"}) and not index.means(thing, {_PLANT, "wn:produce.n.01"}):
             return False
-        if self._is_among(portion, {"roll"}):  # a food makes a bun of it
+        if self._is_among(portion, {"roll"}):  # After a food, a roll is a bun.
             return index.is_thing(thing) and not self._may_be(thing, {FOOD})
         if self._may_be(thing, {FOOD}) and not index.means(thing, {ARTIFACT, "wn:body_part.n.01"}):
-            return not index.means(thing, {_DRINK})  # a juice bar is a shop
+            return not index.means(thing, {_DRINK})  # A juice bar is a shop.
         return is_amount and self._is_stuff(thing)
 
     def form(self, word: str) -> str | None:
-        """Its singular, if it may be a portion of the word before it."""
+        """The singular of a word that may be a portion of the word before it, and otherwise None."""
         return next((lemma for lemma in self._wordnet.lemmas(word) if lemma in _FORMS), None)
 
     def is_unit(self, word: str) -> bool:
-        """After a number, may it be what the number measures in: oz, ct, pack?"""
+        """Whether a word after a number may be its unit, such as "oz", "ct" or "pack"."""
         return not self._wordnet.is_object(word) or len(word) < 3 or self._wordnet.may_be(word, _UNITS)
 
     def _is_among(self, noun: str, lemmas: Set[str]) -> bool:
         return not lemmas.isdisjoint(self._wordnet.lemmas(noun))
 
     def _is_stuff(self, noun: str) -> bool:
-        """By WordNet's own hierarchy too, which files soap and paper by what they are, not by their use."""
+        """Whether a noun is a material.
+
+        WordNet's own hierarchy counts too, because it files soap and paper by what they are and not by their
+        use.
+        """
         index = self._wordnet
         if self._may_be(noun, {"wn:metallic_element.n.01", "wn:rock.n.02", "wn:glass.n.01"}):  # iron, marble
             return True

@@ -1,14 +1,18 @@
-"""Choosing each name's sense: its everyday odds, plus its own words, plus glosses, plus the list."""
+"""Choosing a sense for each name in a list.
+
+The log odds of a sense are the sum of four terms: how usual it is, how well it suits the name's own words,
+whether its gloss names another listed object, and how well it suits the list's categories.
+"""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from math import exp
 
-from kgcache.lexicon.clues import Clues
-from kgcache.lexicon.context import Context, Votes
 from kgcache.lexicon.links import Evidence, Link
-from kgcache.lexicon.modifiers import Scores
-from kgcache.lexicon.phrases import NounPhrase
+from kgcache.lexicon.names.modifiers import Scores
+from kgcache.lexicon.names.phrases import NounPhrase
+from kgcache.lexicon.senses.clues import Clues
+from kgcache.lexicon.senses.context import Context, Votes
 from kgcache.lexicon.wordnet import WordNet
 
 SHORT_LIST = 20
@@ -49,7 +53,7 @@ class _Choice:
             self.final = {s: score + weight * context.fit(s, own) for s, score in self.glossed.items()}
 
     def shares(self) -> Scores:
-        """Probabilities, the likeliest first; of equals, the first in WordNet's order."""
+        """The probability of each sense, the likeliest first. Ties keep WordNet's order."""
         total = sum(map(exp, self.final.values()))
         ranked = sorted(self.final.items(), key=lambda item: -item[1])
         return {sense: exp(score) / total for sense, score in ranked}
@@ -62,7 +66,7 @@ class _Choice:
         return Link(concept, Evidence(reason, guessed, round(confidence, 2), runners_up))
 
     def _why(self, concept: str, context: Context) -> str:
-        """The first kind of evidence that was enough."""
+        """Describe the first kind of evidence that was enough to choose `concept`."""
         if len(self.worded) == 1 and self.wordnet.is_approximate(self.phrase.head):
             return "its nearest class (model-labelled)"
         if len(self.worded) == 1 and self.wordnet.is_supplied(self.phrase.head):
@@ -94,7 +98,7 @@ def choose(wordnet: WordNet, phrases: Mapping[str, NounPhrase], given: Collectio
     choices = {name: _Choice.begin(wordnet, phrase, heads, focus) for name, phrase in phrases.items()}
     context = Context(wordnet)
     fixed = [context.votes_for({concept: 1.0}) for concept in given]
-    for _ in range(ROUNDS):  # senses decide the votes, and the votes the senses
+    for _ in range(ROUNDS):  # The senses decide the votes, and the votes then revise the senses.
         votes = [context.votes_for(choice.shares()) for choice in choices.values()]
         context.count(fixed + votes)
         for choice, own in zip(choices.values(), votes, strict=True):

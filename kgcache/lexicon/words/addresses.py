@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from kgcache.lexicon.function_words import FUNCTION_WORDS
+from kgcache.lexicon.words.function_words import FUNCTION_WORDS
 
 _REST = r"""[^\s"<>]*[\w/\\=]"""  # up to the last character that is no punctuation of the sentence
 _ADDRESS = re.compile(

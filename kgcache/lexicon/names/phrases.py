@@ -5,11 +5,11 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from itertools import takewhile
 
-from kgcache.lexicon.function_words import RELATING
-from kgcache.lexicon.portions import Portions
-from kgcache.lexicon.spelling import Spelling
-from kgcache.lexicon.titles import JOINERS, Titles, brand_length
+from kgcache.lexicon.names.portions import Portions
+from kgcache.lexicon.names.titles import JOINERS, Titles, brand_length
 from kgcache.lexicon.wordnet import ARTIFACT, BEINGS, IMAGINARY, PERSON, WordNet
+from kgcache.lexicon.words.function_words import RELATING
+from kgcache.lexicon.words.spelling import Spelling
 from kgcache.names import normalize
 
 ASIDE = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
@@ -39,7 +39,7 @@ class NounPhrase:
     hints: tuple[str, ...] = ()
     """Words in brackets, which are there to tell senses apart: "bat (animal)"."""
     senses: tuple[str, ...] = ()
-    """The only senses of the head that it may have, if it names synonyms: "cleaver, chopper"."""
+    """If this is not empty, the head may have only these senses, such as those that "cleaver, chopper" share."""
     attributes: tuple[str, ...] = ()
     """Those modifiers that are said of the head itself, which "toy" in "box with a toy" is not."""
 
@@ -81,9 +81,9 @@ class PhraseParser:
         return replace(phrase, hints=tuple(hints) or phrase.hints) if phrase else self._phrase(hints)
 
     def is_figurative(self, compound: str) -> bool:
-        """Do its words, read literally, name a thing that WordNet's sense is no kind of?
+        """Whether WordNet's sense of a compound is a figure of speech, while its words plainly name a thing.
 
-        WordNet's kitchen cabinet is a group of advisers, and its wood block a print.
+        WordNet's kitchen cabinet is a group of advisers, and its wood block is a print.
         """
         index = self._wordnet
         modifier, _, head = compound.rpartition(" ")
@@ -94,9 +94,7 @@ class PhraseParser:
         elif index.means(compound, {PERSON}):
             is_odd = not index.may_be(head, {PERSON})
         else:
-            is_odd = not index.means(
-                compound, {"wn:communication.n.02"}
-            )  # as WordNet files signs and signals
+            is_odd = not index.means(compound, {"wn:communication.n.02"})  # Signs and signals are filed here.
         return is_odd and not index.may_be(compound, index.odds(head).keys())
 
     def is_title(self, name: str) -> bool:
@@ -150,7 +148,7 @@ class PhraseParser:
         return index.is_object(head) or head.endswith(("er", "ers")) or self._is_tangible(head)
 
     def _words(self, text: str) -> list[str]:
-        """Without measures, such as "12 ct", and with an unknown last word parted if it runs several together."""
+        """The words of a name, without measures such as "12 ct". A last word that runs several together is split."""
 
         def unmeasured(measure: re.Match[str]) -> str:
             words = _WORD.findall(measure[1])
@@ -167,12 +165,12 @@ class PhraseParser:
         index, spelling = self._wordnet, self._spelling
         if index.is_adjective(word) or self._known([word]) or spelling.nearest(word, 1):
             return [word]
-        return spelling.parted(word, lambda last: index.is_object(last) or self._portions.form(last)) or [
+        return spelling.segment(word, lambda last: index.is_object(last) or self._portions.form(last)) or [
             word
         ]
 
     def _phrase(self, words: list[str]) -> NounPhrase | None:
-        """The head comes before the first preposition, unless it only measures out what follows "of"."""
+        """Find the head, which comes before the first preposition unless it only measures out what follows "of"."""
         if len(words) > 1 and words[0] in _ARTICLES:
             words = words[1:]
         if head := self._known(words):
@@ -185,7 +183,8 @@ class PhraseParser:
         after = self._head_noun(list(takewhile(lambda word: word not in _PREPOSITIONS, words[at + 1 :])))
         if before and after and words[at] == "of":
             is_portion = self._portions.before_of(before.head, after.head)
-            if not is_portion and (head := self._known([after.head, before.head])):  # a wine bottle
+            # "bottle of wine" is a wine bottle.
+            if not is_portion and (head := self._known([after.head, before.head])):
                 modifiers = before.modifiers + after.modifiers
                 return NounPhrase(head, f"the compound {head!r}", modifiers=modifiers)
             if is_portion or (self._is_quantity(before.head) and self._is_tangible(after.head)):
@@ -196,7 +195,7 @@ class PhraseParser:
         return replace(phrase, guessed=True, modifiers=others)
 
     def _head_noun(self, words: list[str]) -> NounPhrase | None:
-        """The last noun, unless it is a mere portion or group of the one before: "apple slices", "swing set"."""
+        """The last noun, unless it is only a portion or a group of the noun before it: "apple slices", "tool set"."""
         index = self._wordnet
         nouns = filter(None, (self._ending(words, end) for end in range(len(words), 0, -1)))
         last = next(nouns, None)
@@ -213,7 +212,7 @@ class PhraseParser:
     def _ending(self, words: list[str], end: int) -> NounPhrase | None:
         """The longest known compound that ends at `end`, or else a guess at the word there."""
         index, last = self._wordnet, words[end - 1]
-        # What follows a noun to tell it from its twins is no noun itself: "shelf b", "door left".
+        # A letter or an adjective after a noun only tells it from others of its kind: "shelf b", "door left".
         is_label = end > 1 and (len(last) == 1 or index.is_adjective(last)) and not index.is_object(last)
         for start in range(max(0, end - _LONGEST_COMPOUND), end - is_label):
             if head := self._known(words[start:end]):
@@ -248,25 +247,26 @@ class PhraseParser:
                 filter(index.is_thing, (f"{form} {words[1]}" for form in _other_forms(words[0]))), None
             )
         if head == phrase:
-            is_plain = index.is_adjective(words[0]) and self._is_artifact(words[1])  # a round table
+            # A round table is a table.
+            is_plain = index.is_adjective(words[0]) and self._is_artifact(words[1])
             is_literal = self.is_figurative(phrase) or (is_plain and not index.is_thing(phrase))
-        else:  # a blue bottle is no bluebottle, nor a paper hanger a paperhanger
+        else:  # A blue bottle is not a bluebottle, and a paper hanger is not a paperhanger.
             is_literal = self._is_artifact(words[1]) and (
                 index.means(head, BEINGS) or (index.is_adjective(words[0]) and not self._is_artifact(head))
             )
         return None if is_literal else head
 
     def _describes(self, word: str) -> bool:
-        """Does it leave the noun the same kind of thing? Adjectives, participles and colours do."""
+        """Whether a word leaves the noun the same kind of thing, as adjectives, participles and colours do."""
         participle = word.endswith("ed") and not self._wordnet.lemmas(word)
         return participle or self._wordnet.is_adjective(word) or self._wordnet.may_be(word, _COLOURS)
 
     def _is_quantity(self, noun: str) -> bool:
-        """A name stands for one object, so in "jar of honey" the container gives way to what it holds."""
+        """Whether a noun before "of" only holds or measures the object. A listed "jar of honey" stands for honey."""
         return not self._wordnet.is_object(noun) or self._wordnet.may_be(noun, _CONTAINERS)
 
     def _is_tangible(self, noun: str) -> bool:
-        """Is its everyday sense a thing, and no person, even if the word is mostly used otherwise?"""
+        """Whether its everyday sense is a thing and no person, even if the word is mostly used in other ways."""
         index = self._wordnet
         sense = index.everyday_sense(noun)
         return sense is not None and index.is_tangible(sense) and not index.means(noun, {PERSON})
@@ -276,6 +276,6 @@ class PhraseParser:
 
 
 def _other_forms(modifier: str) -> list[str]:
-    """A compound's first word may come with or without -ing or a possessive."""
+    """Other forms of a compound's first word, which people write with or without -ing or a possessive."""
     stem = modifier.removesuffix("e")
     return [f"{stem}ing", f"{modifier}{modifier[-1]}ing", f"{modifier}'s"] if len(modifier) > 2 else []

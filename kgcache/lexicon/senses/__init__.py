@@ -1,0 +1,1 @@
+"""Choosing among the senses of the names in a list."""

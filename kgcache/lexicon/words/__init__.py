@@ -1,0 +1,1 @@
+"""Single words: their parts of speech, inflections and spellings."""
