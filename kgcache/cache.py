@@ -137,11 +137,10 @@ class KGCache:
             # An edit of a name must start from what the name holds by now, or it would undo the edits before it.
             asked = spec.model_copy(update={"base": current if spec.base == name else base or current})
             tree = self.mine(asked, progress, None if replace else name)
-            # New cuts make other layers than the base's, so there is nothing shown to compare with.
-            is_corrected = (
-                asked.base and (asked.senses or asked.all_moves()) and not (asked.depth or asked.collapse)
-            )
-            notes[:] = (note.text for note in self._effects(asked, tree).notes) if is_corrected else ()
+            # If the layers were cut again, the moves did not refer to those of the base.
+            is_corrected = asked.base and self.tree(asked.base).options.cuts == tree.options.cuts
+            is_moved = is_corrected and (asked.senses or asked.edges or asked.all_moves())
+            notes[:] = (note.text for note in self._effects(asked, tree).notes) if is_moved else ()
             return tree
 
         def with_notes(summary: TreeSummary) -> BuiltTree:

@@ -73,6 +73,11 @@ class Options(Struct, frozen=True, omit_defaults=True):
     parents: dict[str, str] = {}
     """The target of each move so far, by the name of the moved object or the id of the moved class."""
 
+    @property
+    def cuts(self) -> tuple[object, ...]:
+        """The options that choose the layers. A derived tree keeps its base's layers if these are the same."""
+        return self.collapse, self.depth
+
 
 class Coverage(Struct, frozen=True):
     """How many of the listed objects the sources knew."""

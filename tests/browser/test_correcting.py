@@ -259,6 +259,10 @@ def test_an_effect_is_in_sight_and_in_words(page, sports, size):
         const { left, bottom } = line.getBoundingClientRect();
         return line.contains(document.elementFromPoint(left + 2, bottom - 2));
     }""")
+    page.wait_for_function("""() => {
+        const [frame, picture] = [".picture .scroll", ".icicle"].map((part) => document.querySelector(part));
+        return picture.clientHeight <= frame.offsetHeight;
+    }""")
     for told in details(page).locator(".pending"), draft(page):
         expect(told).to_contain_text("in the sense")
         expect(told).not_to_contain_text("wn:")

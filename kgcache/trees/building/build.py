@@ -21,7 +21,7 @@ from kgcache.trees.building.collapse import collapse, extend, folded, steps
 from kgcache.trees.building.draft import Draft
 from kgcache.trees.building.edges import USER, from_edges, parent_of
 from kgcache.trees.building.layers import lay_out
-from kgcache.trees.building.levels import cut_by_levels
+from kgcache.trees.building.level_cuts import cut_by_levels
 from kgcache.trees.building.linking import is_own_tree, link
 from kgcache.trees.building.mining import by_trust
 from kgcache.trees.editing.moves import Moves, release, repeat_moves
@@ -70,11 +70,12 @@ def build_tree(
     own_tree = is_own_tree(options.sources)
     unplaced = _set_aside(draft, new) if own_tree else []
     earlier = {name: target for name, target in options.parents.items() if normalize(name) not in new}
-    if base and (options.collapse, options.depth) == (base.options.collapse, base.options.depth):
+    if base and options.cuts == base.options.cuts:
         shown, untouched = base, base.listed.keys() - new - kept.keys()
         if new and not own_tree:
             extend(draft, options, base.listed.keys() - new)
     else:
+        # Nobody has seen these layers yet, so the moves refer to them as they are about to be cut.
         shown, untouched = None, draft.objects.keys() - kept.keys()
         if not cut_by_levels(draft, options):
             collapse(draft, options)
@@ -98,7 +99,7 @@ def build_tree(
 
 
 def options_of(spec: TreeSpec, base: Tree | None) -> Options:
-    """What `spec` says, and for the rest what the base did."""
+    """The options that `spec` gives, and those of the base for the rest."""
     before = base.options if base else Options(sources=(USER,) if spec.edges else (WORDNET,))
     named = [spec.source] if isinstance(spec.source, str) else spec.source or []
     order: tuple[str, ...] = tuple(dict.fromkeys(named))
@@ -118,7 +119,7 @@ def options_of(spec: TreeSpec, base: Tree | None) -> Options:
 
 
 def _wants_sets(spec: TreeSpec, base: Tree | None) -> bool:
-    """A tree that has ConceptNet's classes goes on with their kind."""
+    """Whether ConceptNet's classes are to be sets. A base that has sets or clusters keeps that kind."""
     kinds = {bool(node.members) for node in base.nodes.values() if node.members or node.level} if base else ()
     if kinds and spec.sets is not None and spec.sets not in kinds:
         raise InvalidInput("A tree cannot change between sets and clusters. Build it again from its objects.")
@@ -160,7 +161,7 @@ def _start(lexicon: Lexicon, spec: TreeSpec, options: Options, base: Tree | None
 
 
 def _set_aside(draft: Draft, new: Collection[str]) -> list[str]:
-    """Objects that a user's own edges lack wait at the root, to be placed as unlisted ones would be."""
+    """Put at the root the objects that a user's own edges lack, and return them for `_with_unplaced`."""
     unplaced = [key for key in new if draft.home(draft.objects[key]) in draft.lexicon.wordnet]
     for key in unplaced:
         draft.objects[key] = replace(draft.objects[key], under=draft.root)
@@ -168,6 +169,7 @@ def _set_aside(draft: Draft, new: Collection[str]) -> list[str]:
 
 
 def _with_unplaced(tree: Tree, draft: Draft, unplaced: Collection[str]) -> Tree:
+    """List the `unplaced` objects where unlisted ones would go. That needs the finished tree's anchors."""
     objects = dict(tree.listed)
     for key in unplaced:
         entry = objects[key]
@@ -191,7 +193,7 @@ def _freeze(draft: Draft, options: Options) -> Tree:
 
 
 def _exportable(tree: Tree) -> Tree:
-    """Evidence and glosses are most of a tree's bytes, so a list too long for the size limit goes without."""
+    """If the tree passes the size limit, drop its evidence and glosses, which are most of its bytes."""
     if len(dumps(tree)) <= limits.TREE_BYTES:
         return tree
     bare = (replace(entry, evidence=Evidence(guessed=entry.evidence.guessed)) for entry in tree.objects)

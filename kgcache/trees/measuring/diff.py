@@ -134,7 +134,7 @@ def match_layers(a: Tree, b: Tree, shared: Sequence[tuple[Entry, Entry]]) -> lis
 
 def _cut(tree: Tree) -> tuple[object, ...]:
     """How a tree's layers were chosen. A correction leaves this as it is."""
-    return tree.depth, tree.options.collapse, tree.options.depth, tree.layers[-1][ROOT].ids
+    return tree.depth, tree.options.cuts, tree.layers[-1][ROOT].ids
 
 
 def _agreement(overlaps: Overlaps) -> float:

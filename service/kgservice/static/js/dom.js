@@ -68,21 +68,18 @@ export function whileShown(element, source, type, listener) {
   source.addEventListener(type, guarded);
 }
 
-/** Call `draw(width)` once the element has a width, and again whenever that changes. */
-export function onWidth(element, draw) {
-  let last = 0;
-  new ResizeObserver(
-    ([
-      {
-        contentRect: { width },
-      },
-    ]) => {
-      if (width && width !== last) requestAnimationFrame(() => draw(width));
-      last = width;
-    },
-  ).observe(element);
+/** Call `draw(size)` once the element is laid out, and again whenever `sizeOf(element)` changes. */
+export function onResize(element, sizeOf, draw) {
+  let last;
+  new ResizeObserver(() => {
+    const size = sizeOf(element);
+    if (element.clientWidth && size !== last) requestAnimationFrame(() => draw(size));
+    last = size;
+  }).observe(element);
   return element;
 }
+
+export const onWidth = (element, draw) => onResize(element, () => element.clientWidth, draw);
 
 export function download(name, blob) {
   const url = URL.createObjectURL(blob);

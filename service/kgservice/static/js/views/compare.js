@@ -45,7 +45,7 @@ function agreement(other, tree, layers) {
       td({ class: "number" }, number(regrouped.size)),
     );
   const note =
-    "Each layer beside the one most like it. Agreement is the share of pairs in one class that the other tree also puts in one.";
+    "Each layer stands beside its counterpart. Agreement is the share of pairs in one class that the other tree also puts in one. Kept names are left out.";
   const headings = [treeName(other), treeName(tree), "#Agreement", "#Objects grouped differently"];
   return card("Layer by layer", { note }, grid("Agreement", headings, layers.map(row)));
 }

@@ -1,7 +1,7 @@
 // Shows a tree in three ways at once: an outline, a picture, and the details of what is selected.
 
 import { read } from "../api.js";
-import { fill, html, onWidth } from "../dom.js";
+import { fill, html, onResize } from "../dom.js";
 import { classLink, objectLink, remember, treeLink } from "../links.js";
 import { classDetails, nodeDetails, objectDetails } from "../parts/details.js";
 import { columnsThatFit, icicle, rowsThatFit } from "../parts/icicle.js";
@@ -102,7 +102,11 @@ export async function explore(tree, params) {
   const element = div(
     { class: "explore" },
     card("Outline", { class: "contents" }, contents.element),
-    card("Layers", { class: "picture", tools }, onWidth(frame, draw)),
+    card(
+      "Layers",
+      { class: "picture", tools },
+      onResize(frame, () => `${frame.clientWidth} ${frame.offsetHeight}`, draw),
+    ),
     details,
     announcement,
   );
