@@ -29,7 +29,7 @@ class Room(msgspec.Struct, frozen=True):
 
 class Thing(msgspec.Struct, frozen=True):
     name: str
-    places: tuple[str, ...]  # any one will do
+    places: tuple[str, ...]  # the thing belongs in any one of these
     kind: str = ""
 
 
@@ -85,7 +85,7 @@ class _Located(msgspec.Struct):
 
 
 def read_places(data: bytes) -> dict[str, list[str]]:
-    """Objects and their places: a table with a row for each pair, or JSON that maps each object to its places.
+    """Read objects and their places, from a table with a row for each pair or from a JSON mapping.
 
     >>> read_places(b"Object;Place\\nhat;wardrobe\\nHat;hat rack")
     {'hat': ['wardrobe', 'hat rack']}
@@ -94,7 +94,7 @@ def read_places(data: bytes) -> dict[str, list[str]]:
     """
     try:
         mapping = msgspec.json.decode(decode(data), type=dict[str, str | list[str] | _Located])
-    except msgspec.DecodeError:  # a table, then, or a list of pairs
+    except msgspec.DecodeError:  # then it is a table, or a list of pairs
         names: dict[str, str] = {}
         places: dict[str, list[str]] = {}
         for name, place in files.read_columns(data, [NAME, _PLACE]):
@@ -117,5 +117,5 @@ def _playable(name: str) -> str:
 
 
 def _stems(name: str) -> str:
-    """The words between spaces, less any ending that differs between singular and plural."""
+    """The name's words without the endings that differ between singular and plural, with a space around each."""
     return f" {' '.join(_ENDING.sub('', word) or word for word in normalize(name).split())} "

@@ -1,4 +1,4 @@
-"""Engines that run in Java. Each holds one episode, so a game under way has one to itself."""
+"""A pool of the engines that run in Java. An engine holds one episode, so each game under way needs its own."""
 
 import atexit
 import shutil
@@ -9,11 +9,11 @@ from typing import Any
 from kgcache.errors import Conflict, MissingExtra
 
 MOST = 4
-"""Engines of one kind in a process. Each takes about 200 MB."""
+"""The most engines of one kind that a process starts. Each takes about 200 MB."""
 
 
 class Engines:
-    """Starts engines as they are needed. Past `MOST`, the episode that began first loses its own."""
+    """Starts engines as they are needed. When `MOST` are in use, the oldest episode gives up its engine."""
 
     def __init__(self, extra: str, start: Callable[[], Any]) -> None:
         self._extra, self._start = extra, start
@@ -23,7 +23,7 @@ class Engines:
         atexit.register(self._stop)
 
     def lend(self, game: object) -> Any:
-        """For a new episode of `game`."""
+        """Give `game` an engine for a new episode."""
         self.take_back(game)
         with self._lock:
             if not self._idle:
@@ -46,7 +46,7 @@ class Engines:
                 self._idle.append(self._lent.pop(game))
 
     def _stop(self) -> None:
-        """An engine stops when it is dropped, and prints a traceback if Python is by then half shut down."""
+        """Drop the engines, which stops them. If that happened later in Python's shutdown, they would print errors."""
         self._idle.clear()
         self._lent.clear()
 

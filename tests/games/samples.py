@@ -16,3 +16,14 @@ def small_games(tmp_path_factory):
     folder = tmp_path_factory.mktemp("games")
     generate(folder, SMALL)
     return folder
+
+
+def follows_its_walkthrough(game):
+    """Whether the walkthrough wins. Each of its commands must be admissible."""
+    commands, turn = game.walkthrough(), game.reset()
+    assert turn.score < turn.max_score
+    for command in commands:
+        if not turn.done:
+            assert command in turn.commands
+            turn = game.step(command)
+    return turn.done and turn.score == turn.max_score

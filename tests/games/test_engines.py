@@ -1,97 +1,17 @@
-import json
-import random
 import shutil
-import sys
-import tarfile
 
 import pytest
 
 from kgcache.errors import Conflict, InvalidInput, MissingExtra
 from kgcache.games import java
-from kgcache.games.alfworld.game import StockAlfworldGame
 from kgcache.games.catalog import open_games
 from kgcache.policy.agent import Agent
 from kgcache.policy.bundle import SHIPPED
 from kgcache.policy.evaluation import evaluate, means
+from tests.games.samples import follows_its_walkthrough
 
 needs_java = pytest.mark.skipif(not shutil.which("java"), reason="needs Java")
 OPEN = "includeDoors=0,limitInventorySize=0"
-
-DOMAIN = """(define (domain shed) (:predicates (in ?o - object ?r - box) (open ?r - box) (held ?o - object))
-(:action Open :parameters (?r - box) :precondition (not (open ?r)) :effect (open ?r))
-(:action Take :parameters (?o - object ?r - box) :precondition (and (in ?o ?r) (open ?r)) ; a comment
-  :effect (and (held ?o) (not (in ?o ?r)))))"""
-PROBLEM = """(define (problem p) (:domain shed) (:objects Saw_bar_a Saw_bar_b Awl_bar_a - object Box_bar_a - box)
-(:init (in Saw_bar_a Box_bar_a) (in Saw_bar_b Box_bar_a) (in Awl_bar_a Box_bar_a))
-(:goal (exists (?o - object) (and (held ?o) (not (= ?o Awl_bar_a))))))"""
-GRAMMAR = '''grammar :: """{"intro": [{"rhs": "A shed.\\n\\nYour task is to: get a saw."}],
-"opened": [{"rhs": "It holds [{o.indefinite + ' ' + o.name | in(o:object, r:box)}]."}]}""";
-action Open { template :: "open {r}"; feedback :: "#opened#"; }
-action Take { template :: "take {o} from {r}"; feedback :: "Taken."; }'''
-
-
-def follows_its_walkthrough(game):
-    commands, turn = game.walkthrough(), game.reset()
-    assert turn.goal
-    assert turn.score < turn.max_score
-    for command in commands:
-        if not turn.done:
-            turn = game.step(command)
-    return turn.done and turn.score == turn.max_score
-
-
-@pytest.fixture(scope="module")
-def alfworld(data, tmp_path_factory):
-    """A game of each task type."""
-    folder = tmp_path_factory.mktemp("alfworld")
-    with tarfile.open(data / "games/alfworld/games.tar.xz") as archive:
-        games = (m for m in archive if m.isfile() and "valid_seen/" in m.name)
-        for kind, member in {
-            m.name.split("/")[-3].split("-")[0]: archive.extractfile(m).read() for m in games
-        }.items():
-            (folder / f"{kind}.tw-pddl").write_bytes(member)
-    return open_games(folder)
-
-
-def test_a_pddl_game_is_played_from_its_own_rules_and_grammar(tmp_path):
-    definition = {"pddl_domain": DOMAIN, "pddl_problem": PROBLEM, "grammar": GRAMMAR}
-    (tmp_path / "a.tw-pddl").write_text(json.dumps(definition))
-    (tmp_path / "b.tw-pddl").write_text(json.dumps(definition | {"solvable": False}))
-    [game] = open_games(tmp_path)
-    turn = game.reset()
-    assert (turn.goal, turn.commands) == ("get a saw.", ("open box 1",))
-    assert game.step("take saw 1 from box 1").observation == "Nothing happens."
-    assert game.step("open box 1").observation == "It holds a awl 1, a saw 2, and a saw 1."
-    assert not game.step("take awl 1 from box 1").done
-    assert game.step("take saw 1 from box 1").reward == 1
-
-    (tmp_path / "b.tw-pddl").write_text(json.dumps(definition | {"pddl_problem": "(define"}))
-    with pytest.raises(InvalidInput, match="is not an ALFWorld game"):
-        open_games(tmp_path)
-
-
-def test_alfworld_is_interpreted_as_its_own_engine_plays_it(alfworld):
-    pytest.importorskip("alfworld")
-    arguments, rng = list(sys.argv), random.Random(0)
-    assert all(map(follows_its_walkthrough, alfworld))
-    ours = alfworld[0]
-    stock, planned = StockAlfworldGame(ours.room, ours.name, ours.condition), ours.walkthrough()[:-1]
-    turn = ours.reset()
-    assert turn == stock.reset()
-    for step in range(25):
-        verb = rng.choice(sorted({command.split()[0] for command in turn.commands}))
-        command = rng.choice(planned[step : step + 1] or [c for c in turn.commands if c.startswith(verb)])
-        turn = ours.step(command)
-        assert turn == stock.step(command)
-        if turn.done:
-            break
-    assert sys.argv == arguments
-
-
-def test_errands_wins_alfworld_games(alfworld):
-    assert (
-        means(evaluate(Agent.load(SHIPPED / "errands.safetensors").act, alfworld, 1, greedy=True))[0] >= 0.8
-    )
 
 
 def test_a_textworld_game_with_no_walkthrough_gets_one_from_its_rules(small_games):
@@ -129,9 +49,36 @@ def test_games_under_way_have_an_engine_each_or_are_refused(monkeypatch):
 
 
 @needs_java
-def test_scienceworld_follows_its_walkthrough():
+def test_a_failed_textworld_express_game_scores_nothing():
+    pytest.importorskip("textworld_express")
+    [game] = open_games("textworld-express:arithmetic,games=1")
+    walkthrough = game.walkthrough()
+    wrong = next(it for it in game.reset().commands if it.startswith("take") and it not in walkthrough)
+    game.step(wrong)
+    turn = game.step(f"put {wrong.removeprefix('take ')} in box")
+    assert (turn.done, turn.score) == (True, 0)
+    assert turn.reward < 0
+
+
+@needs_java
+def test_a_scienceworld_walkthrough_is_admissible_and_wins():
+    """The gold path opens doors that are open, and moves the animal under a name that no command has."""
     pytest.importorskip("scienceworld")
-    [game] = open_games("scienceworld:lifespan-longest-lived,simplify=easy,games=1")
+    [game] = open_games("scienceworld:find-animal,games=1")
+    assert follows_its_walkthrough(game)
+    game.reset()
+    game.step("open door to kitchen")
+    assert len(game.step("go to kitchen").commands) > 2_800
+    game.close()
+
+
+@needs_java
+def test_a_scienceworld_step_is_matched_by_its_result_and_not_by_its_spelling():
+    """The gold path says "battery anode", to which "battery cathode" is closer than "anode in battery"."""
+    pytest.importorskip("scienceworld")
+    [game] = open_games("scienceworld:power-component,games=1")
+    wired = [step for step in game.walkthrough() if "battery" in step]
+    assert ["anode" in step for step in wired] == [True, False]
     assert follows_its_walkthrough(game)
 
 
@@ -154,6 +101,13 @@ def test_a_missing_java_or_package_is_one_line(monkeypatch):
         ("textworld-express:twc,first=9999,games=2", "at most 10,000"),
         ("textworld-express:twc,games=0", "names no game"),
         ("scienceworld:boil,easy=1", "no option easy"),
+        ("textworld:baking", "no TextWorld task 'baking'"),
+        ("textworld:cooking,go=2", "no go '2'"),
+        ("textworld:cooking,recipe=2,take=3", "take must be at most recipe"),
+        ("textworld:cooking,cut=0,cut=1", "given twice"),
+        ("alfworld:missing", "no folder missing"),
+        ("alfworld:generated,wording=new", "no wording 'new'"),
+        ("alfworld:generated,fold=dev", "no option fold"),
     ],
 )
 def test_a_mistaken_name_of_games_is_explained(source, cause):

@@ -11,7 +11,7 @@ import msgspec
 
 from kgcache.errors import InvalidInput, MissingExtra
 from kgcache.games.alfworld.pddl import Expression, write
-from kgcache.games.alfworld.room import TASK_MARKER, Commands, Room
+from kgcache.games.alfworld.room import TASK_MARKER, Commands, Room, read_room
 from kgcache.games.alfworld.tasks import Task, plan, task_of
 from kgcache.policy.game import Turn
 
@@ -114,14 +114,19 @@ class StockAlfworldGame(AlfworldGame):
             return textworld.start(str(path), infos, wrappers=[AlfredDemangler(shuffle=False)])
 
 
+def engine_of(stock: bool) -> type[AlfworldGame]:
+    return StockAlfworldGame if stock else AlfworldGame
+
+
 def load_games(
     folder: Path, *, stock: bool = False, current_wording: bool = False, hide_goal: bool = False
 ) -> list[AlfworldGame]:
     """The solvable games at or anywhere under `folder`, in order of path. Each is named after its two folders."""
-    engine = StockAlfworldGame if stock else AlfworldGame
     paths = [folder] if folder.is_file() else sorted(folder.rglob(PATTERN))
     return [
-        engine(room, "/".join(path.resolve().parent.parts[-2:]), room.goal_condition, hide_goal=hide_goal)
+        engine_of(stock)(
+            room, "/".join(path.resolve().parent.parts[-2:]), room.goal_condition, hide_goal=hide_goal
+        )
         for path in paths
-        if (room := Room(path, current_wording)).file.solvable
+        if (room := read_room(path, current_wording)).file.solvable
     ]

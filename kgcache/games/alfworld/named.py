@@ -5,21 +5,27 @@ from random import Random
 
 from kgcache.errors import InvalidInput
 from kgcache.games.alfworld.game import AlfworldGame, load_games
+from kgcache.games.alfworld.generated import generated_games
 from kgcache.games.alfworld.goals import read_trials, with_own_goals, with_template_goals, with_training_goals
 from kgcache.games.options import Options
 
+_GENERATED, _GENERATED_GAMES = "generated", 100
+
 
 def named_games(folder: str, options: Options) -> list[AlfworldGame]:
-    wording = options.choice("wording", "file", "current")
-    goal = options.choice("goal", "shown", "hidden")
+    current = options.choice("wording", "file", "current") == "current"
+    hide_goal = options.choice("goal", "shown", "hidden") == "hidden"
     tasks = options.choice("tasks", "own", "any")
     goals_file, seed, count = options.text("goals"), options.number("seed", 0), options.number("games", 0)
     without, only = options.words("without"), options.words("only")
     options.refuse_others()
 
-    games = load_games(
-        Path(folder), stock=options.stock, current_wording=wording == "current", hide_goal=goal == "hidden"
-    )
+    if folder == _GENERATED:
+        games = generated_games(count or _GENERATED_GAMES, seed, options.stock, hide_goal)
+    elif Path(folder).exists():
+        games = load_games(Path(folder), stock=options.stock, current_wording=current, hide_goal=hide_goal)
+    else:
+        raise InvalidInput(f"There is no folder {folder}. Name one with ALFWorld's games, or {_GENERATED}.")
     if goals_file:
         trials = read_trials(Path(goals_file))
         games = with_training_goals(games, trials, seed) if tasks == "any" else with_own_goals(games, trials)

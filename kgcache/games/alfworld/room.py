@@ -26,27 +26,17 @@ class GameFile(msgspec.Struct):
 
 
 class Room:
-    """A game file's things, rules and wording.
+    """A game file's things, rules and wording."""
 
-    With `current_wording`, the rules and the grammar come from the installed `alfworld` package, as they do in
-    the games that it downloads today. Older files say `put X in/on Y` where those say `move X to Y`.
-    """
-
-    def __init__(self, path: Path, current_wording: bool = False) -> None:
-        self.path = path
-        try:
-            self.file = msgspec.json.decode(path.read_bytes(), type=GameFile)
-            if current_wording:
-                self.file = _reworded(self.file)
-            problem = parse(self.file.pddl_problem)
-            self._types = typed(section(problem, ":objects"))
-            self._facts = [tuple(fact) for fact in section(problem, ":init") if fact[0] != "="]
-            self.goal_condition = ["and", *section(problem, ":goal")]
-            self.actions = _actions(self.file.pddl_domain)
-            self._narrator = Narrator(self.file.grammar, {id for fact in self._facts for id in fact[1:]})
-        except (OSError, msgspec.DecodeError, ValueError, LookupError, StopIteration) as error:
-            raise InvalidInput(f"{path} is not an ALFWorld game: {error!r:.200}.") from None
-        self.digest = hashlib.sha256(msgspec.json.encode(self.file)).hexdigest()[:24]
+    def __init__(self, file: GameFile) -> None:
+        self.file = file
+        problem = parse(file.pddl_problem)
+        self._types = typed(section(problem, ":objects"))
+        self._facts = [tuple(fact) for fact in section(problem, ":init") if fact[0] != "="]
+        self.goal_condition = ["and", *section(problem, ":goal")]
+        self.actions = _actions(file.pddl_domain)
+        self._narrator = Narrator(file.grammar, {id for fact in self._facts for id in fact[1:]})
+        self.digest = hashlib.sha256(msgspec.json.encode(file)).hexdigest()[:24]
         self._commands = FIFOCache[object, Commands](_CACHED_COMMAND_SETS)
 
     @cached_property
@@ -74,18 +64,34 @@ class Room:
         return self._narrator.expand(self._narrator.commands[action.name], world, binding)
 
     def reply(self, action: Action, binding: Binding, world: World) -> str:
-        return self._narrator.expand(self._narrator.replies[action.name], world, binding)
+        return self._narrator.expand(self._narrator.replies[action.name], world, binding).lstrip()
+
+
+def read_room(path: Path, current_wording: bool = False) -> Room:
+    """Read a game file. With `current_wording` it gets the rules and grammar that ALFWorld's downloads have today.
+
+    Older files say `put X in/on Y` where today's say `move X to Y`.
+    """
+    try:
+        file = msgspec.json.decode(path.read_bytes(), type=GameFile)
+        if current_wording:
+            goal = file.grammar.partition(TASK_MARKER)[2].partition("\n")[0].strip().removesuffix('"')
+            file = msgspec.structs.replace(packaged_game(file.pddl_problem, goal), solvable=file.solvable)
+        return Room(file)
+    except (OSError, msgspec.DecodeError, ValueError, LookupError, StopIteration) as error:
+        raise InvalidInput(f"{path} is not an ALFWorld game: {error!r:.200}.") from None
+
+
+def packaged_game(problem: str, goal: str = "") -> GameFile:
+    """A PDDL problem under the rules and grammar of the installed `alfworld` package."""
+    return GameFile(
+        _packaged("alfred.pddl"), problem, _packaged("alfred.twl2").replace("UNKNOWN GOAL.", goal)
+    )
 
 
 @lru_cache(4)
 def _actions(domain: str) -> dict[str, Action]:
     return {action.name: action for action in actions_of(parse(domain))}
-
-
-def _reworded(file: GameFile) -> GameFile:
-    goal = file.grammar.partition(TASK_MARKER)[2].partition("\n")[0].strip().removesuffix('"')
-    grammar = _packaged("alfred.twl2").replace("UNKNOWN GOAL.", goal)
-    return msgspec.structs.replace(file, pddl_domain=_packaged("alfred.pddl"), grammar=grammar)
 
 
 @cache

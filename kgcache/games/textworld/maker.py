@@ -16,7 +16,7 @@ _WAYS = ("north", "south"), ("south", "north"), ("east", "west"), ("west", "east
 
 @dataclass(frozen=True, kw_only=True)
 class Layout:
-    rooms: list[str]  # in a row
+    rooms: list[str]  # they stand in a row
     doors: list[str]
     furniture: dict[str, str]  # piece → room
     containers: list[str]
@@ -62,7 +62,7 @@ def make_game(layout: Layout) -> bytes:
     game.objective = _OBJECTIVE
     game.metadata = {"goal_locations": layout.goals, "entities": [*layout.furniture, *layout.starts]}
     definition = game.serialize()
-    # The text is written, so these are no longer needed, and they differ from one run to the next.
+    # These fields differ from one run to the next, and are not needed now that the text has been written.
     definition["KB"]["text_grammars_path"] = ""
     definition["grammar"]["names_to_exclude"] = []
     return msgspec.json.encode(definition)
@@ -70,7 +70,10 @@ def make_game(layout: Layout) -> bytes:
 
 @cache
 def _knowledge_base() -> Any:
-    """TextWorld's rules, less what TextWorld Commonsense lacks: `inventory`, and examining a door or a held thing."""
+    """TextWorld's rules, without those that TextWorld Commonsense lacks.
+
+    These are `inventory`, and examining a door or a thing in hand.
+    """
     from textworld.generator import data
     from textworld.logic import GameLogic
 
