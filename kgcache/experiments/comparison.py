@@ -136,8 +136,9 @@ class Comparison(Experiment):
 
     def _test(self, agent: Agent, hyper: Hyperparameters, split: Split) -> _Tested:
         tested, plays = _Tested({}, {}), self.plays or 1
+        are_several = len(split.test_games) + len(split.test_logs) > 1
         for name, games in split.test_games.items():
-            suffix = f" on {name}" * (len(split.test_games) > 1)
+            suffix = f" ({name})" * are_several
             played: list[Transcript] = []
             episodes = evaluate(
                 agent.act,
@@ -148,7 +149,7 @@ class Comparison(Experiment):
                 greedy=not self.plays,
                 record=played.append,
             )
-            tested.episodes[f"test{suffix}"] = outcomes(episodes)
+            tested.episodes[name] = outcomes(episodes)
             rows = np.array([(it.reward, it.won, len(it.moves)) for it in played], float)
             columns = rows.reshape(len(games), plays, -1).mean(axis=1).T.tolist()
             tested.by_game.update(
@@ -159,7 +160,7 @@ class Comparison(Experiment):
             # Agreement is a ratio of two sums. These are the terms of its linearisation, whose mean it is.
             share = agreed.sum() / steps.sum()
             terms = share + (agreed - share * steps) / steps.mean()
-            tested.by_game["agreement" + f" on {name}" * (len(split.test_logs) > 1)] = terms.tolist()
+            tested.by_game["agreement" + f" ({name})" * are_several] = terms.tolist()
         return tested
 
 

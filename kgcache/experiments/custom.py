@@ -106,7 +106,7 @@ def plan(
         exports[name] = document.dumps(tree)
     games = [*split.games, *(game for some in split.test_games.values() for game in some)]
     known = digest([[_source_digest(it) for it in (*train, *test)], [_identity(game) for game in games]])
-    found = {"sources_digest": known, "trees": exports, "remarks": _remarks(train, sources, split)}
+    found = {"sources_digest": known, "trees": exports, "remarks": _remarks(train, test, sources, split)}
     return validated(CustomComparison, fields | found)
 
 
@@ -122,16 +122,22 @@ def _opened(train: tuple[str, ...], test: tuple[str, ...], sources_digest: str) 
 
 def _split(sources: Sources, test: Sequence[str]) -> Split:
     demonstrations = sources.logs.demonstrations if sources.logs else []
-    games = {source: open_games(source, "test") for source in test if not log_files(source)}
-    logs = {source: read_logs(files).demonstrations for source in test if (files := log_files(source))}
+    named = _test_names(test)
+    games = {name: open_games(source, "test") for name, source in named.items() if not log_files(source)}
+    logs = {name: read_logs(log_files(it)).demonstrations for name, it in named.items() if name not in games}
     if not test:
-        demonstrations, logs["held-out episodes"] = hold_out(demonstrations)
-        if not logs["held-out episodes"]:
+        demonstrations, logs["test"] = hold_out(demonstrations)
+        if not logs["test"]:
             raise InvalidInput(
                 "There is nothing to test on. Name games or logs with --test, "
                 f"or train on logs with enough won episodes to hold {HELD_OUT:.0%} of them out."
             )
     return Split(sources.games, games, demonstrations, logs)
+
+
+def _test_names(test: Sequence[str]) -> dict[str, str]:
+    """Test sets are numbered in the tables, because their sources make headings too long for a page."""
+    return {f"test {number}" if len(test) > 1 else "test": source for number, source in enumerate(test, 1)}
 
 
 def _source_digest(source: str) -> object:
@@ -155,21 +161,22 @@ def _start(game: Playable) -> Turn:
     return turn
 
 
-def _remarks(train: Sequence[str], sources: Sources, split: Split) -> list[str]:
+def _remarks(train: Sequence[str], test: Sequence[str], sources: Sources, split: Split) -> list[str]:
+    """Say what was trained on and what each test set is, and warn if they overlap."""
     parts = {"games": split.games, "logged episodes": split.demonstrations}
     amounts = " and ".join(f"{len(part):,} {kind}" for kind, part in parts.items() if part)
-    remarks = [f"Trained on {amounts} from {', '.join(train)}."]
+    remarks = [f"Training is on {amounts} of {', '.join(train)}."]
     if sources.logs:
         remarks.append(str(sources.logs.account))
     trained = {digest(_identity(game)) for game in split.games}
-    for name, games in split.test_games.items():
-        remarks.append(f"Tested on {len(games):,} games of {name}. Intervals allow for both seeds and games.")
-        if seen := sum(digest(_identity(game)) in trained for game in games):
-            remarks.append(
-                f"Warning: {seen:,} of these begin as a training game does, and may not be held out."
-            )
-    for name, log in split.test_logs.items():
-        remarks.append(f"Agreement is measured on {len(log):,} won episodes ({name}).")
-        if name in train:
-            remarks.append(f"Warning: {name} was also trained on, and is not held out.")
+    imitated = {digest(episode.moves) for episode in split.demonstrations}
+    for name, source in (_test_names(test) or {"test": "the training logs, held out"}).items():
+        if games := split.test_games.get(name):
+            remark = f"{name.capitalize()} is {len(games):,} games of {source}."
+            seen = sum(digest(_identity(game)) in trained for game in games)
+        else:
+            remark = f"{name.capitalize()} is {len(split.test_logs[name]):,} won episodes of {source}."
+            seen = sum(digest(episode.moves) in imitated for episode in split.test_logs[name])
+        warning = f" Warning: {seen:,} of them look the same as one in training, and may not be held out."
+        remarks.append(remark + warning * bool(seen))
     return remarks

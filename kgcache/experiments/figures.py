@@ -7,7 +7,6 @@ from matplotlib import colormaps, rc_context
 from matplotlib.figure import Figure
 
 from kgcache.experiments.summary import Results
-from kgcache.experiments.tables import one_line
 
 
 @rc_context({"text.parse_math": False})  # A $ in a user's name is not a formula.
@@ -20,8 +19,7 @@ def draw_curves(results: Results, x_label: str) -> bytes:
     figure = Figure(figsize=(4 * columns + 1.6, 2.8 * max(1, rows)), layout="constrained")
     lines = {}
     for panel, measure in enumerate(measures, 1):
-        label = one_line(measure if len(measure) <= 36 else f"{measure[:16]}…{measure[-19:]}")
-        axes = figure.add_subplot(rows, columns, panel, xlabel=x_label, ylabel=label)
+        axes = figure.add_subplot(rows, columns, panel, xlabel=x_label, ylabel=measure)
         axes.spines[["top", "right"]].set_visible(False)
         axes.grid(alpha=0.2)
         axes.locator_params("x", nbins=5)

@@ -81,16 +81,20 @@ def write_report(sweep: Sweep) -> Report:
 
 def conclusions(summary: Summary) -> list[str]:
     """Say in a sentence for each pair of methods which differences are real and which are within noise."""
-    verdicts: dict[tuple[str, str], list[str]] = {}
+    pairs: dict[tuple[str, str], dict[str, list[str]]] = {}
     for it in summary.differences:
-        if it.verdict in ("higher", "lower"):
-            clause = f"{it.metric} is {it.verdict}"
-        elif it.adjusted_p is None:
-            clause = f"one seed cannot tell the difference in {it.metric} from noise"
+        if it.adjusted_p is None:
+            clause = "one seed cannot tell the difference in {} from noise"
+        elif it.verdict in ("higher", "lower"):
+            clause = f"it is {it.verdict} in {{}}"
         else:
-            clause = f"the difference in {it.metric} is within noise"
-        verdicts.setdefault((it.method, it.other), []).append(clause)
-    return [f"For {method} against {other}, {'; '.join(said)}." for (method, other), said in verdicts.items()]
+            clause = "the difference in {} is within noise"
+        pairs.setdefault((it.method, it.other), {}).setdefault(clause, []).append(it.metric)
+    sentences = []
+    for (method, other), clauses in pairs.items():
+        said = "; ".join(clause.format(" and ".join(metrics)) for clause, metrics in clauses.items())
+        sentences.append(f"Comparing {method} with {other}, {said}.")
+    return sentences
 
 
 def warnings_of(results: Results) -> list[str]:

@@ -44,22 +44,20 @@ def log(shop):
 
 
 def test_classes_gain_on_the_tutorials_unseen_objects(shop):
-    line = f"compare {shop} --test {shop} --seeds 3 --workers 1 --tensorboard events"
+    line = f"compare {shop} --test {shop} --seeds 3 --episodes 100 --workers 1 --tensorboard events"
     found, said = run(line)
     won = {method: row["won"]["mean"] for method, row in found["means"].items()}
     assert list(won) == ["base", "sum", "residual"]
     assert won["base"] < 0.6 and won["residual"] > 0.85
     page = Path(found["report"]).read_text()
-    assert (
-        "For residual against base, score is higher; won is higher; the difference in steps is within" in page
-    )
+    assert "Comparing residual with base, it is higher in score and won; the difference in steps is" in page
     assert "may not be held out" not in page
     assert "9/9 test, residual, seed 2: score" in said
     assert "residual & 3 & " in Path("results/compare/table.tex").read_text()
 
     last = json.loads(Path("results/compare/results.json").read_text())["runs"][-1]["result"]
     curve = last["curves"]["held-out score"]
-    assert curve["x"] == [100, 200, 300, 400, 500]
+    assert curve["x"] == [20, 40, 60, 80, 100]
     assert scalars("events/test/residual/seed-2", "held-out/score") == [
         (x, pytest.approx(y)) for x, y in zip(curve["x"], curve["y"], strict=True)
     ]
@@ -84,6 +82,14 @@ def test_a_comparison_is_done_again_when_the_game_is_edited_but_not_for_another_
     custom._imported.cache_clear()
     said = run(line)[1]
     assert "Reusing" not in said and "now in results/compare/earlier-1" in said
+
+
+def test_each_test_set_has_its_own_columns(shop, log):
+    tests = f"--test {log} --test {shop},games=3 --test {shop},games=4,fold=train"
+    found, said = run(f"compare {shop} {tests} --method sum --seeds 1 --episodes 2 --plays 2 --workers 1")
+    expected = [f"{metric} (test {number})" for number in (2, 3) for metric in ("score", "won", "steps")]
+    assert list(found["means"]["sum"]) == [*expected, "agreement (test 1)"]
+    assert f"Test 2 is 3 games of {shop},games=3." in said
 
 
 def test_testing_during_training_does_not_change_the_policy(shop):

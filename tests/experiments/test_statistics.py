@@ -44,13 +44,13 @@ def test_an_interval_covers_the_truth_whether_seeds_or_games_vary(by_seed, by_ga
     [
         ([0.5, 0.5, 0.5], "the difference in score is within noise"),
         ([0.9, 0.4, 0.7], "the difference in score is within noise"),
-        ([0.1, 0.12, 0.11], "score is lower"),
+        ([0.1, 0.12, 0.11], "it is lower in score"),
         ([1.0], "one seed cannot tell the difference in score from noise"),
     ],
 )
 def test_the_report_says_plainly_what_is_noise(scores, sentence):
     summary = summarise(results(base=[0.5] * 3, new=scores), [("new", "base")])
-    assert conclusions(summary) == [f"For new against base, {sentence}."]
+    assert conclusions(summary) == [f"Comparing new with base, {sentence}."]
 
 
 def test_a_marginal_difference_among_many_is_noise():
