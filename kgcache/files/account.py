@@ -1,15 +1,22 @@
-"""How a file is being read: what the user asked for, what was chosen for them, and what they should know."""
+"""The account of how a file was read: the choices that were made, and what became of every value.
 
-from collections.abc import Callable, Sequence
+A loader enters the file's values with `expect` before anything is decided about them. A reader then calls
+`use` for those in its result, and `skip` for those that the file itself shows to be something else, such as
+a title. `close` finds what remains. It reports that too, and if there are names among it, it asks the user.
+So a wrong guess in any reader ends in a question, and never in lost names.
+"""
+
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from msgspec import Struct
 
 from kgcache.errors import InvalidInput
+from kgcache.files.headings import could_be_name
+from kgcache.lexicon import ENGLISH, Lexicon
 from kgcache.names import normalize
 
-_SHOWN = 5
+Pair = tuple[str, str]
 
 
 @dataclass(frozen=True)
@@ -17,6 +24,7 @@ class Options:
     """How to read a file. What is left out is worked out from the file, or asked."""
 
     encoding: str | None = None
+    sheet: str | None = None
     form: str | None = None
     key: str | None = None
     header: str | None = None
@@ -46,40 +54,67 @@ class Ambiguous(InvalidInput):
         self.choice = choice
 
 
-class Concept(NamedTuple):
-    id: str
-    label: str
-
-
 @dataclass
 class Reading:
     options: Options = field(default_factory=Options)
-    look_up: Callable[[str], Concept | None] = lambda _: None
-    """The concept that a WordNet id stands for."""
+    lexicon: Lexicon = ENGLISH
     choices: dict[str, Choice] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     senses: dict[str, str] = field(default_factory=dict)
-    """Name → concept, where the file gives WordNet ids."""
-    is_hierarchy: bool = False
-    """A file that was read for its names also has classes for them."""
+    """The concept of each name for which the file gives a WordNet id."""
+    has_classes: bool = False
+    """Whether a file that was read for its names could also be read as a hierarchy."""
+    defaults: dict[str, str] = field(default_factory=dict)
+    """Answers to take instead of asking."""
+    _expected: dict[str, str] = field(default_factory=dict)
+    _accounted: set[str] = field(default_factory=lambda: {""})
+
+    def expect(self, values: Iterable[str], option: str = "form") -> None:
+        """Enter values of the file. If they are left over, `option` is the choice to ask the user about."""
+        self._expected.update(dict.fromkeys(values, option))
+
+    def use(self, values: Iterable[str]) -> None:
+        self._accounted.update(values)
+
+    def divide(self, value: str, parts: list[str]) -> list[str]:
+        """Account for a value by its parts, such as a path by its steps. Each must be accounted for in turn."""
+        if parts != [value] and (option := self._expected.get(value)):
+            self.expect(parts, option)
+            self._accounted.add(value)
+        return parts
+
+    def skip(self, what: str, values: Iterable[str], shown: Sequence[str] | None = None) -> None:
+        """Leave values out, and tell the user what they were. `shown` stands for them in the note."""
+        self.use(listed := [value for value in values if value])
+        self.note(f"Left out {what}", list(dict.fromkeys(listed)) if shown is None else shown)
+
+    def close(self) -> None:
+        """Report the values that are not accounted for. Only the user may choose to leave names out."""
+        left = {value: option for value, option in self._expected.items() if value not in self._accounted}
+        lost = [value for value in left if not getattr(self.options, left[value]) and could_be_name(value)]
+        if lost:
+            choice = self.choices[left[lost[0]]]
+            question = f"With {choice.option} {choice.taken!r}, names would be left out ({len(lost):,}): "
+            self.take(choice.option, choice.values, None, f"{question}{some(lost)}.")
+        self.skip("other values", left)
 
     def choose(self, option: str, values: Sequence[str], likely: str | None, question: str = "") -> str:
         """The user's value for `option`, or else the `likely` one. With neither, `question` is asked."""
         if asked := getattr(self.options, option):
             likely = next((value for value in values if normalize(value) == normalize(asked)), None)
             question = f"This file has no {option.replace('_', ' ')} {asked[:60]!r}."
-        return self.take(option, values, likely, question)
+        return self.take(option, values, likely or self.defaults.get(option), question)
+
+    def agree(self, option: str, likely: bool | None, question: str = "", pair: Pair = ("yes", "no")) -> bool:
+        """Whether the first of two values is chosen."""
+        return self.choose(option, pair, None if likely is None else pair[not likely], question) == pair[0]
 
     def take(self, option: str, values: Sequence[str], taken: str | None, question: str = "") -> str:
+        """Record a choice, or ask `question` if nothing was taken."""
         self.choices[option] = Choice(option, taken, list(dict.fromkeys([*values, *filter(None, [taken])])))
         if taken is None:
             raise Ambiguous(question, self.choices[option])
         return taken
-
-    def agree(self, option: str, likely: bool | None, question: str = "") -> bool:
-        """`choose`, between yes and no."""
-        answer = None if likely is None else "yes" if likely else "no"
-        return self.choose(option, ("yes", "no"), answer, question) == "yes"
 
     def note(self, what: str, names: Sequence[str]) -> None:
         """Tell the user what was done to `names`, if there are any."""
@@ -87,7 +122,7 @@ class Reading:
             self.notes.append(f"{what} ({len(names):,}): {some(names)}.")
 
 
-def some(names: Sequence[str], separator: str = ", ", most: int = _SHOWN) -> str:
+def some(names: Sequence[str], separator: str = ", ", most: int = 5) -> str:
     """The first few, for a message.
 
     >>> some(["a", "b", "c"], most=2)

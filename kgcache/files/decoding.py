@@ -1,4 +1,4 @@
-"""From bytes to text and lines."""
+"""From bytes to text, and from text to numbered lines."""
 
 import codecs
 import gzip
@@ -30,8 +30,6 @@ class Line(NamedTuple):
 def unpack(data: bytes) -> bytes:
     """The file itself, or what it holds if it is gzipped."""
     limits.check(len(data), limits.TREE_BYTES, "bytes in a file")
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise InvalidInput("The file is a workbook or an archive. Save the sheet as CSV, or unpack it.")
     if not data.startswith(b"\x1f\x8b"):
         return data
     try:
@@ -60,16 +58,8 @@ def decode(data: bytes, encoding: str | None = None) -> str:
     return text
 
 
-def split_lines(text: str) -> list[str]:
-    limits.check(text.count("\n"), limits.FILE_LINES, "lines in a file")
-    return text.split("\n")
-
-
-def entries(lines: Sequence[str]) -> list[Line]:
-    """The lines that are neither empty nor remarks."""
-    return [
-        Line(n, line.rstrip()) for n, line in enumerate(lines, 1) if line.strip() and not REMARK.match(line)
-    ]
+def skip_remarks(lines: Sequence[str], reading: Reading) -> None:
+    reading.skip("as remarks", [line.strip() for line in lines if REMARK.match(line) and " " in line.strip()])
 
 
 def skip_title(lines: Sequence[Line], is_entry: Callable[[int], object], reading: Reading) -> int:
@@ -78,6 +68,6 @@ def skip_title(lines: Sequence[Line], is_entry: Callable[[int], object], reading
         if is_entry(index):
             break
         if below.number > line.number + 1:
-            reading.note("Skipped as a title", [line.text for line in lines[: index + 1]])
+            reading.skip("as a title", [line.text for line in lines[: index + 1]])
             return index + 1
     return 0

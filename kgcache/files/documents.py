@@ -1,101 +1,317 @@
-"""JSON, JSON Lines, YAML and Python's literals as lists, mappings and text, within bounds."""
+"""JSON and YAML documents, as a table of records or as a nested hierarchy.
 
-import json
-import re
-from collections.abc import Iterator
-from contextlib import suppress
-from typing import Any
+A key is either a field, such as `name` or `children`, or itself the name of a class. Each mapping is judged by
+its own keys and by whether other mappings have them too, so that one key never switches the whole reading.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import filterfalse
 
 from kgcache import limits
 from kgcache.errors import InvalidInput
-from kgcache.files import yaml
 from kgcache.files.account import Reading
-from kgcache.files.decoding import REMARK
-from kgcache.files.values import Value, mapping, too_deep
+from kgcache.files.headings import (
+    CODE,
+    DETAIL,
+    PARENT,
+    THING,
+    could_be_name,
+    describes,
+    is_among,
+    role,
+    stem,
+    words,
+)
+from kgcache.files.hierarchies import Hierarchy, key_of
+from kgcache.files.syntax import Value, values_in
+from kgcache.files.tables import ALL, Row, Table, tabulate
 from kgcache.pacing import paced
 
-_BRACKET = re.compile(r"""\s*+(?:\w++ *+= *+)?(\{|\[(?![\w ]*+\] *+\w)|\(\s*+['"(])""")
-_YAML = re.compile(r"\s*+(?:---\s|%YAML|- - |[^\n:]{1,200}+:(?:\s|\Z))")
-_YAML_LINE = re.compile(r"[^:]++: ++\S")
-_LABEL_MAP = re.compile(r"\s*+item:? *+\{")
-_LABEL_FIELD = re.compile(r"""\b(id|name|display_name) *+: *+(?:"([^"\n]*+)"|'([^'\n]*+)'|(\d+))""")
-_PYTHON = re.compile(r"""("[^"\n]*+"|'[^'\n]*+')|([()]|\bNone\b|\bu(?=['"]))""")
-_PYTHON_AS_YAML = {"(": "[", ")": "]", "None": "~", "u": ""}
+Fields = dict[str, Value]
+
+_NAME = words("name, display name, label, title, text, label name, term, category, class, node, id")
+_SUBCLASSES = words("children, child id, subcategory, subclass, hyponym, narrower, kid")
+_MEMBERS = THING + words("node, member, content, instance, example, individual, leave, element, entry")
+_WRAPPERS = words("id2label, label2id, name, class name, category, class, label, edge, link, sample") + THING
+_WRAPPERS += words("data, node, taxonomy, hierarchy, tree")
+_PATH = words("path, ancestor, lineage")
 
 
-def load(text: str, reading: Reading) -> "Value | None":
-    """The document, or None if the text is not one."""
-    limits.check(text.count("\n"), limits.FILE_VALUES, "lines in a file")
-    text = REMARK.sub("", text)
-    if _LABEL_MAP.match(text):
-        return _label_map(text)
-    bracket = _BRACKET.match(text)
-    if not (bracket or _YAML.match(text)):
-        return None
-    limits.check(text.count(","), limits.FILE_VALUES, "values in a file")
-    limits.check(text.count("[") + text.count("{"), 2 * limits.FILE_LINES, "lists and mappings in a file")
-    if bracket:
-        return _bracketed("\n" * text.count("\n", 0, bracket.start(1)) + text[bracket.start(1) :], reading)
-    limits.check(text.count("\n"), limits.YAML_VALUES, "lines in a YAML file")
-    try:
-        value = yaml.load(text, reading)
-    except yaml.NotYaml as error:
-        head = [line for line in text[:20_000].split("\n") if line.strip()]
-        if head and "," not in head[0] and 2 * sum(bool(_YAML_LINE.match(line)) for line in head) > len(head):
-            raise InvalidInput(f"The file is not valid YAML: {error}.") from error
-        return None
-    return None if isinstance(value, str) else value
+class Document:
+    def __init__(self, value: Value, reading: Reading) -> None:
+        reading.expect(values_in(value))
+        self._top, self._reading, self._tree = value, reading, Hierarchy(reading)
+        self._uses = Counter(key for mapping in paced(_mappings(value)) for key in mapping)
+        # Subclasses lie under a key such as `children`, or else under one that the items of its list have too.
+        lists = ((k, v) for mapping in _mappings(value) for k, v in mapping.items() if isinstance(v, list))
+        self._subclasses = {key for key in self._uses if stem(key) in _SUBCLASSES}
+        self._subclasses = self._subclasses or {
+            k for k, v in lists if isinstance(v and v[0], dict) and k in v[0]
+        }
+        self._details: dict[str, str] = {}  # the first value of each field that was left out
+        self._known: dict[str, int] = {}  # the nodes at the top, by key, name and id
+
+    def read(self, pairs: bool) -> Table | Hierarchy:
+        if not (value := self._unwrap(self._top) if isinstance(self._top, dict) else self._top):
+            raise InvalidInput("The file lists nothing.")
+        if all(isinstance(item, dict) and len(item) == 1 for item in value):  # one mapping, in pieces
+            whole = {key: inner for item in value if isinstance(item, dict) for key, inner in item.items()}
+            value = whole if len(whole) == len(value) > 1 else value
+        question = "The file could list records with their details, or classes with their objects."
+        form = self._reading.choose("form", ("records", "nested", "list"), self._form(value, pairs), question)
+        found = self._table(value) if form == "records" else self._hierarchy(value)
+        self._reading.note("Left out these fields", [f"{key}: {text}" for key, text in self._details.items()])
+        return found
+
+    def _unwrap(self, top: Fields) -> Value:
+        """The part of a data set's description, or of a model's settings, that lists its classes."""
+        parts = [key for key, inner in top.items() if not isinstance(inner, str)]
+        if not parts or _is_record(top) or (self._has_subclasses(top) and self._name(top)):
+            return top
+        # A mapping under "object" or "class" is the root of a tree, and "trees" beside "animals" is a class.
+        known = [k for k in parts if stem(k) in _WRAPPERS]
+        known = [k for k in known if stem(k) != k.lower() or isinstance(top[k], list) or not role(k)]
+        wrapper = min(known, key=lambda key: _WRAPPERS.index(stem(key)), default="")
+
+        def is_setting(key: str) -> bool:
+            flat = not isinstance(top[key], list) and all(x and isinstance(x, str) for x in _items(top[key]))
+            plain = is_among(key, (*DETAIL, "title")) or (key in parts and not self._lists(key, top[key]))
+            return plain or wrapper == "id2label" or bool(wrapper and flat)
+
+        others, likely = [key for key in top if key not in (wrapper, *parts[:1] * (not wrapper))], ALL
+        if wrapper and (all(map(is_setting, others)) or any(_mappings([*top[wrapper]]))):
+            likely = wrapper
+        elif len(parts) == 1 and isinstance(top[parts[0]], list) and any(map(is_setting, others)):
+            likely = parts[0]
+        if (key := self._reading.choose("key", [ALL, *parts[: limits.FILE_COLUMNS]], likely)) == ALL:
+            return top
+        self._reading.use([key])
+        for other in [other for other in top if other != key]:
+            if other == "nodes" and stem(key) in ("edge", "link"):
+                self._name_ends(top[key], [node for node in top[other] if isinstance(node, dict)])
+            elif is_setting(other):
+                self._leave_out(other, top[other])
+            else:
+                self._reading.expect(values_in({other: top[other]}), "key")
+        return top[key]
+
+    def _name_ends(self, links: Value, nodes: list[Fields]) -> None:
+        """In a graph as NetworkX and D3 save it, replace the ids at the links' ends with the nodes' names."""
+        names = {_field(node, ["id"]) or str(at): _field(node, _NAME) for at, node in enumerate(nodes)}
+        self._leave_out("nodes", [*sorted({*values_in([*nodes])} - {*names.values()})])
+        for link in _mappings(links):
+            link |= {k: names.get(str(v)) or v for k, v in link.items() if k in ("source", "target")}
+
+    def _form(self, value: Value, pairs: bool) -> str | None:
+        """Records have names, or mostly keys that are known or recur. With lists inside, they may be classes."""
+        items = [value] if isinstance(value, dict) and _is_record(value) else [*filter(None, _items(value))]
+        if not (records := [item for item in items if isinstance(item, dict)]):
+            return "records" if all(isinstance(x, str) for item in items for x in _items(item)) else "nested"
+        fields = [field for record in records for field in record.items()]
+        scalars = [key for key, inner in fields if inner and isinstance(inner, str)]
+        named = 2 * sum(bool(_field(record, ("name", "id", *PARENT))) for record in records) > len(items)
+        alike = len(records) == len(items) and 2 * sum(self._is_field(key) for key, _ in fields) > len(fields)
+        flat = isinstance(value, list) and len(records[0]) > 1 and len(scalars) == len(fields)
+        is_node = isinstance(value, dict) and self._name(value) and self._has_subclasses(value)
+        if is_node or any(map(self._has_subclasses, records)) or not (named or alike or flat):
+            return "nested"
+        if not any(self._lists(*field) for field in fields) or {"name", "class"} <= {*map(role, scalars)}:
+            return "records"
+        nests = pairs and (not scalars or any(map(self._name, records)))
+        return "nested" if nests else "records" if scalars else None
+
+    def _table(self, value: Value) -> Table:
+        limits.check(len(value), limits.FILE_LINES, "items in a file")
+        if isinstance(value, dict) and not _is_record(value):
+            return self._keyed(value)
+        items = value if isinstance(value, list) else [value]
+        if first := next((item for item in items if isinstance(item, dict)), None):
+            # A row among records takes the first record's fields, in order.
+            rows = (dict(zip(first, i, strict=False)) if isinstance(i, list) else i for i in items)
+            return self._records([row if isinstance(row, dict) else {"name": row} for row in rows])
+        if all(isinstance(item, str) for item in items):
+            return Table.of(_rows([item] for item in items), unit="Item")
+        return tabulate(_rows(_items(item) or [item] for item in items if item), self._reading, "Item")
+
+    def _keyed(self, value: Fields) -> Table:
+        """The keys become a column, beside the records, values or members of lists that they map to."""
+        others = [key for key in value if not CODE.fullmatch(key)]
+        for key in others if 4 * len(others) <= len(value) else ():
+            if is_among(key, DETAIL):  # a remark among numbered names
+                self._leave_out(key, value.pop(key))
+        if any(isinstance(item, dict) for item in value.values()):
+            records = {key: item if isinstance(item, dict) else {} for key, item in value.items()}
+            named = not others or all(_field(record, ["name"]) for record in records.values())
+            return self._records([{**r, "key" if named else "object": key} for key, r in records.items()])
+        lists = {key: _items(item) or [item or ""] for key, item in value.items()}
+        kinds = {tuple(bool(CODE.fullmatch(str(cell))) for cell in item[:3]) for item in lists.values()}
+        if not others and kinds == {(True, False)}:  # each number has an id and a name
+            return Table.of(_rows([key, *item] for key, item in lists.items()), unit="Item")
+        rows = _rows([key, member] for key, members in lists.items() for member in members)
+        has_lists = any(isinstance(item, list) for item in value.values())
+        return replace(Table.of(rows, ["keys", "values"], "Item"), headed=False, child_first=not has_lists)
+
+    def _records(self, records: Sequence[Fields]) -> Table:
+        cells = [dict(self._cells(record)) for record in paced(records)]
+        keys = list(dict.fromkeys(key for record in cells for key in record))
+        limits.check(len(keys), limits.FILE_COLUMNS, "fields in a file")
+        limits.check(len(keys) * len(records), limits.FILE_VALUES, "cells in a file")
+        return Table.of(_rows([record.get(key, "") for key in keys] for record in cells), keys, "Item")
+
+    def _cells(self, record: Fields) -> Iterator[tuple[str, str]]:
+        """A mapping inside a record gives a column for each field. A path or a list of parents is joined."""
+        self._reading.use(key for key, value in record.items() if not self._lists(key, value))
+        for key, value in record.items():
+            if isinstance(value, str):
+                yield key, value
+            elif isinstance(value, dict) and role(key) == "class":
+                yield from ((f"{key} {field}", cell) for field, cell in self._cells(value))
+            elif is_among(key, (*_PATH, *PARENT, "category")) and not self._lists(key, value):
+                names = [i if isinstance(i, str) else _field(next(_mappings(i), {}), _NAME) for i in value]
+                self._reading.use(values_in(value))
+                self._reading.expect([cell := (" > " if is_among(key, _PATH) else "|").join(names)])
+                yield key, cell
+            elif not self._lists(key, value):
+                self._leave_out(key, value)
+
+    def _hierarchy(self, value: Value) -> Hierarchy:
+        tops = value.items() if isinstance(value, dict) else (("", item) for item in value)
+        for key, node in () if isinstance(value, dict) and self._name(value) else tops:
+            if isinstance(node, dict) and (self._name(node) or (key and self._is_bare(node))):
+                number = self._node(node, None) if self._name(node) else self._tree.child(key, None)
+                references = (key, self._tree.names[number], _field(node, ["id"]))
+                self._known |= {key_of(reference): number for reference in references if reference}
+        self._walk(value, None)
+        return self._tree
+
+    def _walk(self, value: Value, parent: int | None) -> None:
+        if isinstance(value, list):
+            for item in paced(filter(None, value)):
+                self._walk(item, parent)
+        elif isinstance(value, str):  # a new name, or a reference to a node at the top
+            self._reading.use([value])
+            same = self._known.get(key_of(value), parent)
+            if same is None or same == parent:
+                self._tree.child(value, parent)
+            else:
+                self._tree.link(same, parent)
+        elif self._name(value):
+            self._fields(value, self._node(value, parent))
+        elif parent is not None and self._is_bare(value):
+            self._fields(value, parent)
+        else:
+            for key, inner in value.items():
+                self._class(key, inner, parent)
+
+    def _class(self, key: str, value: Value, parent: int | None) -> None:
+        """A key that is no field names a class, unless it is only the id of what it holds."""
+        name = self._name(value) if isinstance(value, dict) else value if isinstance(value, str) else ""
+        is_node = isinstance(value, dict) and (key_of(key) == key_of(name) or self._has_subclasses(value))
+        if name and isinstance(value, str) and stem(key) in DETAIL:
+            self._leave_out(key, value)
+        elif name and (is_node or CODE.fullmatch(key)):
+            self._reading.use([key])
+            self._walk(value, parent)
+        elif isinstance(value, dict) and CODE.fullmatch(name):
+            self._fields(value, self._tree.child(key, parent))
+        else:
+            self._walk(self._members(value), self._tree.child(key, parent))
+
+    def _fields(self, node: Fields, number: int) -> None:
+        """Read a node's children and leave out its details. The account asks about a list that may be either."""
+        told = self._reading.options.form == "nested" and not self._subclasses
+        for key, inner in node.items():
+            if key in self._subclasses or (stem(key) in _MEMBERS and not isinstance(inner, str)):
+                self._reading.use([key])
+                self._walk(self._members(inner), number)
+            elif not self._lists(key, inner):
+                self._leave_out(key, "" if inner == self._name(node) else inner)
+            elif self._reading.agree("members", told or any(map(self._name, _mappings(_items(inner)[:1])))):
+                self._reading.use([key])  # a key that recurs is a field, and any other is a class
+                self._walk(inner, number) if self._uses[key] > 1 else self._class(key, inner, number)
+            else:
+                self._reading.expect(values_in({key: inner}), "members")
+
+    def _members(self, value: Value) -> Value:
+        """What the value of a class lists. A number or a sentence only describes it."""
+        if not isinstance(value, str):
+            return value
+        parts = [part.strip() for part in value.split(",") if part.strip()]
+        return [*self._reading.divide(value, parts)] if all(map(could_be_name, parts)) else []
+
+    def _node(self, node: Fields, parent: int | None) -> int:
+        name, tree = self._name(node), self._tree
+        id = _field(node, ("id", "wnid", "synset", "uri")) or (name if CODE.fullmatch(name) else "")
+        return tree.link(tree.node((id, name), name, id), parent) if id else tree.child(name, parent)
+
+    def _name(self, node: Fields) -> str:
+        """A key such as `label` may be a thing's own name, unless it recurs or the mapping has subclasses."""
+        fields = {key: value for key, value in node.items() if self._uses[key] > 1 or stem(key) == "name"}
+        return _field(node if self._has_subclasses(node) else fields, _NAME) if len(node) < 100 else ""
+
+    def _has_subclasses(self, node: Fields) -> bool:
+        return any(key in self._subclasses and _items(inner) for key, inner in node.items())
+
+    def _is_bare(self, node: Fields) -> bool:
+        """Whether a mapping with no name has only its children and details, and no classes beside them."""
+        lists = {key for key, inner in node.items() if not isinstance(inner, str) and stem(key) not in DETAIL}
+        known = {key for key in lists if self._uses[key] > 1 and stem(key) in _SUBCLASSES + _MEMBERS}
+        is_node = lists <= {"children", *known} and bool(lists or "name" in node)
+        return is_node and all(map(self._is_field, node.keys() - lists))
+
+    def _is_field(self, key: str) -> bool:
+        return self._uses[key] > 1 or bool(role(key)) or stem(key) in DETAIL
+
+    def _lists(self, key: str, value: Value) -> bool:
+        """Whether a field may list further things, and does not merely describe its record."""
+        if isinstance(value, str) or is_among(key, DETAIL + PARENT + _PATH):
+            return False
+        if isinstance(value, list):
+            is_parents = stem(key) == "category" and not any(_mappings(value))
+            texts, lexicon = filter(could_be_name, values_in(value, keys=False)), self._reading.lexicon
+            return not is_parents and not all(describes(lexicon, text) for text in texts)
+        names = [*filterfalse(self._is_field, value), "" if self._is_field(key) else self._name(value)]
+        return any(map(could_be_name, names)) or any(self._lists(*field) for field in value.items())
+
+    def _leave_out(self, key: str, value: Value) -> None:
+        self._reading.use(values_in({key: value}))
+        if text := next(filter(None, values_in(value, keys=False)), ""):
+            self._details.setdefault(key, text)
 
 
-def _bracketed(text: str, reading: Reading) -> Value:
-    try:
-        values: list[Value] = [_plain(value, 1, reading) for value in paced(_json(text))]
-    except RecursionError as error:
-        raise too_deep() from error
-    except json.JSONDecodeError as error:
-        # YAML's brackets take what JSON's refuse: single quotes or none, and a last comma.
-        if (quotes := text.count("'") + text.count('"')) + text.count("(") <= 2 * limits.YAML_VALUES:
-            with suppress(yaml.NotYaml):
-                return yaml.load(
-                    _PYTHON.sub(lambda m: m[1] or _PYTHON_AS_YAML[m[2]], text) if quotes else text, reading
-                )
-        raise InvalidInput(f"The file is not valid JSON: {error}.") from error
-    return values[0] if len(values) == 1 else values
+def _is_record(value: Fields) -> bool:
+    """Whether a mapping describes one thing, like a line of JSON Lines, and does not have names for keys."""
+    texts = {key: inner for key, inner in value.items() if isinstance(inner, str)}
+    named = [k for k, v in texts.items() if role(k) == "name" and k[-1] != "s" and v and not v.isdigit()]
+    wraps = any(stem(key) in _WRAPPERS for key in value.keys() - texts.keys())
+    if not named or wraps or len(value) > limits.FILE_COLUMNS or not value.keys().isdisjoint(texts.values()):
+        return False
+    return "name" in map(stem, named) or 2 * sum(map(bool, map(role, value))) >= len(value)
 
 
-def _label_map(text: str) -> Value:
-    """TensorFlow's `item { id: 1 name: "apple" }`. An item's own fields come before those of its keypoints."""
-    limits.check(text.count(":"), limits.FILE_VALUES, "values in a file")
-    limits.check(text.count("{"), limits.FILE_LINES, "items in a file")
-    items = (_LABEL_FIELD.findall(item) for item in re.split(r"\bitem:? *+\{", text)[1:])
-    return [{field: "".join(value) for field, *value in reversed(fields)} for fields in items]
+def _field(node: Fields, wanted: Sequence[str]) -> str:
+    texts = {stem(key): value for key, value in node.items() if value and isinstance(value, str)}
+    return next((texts[word] for word in wanted if word in texts), "")
 
 
-def _json(text: str) -> Iterator[Any]:
-    """One value, or one on each line."""
-    decoder = json.JSONDecoder(
-        parse_int=str, parse_float=str, parse_constant=lambda _: "", object_pairs_hook=mapping
-    )
-    start, at, count = re.compile(r"\S"), 0, 0
-    while found := start.search(text, at):
-        limits.check(count := count + 1, limits.FILE_LINES, "lines in a file")
-        value, at = decoder.raw_decode(text, found.start())
-        yield value
+def _items(value: Value) -> list[Value]:
+    return [] if isinstance(value, str) else list(value.values()) if isinstance(value, dict) else value
 
 
-def _plain(value: Any, depth: int, reading: Reading) -> Any:
-    """Make JSON's values `Value`s, in place."""
-    if isinstance(value, str):
-        if not value.isascii() and re.search("[\ud800-\udfff]", value):
-            raise InvalidInput("The file is not valid JSON: an escape spells half a character.")
-        return value.strip()
-    if not isinstance(value, list | dict):
-        return "" if value is None else str(value)
-    if depth > limits.NESTING:
-        raise too_deep()
-    limits.check(len(value), limits.FILE_LINES, "items in a list")
-    items = enumerate(value) if isinstance(value, list) else value.items()
-    for key, inner in paced(items):
-        _plain(key, depth, reading)
-        value[key] = _plain(inner, depth + 1, reading)
-    return value
+def _mappings(value: Value) -> Iterator[Fields]:
+    stack = [value]
+    while stack:
+        if isinstance(top := stack.pop(), dict):
+            yield top
+        stack += [item for item in _items(top) if not isinstance(item, str)]
+
+
+def _rows(items: Iterable[Sequence[Value]]) -> list[Row]:
+    """The account asks about whatever is nested deeper than a cell."""
+    rows = []
+    for number, item in enumerate(items, 1):
+        limits.check(number, limits.FILE_LINES, "items in a file")
+        rows.append(Row(number, [cell if isinstance(cell, str) else "" for cell in item]))
+    return [row for row in rows if any(row.cells)]

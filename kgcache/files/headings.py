@@ -1,63 +1,68 @@
-"""What columns and fields are called, the likeliest first."""
+"""Telling a file's words apart: headings, ids and numbers, and names."""
 
 import re
 from collections.abc import Sequence
 from functools import lru_cache
 
+from kgcache.lexicon import Lexicon
+from kgcache.lexicon.wordnet import WordNet
 from kgcache.names import normalize
+
+OFFSET = re.compile(r"n\d{8}|\d{8}-n")
+WORDNET_ID = re.compile(rf"{OFFSET.pattern}|(?:wn:)?[^\s.]{{1,80}}\.n\.\d\d")
+_PREFIXED = r"[A-Za-z]{1,9}[:_]?\d{3,}|[A-Z]{1,5}-?\d+|/[a-z]/[a-z]*\d\w*|\w{2,9}://\S+"
+IDENTIFIER = re.compile(rf"\d+|{WORDNET_ID.pattern}|{_PREFIXED}")
+CODE = re.compile(rf"{IDENTIFIER.pattern}|[-+.$€£]?\d[\d.,:/%-]*(?:[eE][-+]?\d+)?|(?i:true|false)")
+"""Ids, numbers and flags."""
 
 
 def words(listed: str) -> tuple[str, ...]:
     return tuple(listed.split(", "))
 
 
-NAME = words("name, object, display name, entity, item, noun, word, term, child, lemma, synonym")
+# What columns and fields are called, in the singular. In each list the likeliest comes first.
+THING = words("object, entity, item, product, thing, article, noun")
+NAME = ("name", "object", "display name", *THING, *words("word, term, child, lemma, synonym"))
 CHILD = words("child, subclass, hyponym, narrower, fine") + NAME
 SAMPLE = words("state, text, sample, observation, sentence, input") + NAME
-TITLE = words("label, title, concept, class, category, node, path")
-"""These head the names only where nothing else does."""
-
-PARENT = words("parent, superclass, super class, hypernym, broader, subclass of, is a, coarse")
-SUPERCATEGORY = words("supercategory, super category")
-LABEL = words("label, category, location, place, action, goal, class, target") + SUPERCATEGORY + PARENT
+TITLE = words("label, title, concept, class, category, node, path")  # names, if no other column is
+PARENT = words("parent, superclass, hypernym, broader, subclass of, is a, coarse")
+LABEL = words("label, category, location, place, action, goal, class, target, supercategory") + PARENT
 RANKS = words("domain, kingdom, segment, phylum, class, order, family, genus, species")
-GROUPS = SUPERCATEGORY + words(
-    "department, group, category, class, type, subcategory, sub category, subclass"
-)
-"""Like `RANKS`, from the widest to the narrowest."""
+GROUPS = words("supercategory, department, group, category, class, type, subcategory, subclass")
 LEVEL = re.compile(r"(?:level|layer|tier|depth|l|lvl|cat|category|category level) ?(\d{1,2})")
-
 ID = words("id, index, idx, key, code, no, number, wnid, synset, offset, mid, uri, iri")
-CHILDREN = words("children, child id, subcategory, sub category, subclass, hyponym, narrower, kid")
-MEMBERS = words("node, item, member, object, content")
-"""Keys that hold a node's children, or else just a record's details."""
+DETAIL = words(
+    "description, definition, def, gloss, note, comment, remark, synonym, alias, aliase, alt label, lemma, tag, "
+    "keyword, colour, color, size, value, weight, price, count, location, part, attribute, property, "
+    "url, image, icon, info, meta, metadata, licence, license, author, version, date, annotation, ancestor, "
+    "keypoint, material, action, affordance, place, feature"
+)
+"""What a file says about its names, and which is no further name."""
 
 _ROLES = {
     **dict.fromkeys(RANKS + GROUPS + LABEL + words("to, end, dst, y"), "class"),
     **dict.fromkeys(CHILD + SAMPLE + words("title, node, path, source, from, start, src, x"), "name"),
     **dict.fromkeys(ID, "id"),
 }
-_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_GAP = re.compile(r"(?<=[a-z])(?=[A-Z])|[][()]")
 _PLURAL = re.compile(r"(?<=[^si])s$|(?<=ss)es$|(?<=[rt]i)es$")
+_FEW_WORDS = re.compile(r"(?=.*[^\W\d])(?!.*\.\w*$)(?=.{1,100}$)\S+(?: \S+){0,5}")
+
+
+def stem(heading: str) -> str:
+    """A heading as it is listed here.
+
+    >>> stem("DisplayName"), stem("#Categories:"), stem("child_ids"), stem("subClassOf [ID]")
+    ('display name', 'category', 'child id', 'subclass of id')
+    """
+    return _stem(heading[:60])
 
 
 @lru_cache(maxsize=1024)
-def _key(heading: str) -> str:
-    spelt = normalize(_HUMP.sub(" ", heading)).strip("#*@: ")
+def _stem(heading: str) -> str:
+    spelt = normalize(_GAP.sub(" ", heading)).strip("#*@: ").replace("sub ", "sub").replace("super ", "super")
     return spelt if spelt in _ROLES else re.sub("(?<=[rt])i$", "y", _PLURAL.sub("", spelt))
-
-
-def key(heading: str) -> str:
-    """A heading as it is listed here.
-
-    >>> key("DisplayName"), key("#Categories:"), key("child_ids"), key("classes")
-    ('display name', 'category', 'child id', 'class')
-    """
-    return _key(heading[:60])
-
-
-def is_plural(heading: str) -> bool:
-    return normalize(heading[:60]).rstrip(":").endswith("s") and not key(heading).endswith("s")
 
 
 def find(headings: Sequence[str], wanted: Sequence[str], partly: bool = True) -> int | None:
@@ -66,27 +71,73 @@ def find(headings: Sequence[str], wanted: Sequence[str], partly: bool = True) ->
     >>> find(["id", "Product name", "parent_id"], NAME), find(["id", "Product name", "parent_id"], PARENT)
     (1, 2)
     """
-    keys = [key(heading) for heading in headings]
+    keys = [stem(heading) for heading in headings]
     whole = (keys.index(word) for word in wanted if word in keys)
-    parts = (
-        at
-        for word in wanted
-        for at, k in enumerate(keys)
-        if k.startswith(f"{word} ") or k.endswith(f" {word}")
-    )
+    parts = (at for w in wanted for at, k in enumerate(keys) if k.startswith(f"{w} ") or k.endswith(f" {w}"))
     return next(whole, next(parts, None) if partly else None)
 
 
-def role(cell: str) -> str | None:
-    """What a column headed `cell` would hold: a name, a class or an id. None for a word that heads nothing.
+def is_among(heading: str, wanted: Sequence[str]) -> bool:
+    return find([heading], wanted) is not None
+
+
+def role(heading: str) -> str | None:
+    """What a column with this heading holds: a name, a class or an id. None for any other word.
 
     >>> role("Sample"), role("parent_id"), role("Level 2"), role("product name"), role("apple")
     ('name', 'class', 'class', 'name', None)
     """
-    word = key(cell)
+    word = stem(heading)
     if LEVEL.fullmatch(word) or word.startswith("parent "):
         return "class"
-    stem, _, last = word.rpartition(" ")
+    first, _, last = word.rpartition(" ")
     if word in _ROLES or last not in ("name", "id", "label"):
         return _ROLES.get(word)
-    return "class" if last == "name" and _ROLES.get(stem) == "class" else _ROLES[last]
+    return "class" if last == "name" and _ROLES.get(first) == "class" else _ROLES[last]
+
+
+def could_be_name(value: str) -> bool:
+    """Whether it is a few words, and no id, number, file name or sentence."""
+    return bool(_FEW_WORDS.fullmatch(value[:101])) and not CODE.fullmatch(value)
+
+
+def may_head(wordnet: WordNet, word: str, names: Sequence[str], set_off: bool) -> bool:
+    """Whether an unknown word differs from the names under it in its capitals, or is more general."""
+    capital, sense = (
+        re.match(r"[A-ZÀ-Þ](?:[a-z]|[A-Z]{3})", word),
+        wordnet.everyday_sense(noun(wordnet, word)),
+    )
+    if set_off or (capital and all(name[0].islower() for name in names)):
+        return True
+    abstract = sense and not (is_thing(wordnet, word) if capital else wordnet.is_tangible(sense))
+    things = sum(is_thing(wordnet, name) for name in names) > max(1, 0.7 * len(names))
+    return bool(abstract and things) or (len(names) > 1 and is_class_of(wordnet, word, names))
+
+
+def is_peer(wordnet: WordNet, word: str, names: Sequence[str]) -> bool:
+    """Whether `word` is a thing of the same category as one of `names`, as an apple is beside a pear."""
+    senses = filter(None, (wordnet.everyday_sense(noun(wordnet, name)) for name in names))
+    categories = {next(filter(wordnet.is_category, wordnet.ancestors(sense)[1:]), "") for sense in senses}
+    return wordnet.means(noun(wordnet, word), categories) and not is_class_of(wordnet, word, names)
+
+
+def is_class_of(wordnet: WordNet, word: str, names: Sequence[str]) -> bool:
+    """Whether most of `names` are kinds of `word`, as apples and pears are fruit."""
+    senses, nouns = set(wordnet.odds(noun(wordnet, word))), [noun(wordnet, name) for name in names]
+    return 2 * sum(wordnet.means(n, senses) for n in nouns if n != noun(wordnet, word)) > len(names)
+
+
+def describes(lexicon: Lexicon, word: str) -> bool:
+    """Whether it is an adjective or a verb, such as "sharp" or "eat", and so names nothing."""
+    is_noun = lexicon.wordnet.odds(word := normalize(word)) and not lexicon.wordnet.is_adjective(word)
+    return not is_noun and lexicon.word_classes.is_common(word)
+
+
+def is_thing(wordnet: WordNet, name: str) -> bool:
+    return wordnet.is_object(noun(wordnet, name))
+
+
+def noun(wordnet: WordNet, name: str) -> str:
+    """The name if WordNet has it, or else its last word."""
+    name = normalize(name[:100])
+    return name if wordnet.odds(name) else name.rpartition(" ")[2]

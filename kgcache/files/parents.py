@@ -1,105 +1,176 @@
-"""Which columns of a table make a hierarchy: paths, levels, or the names and their parents."""
+"""The hierarchy in a table: a path on each row, a column for each level, or names and their parents."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import groupby, pairwise
 
-from kgcache.errors import InvalidInput
-from kgcache.files import headings
+from kgcache import limits
+from kgcache.files import columns, headings
 from kgcache.files.account import Reading
-from kgcache.files.columns import Column, Table
-from kgcache.files.hierarchy import NO_PARENTS, Hierarchy
-from kgcache.files.levels import is_merged, level_columns, read_levels, widest_first
-from kgcache.files.lists import first_synonyms, wordnet_ids
-from kgcache.files.pairs import key_column, orient, read_pairs
-from kgcache.files.paths import path_column, read_paths
+from kgcache.files.decoding import Line, skip_title
+from kgcache.files.hierarchies import ARROW, Hierarchy, key_of
+from kgcache.files.tables import Column, Row, Table, only
+from kgcache.names import normalize
+from kgcache.pacing import paced
 
-_IS_A = re.compile(r"(?i)(?:/r/|rdfs?:)?(?:is.?an?|instance.?of|sub.?class.?of|kind.?of|type)")
-_GUESSED_COLUMNS = 30
-
-Guess = tuple[Column | None, list[Column]]
-"""The column of names, and those of their classes from the widest down."""
+_MEMBERS = re.compile(r"(?:[^\s,]++(?: [^\s,]++){0,3}+(?:, *+|\Z)){2,}+")
 
 
-def hierarchy_of(table: Table, reading: Reading) -> Hierarchy:
-    has_parents = reading.options.parent_column or table.find(headings.PARENT, table.columns)
-    if not has_parents and (found := path_column(table, reading, dots=True)):
-        return read_paths(table, *found, reading)
-    name, classes = _columns(table, reading)
-    name = replace(name, cells=first_synonyms(table, name, reading))
-    if classes[1:] or is_merged(name, classes[0]):
-        return read_levels([*classes, name], reading)
-    (parent,) = classes
+def hierarchy_of(table: Table, name: Column | None, classes: list[Column], reading: Reading) -> Hierarchy:
+    """`name` and `classes` are what `columns.choose_classes` found."""
+    parent = classes[0]
+    keys, synsets = columns.key_column(table, name, parent), columns.wordnet_ids(table, name, *classes)
+    name = columns.choose_names(table, reading, name, *classes, *(() if classes[1:] else (keys, synsets)))
+    # A spreadsheet saves merged cells with the class on its first row only.
+    merged = len(parent.values) == sum(map(bool, parent.cells)) < len(parent.cells) and parent.cells[0]
+    if classes[1:] or (merged and parent.number < name.number and name.values.isdisjoint(parent.values)):
+        return _levels([*classes, name], reading)
     if len(table.columns) == 2 and parent.number < name.number:  # a parent with nothing after it stands alone
-        rows = list(zip(name.cells, parent.cells, strict=True))
-        name = replace(name, cells=[child or above for child, above in rows])
-        parent = replace(parent, cells=[child and above for child, above in rows])
-    table.whole(name, "child")
-    return read_pairs(table, name, parent, wordnet_ids(table, name, parent), reading)
+        pairs = list(zip(name.cells, parent.cells, strict=True))
+        name = replace(name, cells=[child or above for child, above in pairs])
+        parent = replace(parent, cells=[child and above for child, above in pairs])
+    rows = zip(table.whole(name, "child"), synsets.cells if synsets else [""] * len(name.cells), strict=True)
+    return _by_id([*rows], keys, parent, reading) if keys else _by_name(table, [*rows], name, parent, reading)
 
 
-def _columns(table: Table, reading: Reading) -> tuple[Column, list[Column]]:
-    """The user's choices come first, then the headings, then what the cells look like."""
-    asked = reading.options.parent_column
-    name, classes = _by_heading(table)
-    if not (name or classes or asked or reading.options.column):
-        name, classes = _by_content(table, reading)
-    if asked:
-        titles = [asked] if table.named(asked) else asked.split(",")
-        classes = [column for title in titles if (column := table.named(title))]
-        classes, name = classes if len(classes) == len(titles) else [], None if name in classes else name
-    name = table.named(reading.options.column or "") or name or table.only_other(*classes)
-    if not asked:
-        classes = [column for column in classes if column is not name]
-        if not classes and name and (rest := table.only_other(name)) and not rest.numbers(name):
-            classes = [] if rest.is_unique and table.columns[2:] else [rest]
-        if not classes and len(table.words()) < 2 and len(table.columns) < 3:
-            raise InvalidInput(NO_PARENTS)
+def paths_of(table: Table, reading: Reading, dots: bool = True) -> Hierarchy | None:
+    """The hierarchy in a column of paths, if there is one. A column of names beside it has the last steps."""
+    if not (found := _path_column(table, reading, dots)):
+        return None
+    (column, mark), others = found, table.words(found[0])
+    likely = table.find(headings.NAME, others) or (None if table.headed else only(others))
+    names = columns.choose_names(table, reading, likely or column, column)
+    has_names = names.number != column.number
+    first = [Line(*row) for row in zip(table.lines, column.cells[:5], strict=False)]
+    skipped = skip_title(first, lambda at: has_names or re.search(mark, column.cells[at]), reading)
+    paths = _divided(column.cells, mark, reading)
+    if has_names:
+        paths = [p if p[-1:] == [name] else [*p, name] for p, name in zip(paths, names.cells, strict=True)]
+    tree, pairs = Hierarchy(reading), [path for path in paths if path[1:]]
+    chained = all(len(pair) == 2 for pair in pairs) and {a for a, _ in pairs} & {b for _, b in pairs}
+    for path in paced(filter(None, paths[skipped:])):
+        if chained:  # each row is one edge, and the edges meet by name
+            tree.link(tree.named(path[-1]), tree.named(path[0]) if path[1:] else None)
+        else:
+            tree.path(path)
+    return tree
 
-    taken = ",".join(column.title for column in classes)
-    question = f"No column is headed {asked[:60]!r}." if asked else "Which column holds the parents?"
-    reading.take(
-        "parent_column", [c.title for c in table.columns], taken or None, f"{question} {table.first_row()}"
+
+def spread(table: Table, reading: Reading) -> Table:
+    """A row for each member, where each class has one row that lists them: "fruit: apple, pear"."""
+    if len(table.columns) != 2 or len(table.words()) != 2:
+        return table
+    classes, members = table.columns
+    listed = classes.is_unique and members.is_unique and members.share(_MEMBERS) > 1 / 2
+    described = table.find((*headings.PARENT, *headings.DETAIL, "label"), [members])
+    if not listed or described or not reading.agree("members", True):
+        return table
+    limits.check(sum(cell.count(",") for cell in members.cells), limits.FILE_LINES, "names in a file")
+    rows = zip(table.lines, classes.cells, _divided(members.cells, ",", reading), strict=True)
+    each = [Row(line, [name, member]) for line, name, parts in rows for member in parts]
+    found = Table.of(each, [classes.heading, members.heading], table.unit)
+    return replace(found, headed=table.headed, child_first=False)
+
+
+def _path_column(table: Table, reading: Reading, dots: bool) -> tuple[Column, str] | None:
+    """The column of paths and what divides them. Slashes and `dots` count only where paths begin alike."""
+    texts = [column for column in table.columns if column.share(headings.CODE) <= 1 / 2]
+    if reading.options.parent_column or table.find(headings.PARENT, table.columns):
+        return None
+    for column in texts if not columns.level_columns(table)[1:] and (table.headed or not texts[2:]) else ():
+        cells, alone = column.cells[:: len(column.cells) // 500 + 1], len(texts) == 1
+        elsewhere = {cell for other in texts if other is not column for cell in other.cells[:500]}
+        for mark in (ARROW.pattern, "/", r"\\", r"\|", "--", *[r"\.(?=\w)"] * (dots and alone)):
+            paths = [
+                parts
+                for cell in cells
+                if "</" not in cell and cell not in elsewhere and len(parts := _parts(cell[:2_000], mark)) > 1
+            ]
+            prose = any(p[0].endswith(":") or max(map(len, p)) > limits.NAME_CHARS for p in paths)
+            alike = len({p[0] for p in paths}) < len(paths) and 2 * len(paths) >= len(cells) and not prose
+            if alike or (mark == ARROW.pattern and alone and 4 * len(paths) >= len(cells)):
+                # Beside a name, "food|fruit" is a path, but "tool|weapon" gives two parents.
+                narrower = (
+                    p[2:] or headings.is_class_of(reading.lexicon.wordnet, p[0], p[1:]) for p in paths
+                )
+                likely = (
+                    mark != r"\|" or alone or headings.is_among(column.heading, ["path"]) or any(narrower)
+                )
+                return (column, mark) if reading.agree("paths", likely) else None
+    return None
+
+
+def _levels(levels: Sequence[Column], reading: Reading) -> Hierarchy:
+    """The widest level comes first. From left to right, a row's first empty cells repeat the row above."""
+    rightward = all(a.number < b.number for a, b in pairwise(levels))
+    tree, above, carried = Hierarchy(reading), [""] * len(levels), []
+    for cells in paced(zip(*(level.cells for level in levels), strict=True)):
+        start = next((at for at, cell in enumerate(cells) if cell), 0) if rightward else 0
+        carried += [cells[start]] if start else []
+        above = [*above[:start], *cells[start:]]
+        reading.use(above[:-1])  # a class that spans several layers is written in each of them
+        tree.path([*(next(same) for _, same in groupby(filter(None, above[:-1]), normalize)), above[-1]])
+    reading.note("Rows that start with empty cells took the classes of the row above", carried)
+    return tree
+
+
+def _by_id(rows: list[tuple[str, str]], keys: Column, parent: Column, reading: Reading) -> Hierarchy:
+    """Each row is a name and its WordNet id. A root's parent is blank, itself, or a 0 that no row has."""
+    reading.use(keys.values | parent.values)
+    tree, ids = Hierarchy(reading), [id.removesuffix(".0") for id in keys.cells]
+    nodes = {id: tree.node(id, *row) for id, row in zip(ids, rows, strict=True)}
+    missing = {id for cell in parent.values for id in columns.ids_in(cell)} - nodes.keys()
+    named = sorted(id for id in missing if id.lower() not in ("0", *columns.BLANKS))
+    reading.note("No row has these parents' ids", named)
+    nodes |= {id: tree.node(id, id) for id in named}
+    for id, cell in paced(zip(ids, parent.cells, strict=True)):
+        for above in columns.ids_in(cell):
+            tree.link(nodes[id], None if above == id else nodes.get(above))
+    return tree
+
+
+def _by_name(
+    table: Table, rows: list[tuple[str, str]], name: Column, parent: Column, reading: Reading
+) -> Hierarchy:
+    children, cells = [*map(key_of, name.cells)], [*parent.values]
+    whole, known = set(children), {*children, *map(key_of, cells)}
+    # Bars and semicolons divide a cell into several parents, and so do commas and slashes between known names.
+    above = dict(zip(cells, _divided(cells, "[|;]", reading), strict=True))
+    for cell in cells:
+        if key_of(cell) in whole or cell.lower() in columns.BLANKS:
+            reading.use([cell, *above[cell]])
+            above[cell] = [cell] * (key_of(cell) in whole)
+        elif known.issuperset(map(key_of, parts := _parts(cell[:2_000], "[|;,/]"))):
+            reading.use(above[cell])
+            above[cell] = parts
+    pairs = {
+        (c, key_of(p)) for c, cell in zip(children, parent.cells, strict=True) for p in above.get(cell, ())
+    }
+    inner = whole & {p for _, p in pairs}
+    # A name that is its own parent is the root if classes lie under it, or else an object named like its class.
+    namesakes = {c for c, p in pairs if c == p} - {p for c, p in pairs if c != p and c in inner}
+    row_ids = next((c.cells for c in table.others(name, parent) if c.is_unique and not c.is_words), None)
+    # Under a heading such as "category" every row may be an object, although a few share a class's name.
+    categories = table.headed and not table.find(headings.PARENT, [parent])
+    flat = not inner or (categories and (namesakes or (row_ids and 2 * len(inner) < len(parent.values))))
+    tree = Hierarchy(reading)
+    for at, (child, cell) in enumerate(paced(zip(children, parent.cells, strict=True))):
+        is_leaf = flat or (child in namesakes and child == key_of(cell))
+        node = tree.node(
+            ("leaf", row_ids[at] if flat and row_ids else child) if is_leaf else child, *rows[at]
+        )
+        for upper in map(tree.named, above.get(cell, ())):
+            tree.link(node, None if upper == node else upper)
+    return tree
+
+
+def _divided(cells: Sequence[str], mark: str, reading: Reading) -> list[list[str]]:
+    limits.check(
+        sum(1 for cell in cells for _ in re.finditer(mark, cell)), limits.FILE_VALUES, "names in cells"
     )
-    name = table.choose(reading, "column", name, "Which column holds the names?")
-    if name in classes:
-        raise InvalidInput(f"Column {name.title!r} cannot hold both the names and their parents.")
-    return name, classes
+    return [reading.divide(cell, _parts(cell, mark)) for cell in paced(cells)]
 
 
-def _by_heading(table: Table) -> Guess:
-    parents = [column for column in table.columns if table.find(headings.PARENT, [column])][:5]
-    # Of a parent's id and its name, the id tells namesakes apart, if some row has it.
-    linked = [
-        c for c in parents if not c.is_words and any(c.values <= k.values for k in table.others(*parents))
-    ]
-    parent = table.find(headings.PARENT, linked or [c for c in parents if c.is_words] or parents)
-    classes = [parent] if parent else level_columns(table)
-    words = table.words(*classes, *parents)
-    name = table.find(headings.CHILD, words) or (table.find(headings.TITLE, words) if classes else None)
-    if not name and classes[1:]:
-        return classes[-1], classes[:-1]
-    return name or table.find(headings.CHILD, table.others(*classes, *parents)), classes
-
-
-def _by_content(table: Table, reading: Reading) -> Guess:
-    words = table.words()
-    if len(table.columns) > _GUESSED_COLUMNS or (not words and table.columns[3:]):
-        return None, []
-    if len(words) == 3 and words[1].share(_IS_A) == 1:
-        return words[0], [words[2]]
-    if len(words) == 1 and table.columns[2:]:
-        return words[0], [column for column in table.others(*words) if key_column(table, words[0], column)][
-            -1:
-        ]
-    if words[2:]:
-        levels = widest_first(words)
-        pairs = levels[-1] is words[0] and not words[0].values.isdisjoint(
-            words[1].values
-        )  # and a note on each
-        nests = 2 * len(levels[0].values) <= len(table.lines) + 1
-        return (levels[-1], levels[:-1]) if nests and not (pairs or table.headed) else (None, [])
-    first, second = words if words[1:] else (table.columns * 2)[:2]
-    if first is second or first.numbers(second):
-        return None, []
-    child, parent = orient(table, first, second, reading)
-    return child, [parent]
+def _parts(text: str, mark: str) -> list[str]:
+    return [step for part in re.split(mark, text) if (step := part.strip()) not in ("", ".")]

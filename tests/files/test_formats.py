@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from kgcache.errors import InvalidInput
 from kgcache.files import read_edges, read_names
+from kgcache.names import escape
 from kgcache.trees.building.build import build_tree
 from kgcache.trees.formats import document
 from kgcache.trees.formats.exports import FORMATS
@@ -44,7 +45,7 @@ def shape(tree):
 @pytest.mark.parametrize(
     "spec",
     [
-        {"objects": NAMES},
+        {"objects": [escape(name) for name in NAMES]},
         {"objects": THINGS},
         {"objects": THINGS, "collapse": "none"},
         {"objects": THINGS, "depth": 3, "parents": {"apple": "tool", "owl": "user:pets"}},
@@ -71,7 +72,7 @@ def test_a_class_named_like_an_object_keeps_its_label_through_csv():
 
 def test_the_table_lists_every_object_as_text(tree):
     data = FORMATS["table"].write(tree)
-    assert sorted(read_names(data)) == sorted(NAMES)
+    assert sorted(read_names(data)) == sorted(map(escape, NAMES))
     assert b"'=HYPERLINK" in data
 
 

@@ -4,9 +4,9 @@ from itertools import pairwise
 import pytest
 import yaml
 
-from kgcache.files import read_edges, read_samples, tree_of, write_csv
+from kgcache.files import load, read_edges, read_samples, tree_of
 from kgcache.files.account import Ambiguous, Options, Reading
-from kgcache.files.forms import load
+from kgcache.files.tables import write_csv
 
 PATHS = [
     ("home", "kitchen", "kettle"),
@@ -218,11 +218,11 @@ def test_a_class_named_like_a_wrapper_is_one_among_others():
     assert read('{"object": {"tools": ["saw"]}}')[0] == {"tools": "object", "saw": "tools"}
 
 
-def test_a_node_with_no_name_is_passed_over_and_noted():
+def test_a_node_with_no_name_is_passed_over():
     edges, reading = read(
         '{"name": "a", "children": [{"name": null, "size": 3}, {"children": [{"name": "b"}]}]}'
     )
-    assert edges == {"b": "a"} and "no name" in reading.notes[0]
+    assert edges == {"b": "a"} and "size: 3" in reading.notes[0]
 
 
 def test_a_class_spelt_in_two_ways_is_one():
@@ -240,7 +240,7 @@ def test_several_roots_get_a_common_one():
 def test_a_redundant_edge_is_dropped_and_the_first_of_equal_parents_kept():
     edges, reading = read("child,parent\npan,home\n" + pairs("{c},{p}") + "lamp,kitchen\n")
     assert edges == TREE
-    assert "'pan under kitchen, not home', 'lamp under bedroom, not kitchen'" in reading.notes[0]
+    assert "'pan under kitchen, not home', 'lamp under bedroom, not kitchen'" in reading.notes[-1]
 
 
 def test_a_class_that_loses_its_only_child_does_not_become_an_object():
@@ -270,7 +270,7 @@ def test_one_id_in_two_places_is_one_node_and_parts_are_not_subclasses():
         text, "/m/00,Entity\n/m/01,Fruit\n/m/02,Salad\n/m/03,Tomato\n/m/04,Fig\n/m/06,Leek\n"
     )
     assert edges == {"Fruit": "Entity", "Tomato": "Fruit", "Fig": "Fruit", "Salad": "Entity", "Leek": "Salad"}
-    assert "'Part'" in reading.notes[0]
+    assert "'Part: /m/05'" in reading.notes[0]
 
 
 @pytest.mark.parametrize(

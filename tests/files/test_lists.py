@@ -3,10 +3,8 @@ import json
 import pytest
 
 from kgcache.errors import InvalidInput
-from kgcache.files import read_columns, read_names
+from kgcache.files import load, objects_of, read_columns, read_names
 from kgcache.files.account import Ambiguous, Options, Reading
-from kgcache.files.forms import load
-from kgcache.files.objects import objects_of
 
 NAMES = ["apple", "tin opener", "crème fraîche"]
 INDEXED = dict(enumerate(NAMES))
@@ -144,14 +142,14 @@ def test_lists_of_other_shapes(text, names):
     ("text", "option", "answer", "names"),
     [
         ("apple,shelf\npear,bowl\n", "column", "2", ["shelf", "bowl"]),
-        ("Ding,Ort\napple,shelf\n", "column", "ding", ["apple"]),
+        ("id,Ding,Ort\n1,apple,shelf\n", "column", "ding", ["apple"]),
         ('{"fruit": ["apple"]}', "column", "values", ["apple"]),
         ('[{"colour": "red", "size": "big"}]', "column", "size", ["big"]),
-        ('[{"name": "apple", "places": [{"name": "bowl"}]}]', "form", "records", ["apple"]),
+        ('[{"name": "apple", "bins": [{"name": "bowl"}]}]', "form", "records", ["apple"]),
         ("Pantry\nname\napple\n", "header", "yes", ["apple"]),
         ("Pantry\nname\napple\n", "header", "no", ["Pantry", "name", "apple"]),
         ("salt, coarse\nfig\npear\n", "form", "list", ["salt, coarse", "fig", "pear"]),
-        ("salt, sugar\nfig\npear\n", "form", "cells", ["salt", "sugar", "fig", "pear"]),
+        ("salt, coarse\nfig\n", "form", "cells", ["salt", "coarse", "fig"]),
         ('{"men": {"shoes": ["boot"]}, "women": {"shoes": ["clog"]}}', "form", "nested", ["boot", "clog"]),
     ],
 )
@@ -172,7 +170,13 @@ def test_a_choice_that_was_made_can_be_undone():
 
 def test_whatever_is_left_out_or_merged_is_noted():
     _, reading = read("Pantry\n\nid,name\n1,T-shirt\n2,\n3,t shirt\n")
-    assert [note.partition(": ")[2] for note in reading.notes] == ["'Pantry'.", "'Line 5'.", "'t shirt'."]
+    assert reading.notes == [
+        "Left out as a title (1): 'Pantry'.",
+        "Left out as headings (2): 'id', 'name'.",
+        "Left out these columns (1): 'id: 1'.",
+        "Left out rows with no name (1): 'Line 5'.",
+        "Listed more than once, and one object each (1): 't shirt'.",
+    ]
 
 
 def test_columns_are_found_by_heading_or_place():

@@ -11,7 +11,9 @@ from hypothesis import strategies as st
 
 from kgcache import limits
 from kgcache.errors import InvalidInput, TooLarge
-from kgcache.files import decode, read_edges, read_names, read_samples, read_texts, write_csv
+from kgcache.files import read_edges, read_names, read_samples, read_texts
+from kgcache.files.decoding import decode
+from kgcache.files.tables import write_csv
 
 READERS = (read_names, read_edges, read_samples, read_texts)
 
@@ -31,7 +33,7 @@ READERS = (read_names, read_edges, read_samples, read_texts)
         (read_names, "apple\n".encode("utf-16-le"), "not UTF-8"),
         (read_names, "crème".encode("cp1252"), "not UTF-8"),
         (read_names, b"\x1b[32mapple", "no control codes"),
-        (read_names, b"PK\x03\x04", "workbook"),
+        (read_texts, b"PK\x03\x04", "workbook"),
         (read_names, gzip.compress(b"apple")[:-9], "damaged"),
         (read_names, b"<!DOCTYPE html>\n<html>", "web page"),
         (read_names, b"0 a\n1 b\n2 c\n3\n4 e\n5 f\n", "Line 4"),

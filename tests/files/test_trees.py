@@ -76,6 +76,13 @@ def test_schema_org_imports_whole(data, suffix):
     assert len(tree.objects) == len(leaves)
 
 
+def test_the_four_files_of_one_ontology_give_one_tree(data):
+    files = [data / f"hierarchies/envo_materials.{suffix}.gz" for suffix in ("obo", "owl", "json", "tsv")]
+    trees = [imported(file.read_bytes()) for file in files]
+    assert len({tree.id for tree in trees}) == 1
+    assert "solid environmental material" in labels(trees[0], "scree") and len(trees[0].objects) == 651
+
+
 def test_wordnet_offsets_become_words_with_their_senses():
     found = preview(ENGLISH, "edges", b"n00001740 n02012849\nn00001740 n03126707\n", Options()).parsed
     assert found["edges"] == [("crane", "entity"), ("crane (entity)", "entity")]
@@ -126,6 +133,19 @@ def test_a_question_names_the_flag_that_answers_it(run):
         run("build", "asked", "--objects", "f", "--encoding", "cp1252")
     built = run("build", "asked", "--objects", "f", "--encoding", "cp1252", "--column", "1", "--json")
     assert json.loads(built.stdout)["objects"] == 2 and "column '1'" in built.stderr
+
+
+def test_a_dry_run_shows_the_last_rows_and_what_was_left_out(run):
+    Path("f").write_text(
+        "name,count\n" + "".join(f"box {letter},1\n" for letter in "abcdefghijklmnop") + "Total,16"
+    )
+    shown = run("build", "dry", "--objects", "f", "--dry-run").stdout
+    assert "box j\n…\nbox n\nbox o\nbox p\n" in shown and "Left out as a total (2): 'Total', '16'" in shown
+
+
+def test_a_flag_may_not_give_one_name_two_values(run):
+    with pytest.raises(InvalidInput, match="--sense gives 'bat' both"):
+        run("build", "twice", "bat", "--sense", "bat=wn:bat.n.01", "--sense", "bat=wn:bat.n.05")
 
 
 def test_an_exported_tree_is_no_list_of_names(run):

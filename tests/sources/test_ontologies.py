@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import shutil
 from pathlib import Path
 
 import pytest
@@ -13,7 +14,9 @@ from kgcache.errors import InvalidInput, TooLarge
 from kgcache.sources.cache import upkeep
 from kgcache.sources.cache.importing import import_files
 from kgcache.sources.dumps.triples import triples
+from kgcache.sources.ontology.rdf import OBO
 from kgcache.sources.ontology.reading import is_ontology, loads
+from tests.files.reading import read
 from tests.sources.cache import chain
 from tests.sources.services import Files
 from tests.trees.lists import check_rules, ids, labels, places
@@ -73,7 +76,7 @@ def test_obo(end):
         "mRNA decay": ["process"],
         "ferroptosis": ["cell death"],
     }
-    death = ontology.terms["EX:0000002"]
+    death = ontology.terms["http://purl.obolibrary.org/obo/EX_0000002"]
     assert (death.gloss, "necrobiosis" in death.names, "death" in death.names) == (
         'The "end" of a cell.',
         True,
@@ -82,7 +85,10 @@ def test_obo(end):
     assert ontology.licence == "https://example.org/by"
 
 
-def test_skos_takes_english_labels_and_cuts_a_cycle():
+def test_skos_takes_english_labels_and_names_the_cycle_that_it_cuts(cache):
+    cycle = "machines → tractors → machines"
+    assert any(cycle in note for note in read("edges", FARM).notes)
+    assert cycle in cache.add("farm", FARM).faults[0]
     assert outline(FARM) == {
         "crops": [],
         "vegetables": ["crops"],
@@ -98,6 +104,86 @@ def test_skos_takes_english_labels_and_cuts_a_cycle():
     }
 
 
+PREFIXES = """@prefix : <http://zoo.example/> . @prefix owl: <http://www.w3.org/2002/07/owl#> .
+@prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> . @prefix skos: <http://www.w3.org/2004/02/skos/core#> .
+"""
+PETS = {"dog": ["pet"], "pet": ["animal"], "animal": []}
+
+
+def obo(*stanzas):
+    return "".join(f"[Term]\nid: {stanza}\n".replace(" | ", "\n") for stanza in stanzas).encode()
+
+
+def graphs(edges, meta=None, **more):
+    nodes = [{"id": f"X:{n}", "lbl": name, "type": "CLASS"} for n, name in enumerate(PETS, 1)]
+    nodes[1]["meta"] = meta
+    edges = [{"sub": f"X:{a}", "pred": "is_a", "obj": f"X:{b}"} for a, b in edges]
+    edges.append({"sub": "X:1", "pred": "part_of", "obj": "X:3"})
+    return json.dumps({"graphs": [{"nodes": nodes, "edges": edges, **more}]}).encode()
+
+
+DOG, PET, ANIMAL = "X:1 | name: dog | is_a: ", "X:2 | name: pet | is_a: X:3", "X:3 | name: animal"
+ALTERNATIVE = {"pred": "http://www.geneontology.org/formats/oboInOwl#hasAlternativeId", "val": "X:9"}
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        ":dog rdfs:subClassOf :kept . :kept owl:equivalentClass :pet . :pet rdfs:subClassOf :animal .",
+        ":dog rdfs:subClassOf :a . :b owl:equivalentClass :a, :pet . :pet rdfs:subClassOf :animal .",
+        ":pet owl:equivalentClass [ owl:unionOf (:dog [ a owl:Restriction ]) ] ; rdfs:subClassOf :animal .",
+        ":pet owl:unionOf (:dog) . :animal owl:disjointUnionOf (:pet) .",
+        ":dog skos:broaderTransitive :pet . :animal skos:narrowerTransitive :pet .",
+        ":dog rdfs:subClassOf :x . :x a owl:DeprecatedClass ; rdfs:subClassOf :pet . :pet rdfs:subClassOf :animal .",
+        *(
+            obo(DOG + parent, PET, ANIMAL)
+            for parent in ('X:2{a="b"}', "X:2! pet", 'X:2 {oboInOwl:source="a"} ! pet')
+        ),
+        obo(DOG + "X:9", PET + " | alt_id: X:9", ANIMAL),
+        obo(DOG + "X:9", PET, ANIMAL, "X:9 | equivalent_to: X:2"),
+        obo(DOG + "X:9", PET, ANIMAL, "X:9 | name: old | is_obsolete: true | replaced_by: X:2"),
+        obo('X:1 | name: dog {dc:source="a"}', PET + " | union_of: X:1 ! dog", ANIMAL),
+        graphs([(1, 2), (2, 3)]),
+        graphs([(1, 9), (2, 3)], {"basicPropertyValues": [ALTERNATIVE]}),
+        graphs([(1, 9), (2, 3)], equivalentNodesSets=[{"nodeIds": ["X:9", "X:2"]}]),
+        graphs([(2, 3)], logicalDefinitionAxioms=[{"definedClassId": "X:1", "genusIds": ["X:2"]}]),
+    ],
+)
+def test_every_way_to_state_a_parent_is_followed(data):
+    assert outline((PREFIXES + data).encode() if isinstance(data, str) else data) == PETS
+
+
+def test_a_long_union_is_followed_whole():
+    members = " ".join(
+        f":Kind{letter}{other}" for letter in "abcdefghijklmnopq" for other in "abcdefghijklmnopq"
+    )
+    assert len(loads(f"{PREFIXES} :all owl:unionOf ({members}) .".encode()).terms) == 17 * 17 + 1
+
+
+def test_the_preview_accounts_for_what_is_merged_or_dropped():
+    turtle = """:sofa rdfs:label "sofa" ; rdfs:subClassOf :seat ; rdfs:seeAlso :seat . :old a owl:DeprecatedClass .
+        :couch rdfs:label "couch" ; owl:equivalentClass :sofa ."""
+    assert read("edges", PREFIXES + turtle).notes == [
+        "Left out 1 statement with no name or parent, such as restrictions.",
+        "Left out obsolete terms (1): 'old'.",
+        "Merged with an equivalent class (1): 'couch = sofa'.",
+    ]
+
+
+def test_control_characters_are_text_from_the_start(cache):
+    turtle = (
+        PREFIXES + r""":dog rdfs:label "dog\u001B[2J" ; rdfs:comment "\u009B" ; rdfs:subClassOf :pet%1B ."""
+    )
+    assert read("edges", turtle).parsed["edges"] == [(r"dog\u001b[2J", r"pet\u001b")]
+    cache.add("own", turtle)
+    graph = cache.mine("own", ["dog"]).graph
+    assert all(text.isprintable() for id, node in graph.nodes(data=True) for text in (id, *node.values()))
+
+
+RDF_XML = '<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#" xmlns="a:">{}</rdf:RDF>'
+TERMS = {f"term{n}": f"http://zoo.example/{n}" for n in range(5_000)}
+NODES = [{"@id": f"a:{n}", "@context": {"x": "a:x"}} for n in range(3_000)]
+SCOPED = TERMS | {"@version": 1.1, "T": {"@id": "a:T", "@context": {"x": "a:x"}}}
 LAUGHS = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(10))
 DEEP_CONTEXT = {f"t{n}": f"t{n + 1}:x" for n in range(20_000)}
 
@@ -111,6 +197,20 @@ DEEP_CONTEXT = {f"t{n}": f"t{n + 1}:x" for n in range(20_000)}
         (b"<a:a> <a:p> <a:b> .\n<a:a> <a:p> " + b"<<( <a:a> <a:p> " * 99_000, "triple terms"),
         (b'{"@id": "a:a", "a:p":' * 5000 + b"1" + b"}" * 5000, "nested|recursion"),
         (json.dumps({"@context": DEEP_CONTEXT, "@id": "a:a", "t0": 1}).encode(), "defines terms"),
+        (RDF_XML.format("<C><p>" * 20_000 + "</p></C>" * 20_000).encode(), "nested"),
+        (
+            RDF_XML.format("<C " + " ".join(f'xmlns:p{n}="a:"' for n in range(2_000)) + "/>").encode(),
+            "attributes",
+        ),
+        ((PREFIXES + ":a :p " + "[ :p " * 200 + ":b" + "]" * 200 + ".").encode(), "nested"),
+        ((PREFIXES + ":a :p " + "(" * 200 + ":b" + ")" * 200 + ".").encode(), "nested"),
+        (b"@base <a:/> .\n" + b"@base <longer/> .\n" * 50_000, "too many prefixes or bases"),
+        (json.dumps({"@context": TERMS, "@graph": NODES}).encode(), "too many nodes"),
+        (json.dumps({"@context": SCOPED, "@graph": [{"@type": "T"}] * 3_000}).encode(), "too many nodes"),
+        (b'{"graphs": [{"nodes": [], "meta":' + b"[" * 200 + b"]" * 200 + b"}]}", "nested"),
+        (b'{"graphs": [{"nodes": [{"lbl": "dog"}]}]}', "OBO Graphs JSON.*`id`"),
+        (b'<?xml version="1.0"?><LexicalResource xmlns:dc="a:"><Lexicon/></LexicalResource>', "WN-LMF"),
+        (b'<?xml version="1.0"?><shop><item/></shop>', "XML of another kind, whose root is <shop>"),
         (PIES[:-30], "RDF/XML.*line"),
         (FARM[:-30], "Turtle: line 18"),
         (CELLS.replace(b"mRNA", b"\xb5RNA"), "Line 19 .* UTF-8"),
@@ -226,6 +326,66 @@ def test_terms_whose_iris_end_alike_stay_apart(cache):
     cache.add("own", f"<a:/x/Bat> <{SUBCLASS}> <a:/x/Animal> .\n<a:/y/Bat> <{SUBCLASS}> <a:/y/Club> .")
     link = cache.mine("own", ["bat"]).links["bat"]
     assert (link.concept, link.evidence.confidence, len(link.evidence.runners_up)) == ("own:Bat", 0.5, 1)
+
+
+def site(name, parent, child, prefix="<http://{}.example/>"):
+    turtle = f':1 rdfs:label "{parent}" . :2 rdfs:label "{child}" ; rdfs:subClassOf :1 .'
+    return f"{PREFIXES} @prefix : {prefix.format(name)} . {turtle}"
+
+
+def parent_labels(cache, source, names, senses=None):
+    mined = cache.mine(source, names, senses)
+    return [mined.graph.nodes[chain(mined, name)[1]]["label"] for name in names]
+
+
+@pytest.mark.parametrize("prefix", ["<http://{}.example/>", "<#>"])
+@pytest.mark.parametrize("together", [True, False])
+def test_two_iris_are_two_things_across_files_and_imports(cache, together, prefix):
+    zoo = cache.file(site("zoo", "animal", "dog", prefix), "zoo.ttl")
+    shop = cache.file(site("shop", "tool", "hammer", prefix), "shop.ttl")
+    for paths in [[zoo, shop]] if together else [[zoo], [shop], [zoo], [shop]]:
+        import_files(cache.settings, "own", paths)
+        assert cache.mine("own", ["dog"]).links["dog"].concept == "own:2"
+    assert parent_labels(cache, "own", ["dog", "hammer"]) == ["animal", "tool"]
+
+
+def test_a_sense_whose_id_is_ambiguous_is_given_by_its_iri(cache):
+    cache.add("own", site("zoo", "animal", "dog"))
+    assert parent_labels(cache, "own", ["rex"], {"rex": "own:2"}) == ["animal"]
+    cache.add("own", site("shop", "tool", "hammer"))
+    with pytest.raises(InvalidInput, match=r"Give one of 'own:http://shop.example/2', 'own:http://zoo"):
+        cache.mine("own", ["rex"], {"rex": "own:2"})
+    senses = {"rex": "own:http://zoo.example/2", "mallet": "own:http://shop.example/2", "dog": "own:2"}
+    assert parent_labels(cache, "own", list(senses), senses) == ["animal", "tool", "animal"]
+
+
+def test_one_iri_is_one_thing_across_files_and_formats(cache):
+    cache.add("own", site("shop", "tool", "hammer"))
+    cache.add("own", site("zoo", "animal", "dog"))
+    cache.add("own", CELLS)
+    cache.add("own", f"{PREFIXES} :puppy rdfs:subClassOf :2 . :lysis rdfs:subClassOf <{OBO}EX_0000002> .")
+    assert parent_labels(cache, "own", ["puppy", "lysis"]) == ["dog", "cell death"]
+
+
+def test_a_third_file_may_say_that_classes_of_two_others_are_one(cache):
+    cache.add("own", site("zoo", "animal", "dog"))
+    cache.add("own", site("farm", "beast", "cow"))
+    cache.add("own", PREFIXES + ":1 owl:equivalentClass <http://farm.example/1> .")
+    mined = cache.mine("own", ["dog", "cow"])
+    assert chain(mined, "dog")[1:] == chain(mined, "cow")[1:] != []
+
+
+def test_released_imports_whose_ids_clash_say_what_to_do(cache):
+    shutil.unpack_archive(Path(__file__).parents[1] / "released/b7083c6/home.tar.xz", cache.home)
+    advice = {held.source: held.advice for held in upkeep.holdings(cache.settings)}
+    assert advice["zoo"] == [] and "kgcache sources import mixed FILE" in advice["mixed"][0]
+    with pytest.raises(InvalidInput, match="kgcache sources import mixed FILE"):
+        cache.mine("mixed", ["hammer"])
+    upkeep.remove(cache.settings, "mixed", "shop.ttl")
+    for source in ("mixed", "zoo"):
+        cache.add(source, site("shop", "tool", "hammer"), "shop.ttl")
+        cache.add(source, PREFIXES + ":puppy rdfs:subClassOf :2 .")
+        assert parent_labels(cache, source, ["puppy", "dog", "hammer"]) == ["dog", "animal", "tool"]
 
 
 @pytest.mark.parametrize("name", ["wordnet", "user", "cn", "../up", "a:b", ""])

@@ -20,8 +20,8 @@ from kgcache.progress import Progress
 Row = tuple[str, str, str, float]
 """Subject, relation, target and weight."""
 
-EDITION = 2
-"""It rises when a reader keeps more of a file, so that importing the file again is worth while."""
+EDITION = 3
+"""It rises when a reader keeps more of a file, which makes it worth importing the file again."""
 
 _VERSION = 1
 _BATCH = 500  # well below SQLite's limit on parameters
@@ -82,6 +82,11 @@ class Imports:
             for about, rows in self._read(f"SELECT * FROM edges WHERE subject IN ({marks})", batch):
                 yield from ((about.name, row) for row in rows)
 
+    def related(self, about: Import, relation: str) -> list[Row]:
+        """All the rows of one relation in one import."""
+        found = self._read("SELECT * FROM edges WHERE relation = ?", [relation], [about.id])
+        return [row for _, rows in found for row in rows]
+
     @contextmanager
     def adding(self, progress: Progress) -> Iterator[Stage]:
         """Files staged in the block join the cache when it ends without an error."""
@@ -133,8 +138,10 @@ class Imports:
                 "Check that the folder (KGCACHE_HOME) is writable and that its disk has room."
             ) from error
 
-    def _read(self, query: str, parameters: list[str]) -> Iterator[tuple[Import, list[Row]]]:
-        for id in self.ids():
+    def _read(
+        self, query: str, parameters: list[str], ids: list[str] | None = None
+    ) -> Iterator[tuple[Import, list[Row]]]:
+        for id in ids or self.ids():
             path = self._path(id)
             cure = f"Run `kgcache sources remove {self.folder.name} {id}` and import its file again."
             try:

@@ -32,7 +32,7 @@ def import_files(
         if not paths:
             official = " and ".join(name for name, declared in BUILT_IN.items() if declared.cached)
             raise InvalidInput(f"Give a name and then the ontology's file. Only {official} are downloaded.")
-        read = rows.read
+        read = rows.Importer(Imports(settings.home, source)).read
     with Imports(settings.home, source).adding(progress) as stage:
         return [_add(path, read, stage, progress) for path in paths]
 

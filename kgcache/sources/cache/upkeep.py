@@ -15,6 +15,7 @@ from kgcache.sources.cache.lookup import Lookup
 from kgcache.sources.cache.remote import address
 from kgcache.sources.encoder import importing as encoder
 from kgcache.sources.encoder.source import EncoderSource
+from kgcache.sources.ontology import rows
 from kgcache.sources.registry import WORDNET, declaration, open_sources, provider_of
 
 
@@ -53,6 +54,8 @@ def holdings(settings: Settings) -> list[Holdings]:
         elif isinstance(source, EncoderSource):
             imports = source.stored.describe()
             held = replace(held, title="Sentence encoder", imports=imports, advice=encoder.advice(imports))
+        elif clashing := rows.clashes(Imports(settings.home, name)):
+            held = replace(held, advice=[rows.clash_advice(name, clashing)])
         found.append(held)
     return found
 

@@ -70,6 +70,11 @@ class DumpFile:
     def __exit__(self, *_: object) -> None:
         self._file.close()
 
+    @property
+    def sha256(self) -> str:
+        """The file's checksum, once it has been read to its end."""
+        return self._metered.digest.hexdigest()
+
     def head(self) -> bytes:
         """The first lines, to tell the format by. Call it once, before reading."""
         with self._explained():
@@ -120,10 +125,9 @@ class DumpFile:
                 f"something else and {self._invalid:,} lines are invalid.{hint} Nothing was imported."
             )
         date = datetime.now(UTC).isoformat(timespec="seconds")
-        sha256 = self._metered.digest.hexdigest()
         edges = rows if self.edges is None else self.edges
         return Import(
-            self.name, sha256, date, edges, self.skipped, self._invalid, tuple(self._faults), EDITION
+            self.name, self.sha256, date, edges, self.skipped, self._invalid, tuple(self._faults), EDITION
         )
 
     @contextmanager

@@ -6,17 +6,12 @@ from typing import NamedTuple
 
 from kgcache import limits
 from kgcache.errors import InvalidInput
-from kgcache.files.headings import CHILD, PARENT, find
-from kgcache.files.tables import cells_of, separator_of
+from kgcache.files import columns, headings
+from kgcache.files.account import Options, Reading
+from kgcache.files.tables import Row, Table, cells_of, find_header, separator_of
 from kgcache.sources.dumps.dumpfile import DumpFile
 
-_CHILD = (*CHILD, "start", "subject", "instance", "from", "source")
-_PARENT = (*PARENT, "end", "type", "to", "target")
-_IS_A = re.compile(r"(/r/|rdfs?:)?(is.?a|instance.?of|sub.?class.?of|type)", re.IGNORECASE)
-_RELATION = re.compile(r"/r/\w+|[A-Za-z][a-z]+([A-Z][a-z]*)+")  # AtLocation, birthPlace
-_TITLE_LINES = 10
-
-# These have commas and tabs too, and would import as nonsense.
+# These formats have commas and tabs too, and would be imported as nonsense.
 _OTHER_FORMATS = {
     rb"(?i)\A\s*<(!doctype|html)": "is a web page. Download the file itself",
     rb'\A\s*(\{\s*"|\[\s*["\[{])': "is JSON. Save the edges as CSV, a child and its parent on each line",
@@ -43,7 +38,7 @@ class _Layout(NamedTuple):
 
 
 def read_pairs(dump: DumpFile, head: bytes) -> Iterator[Pair]:
-    """Each child and parent. In a list of triples only the is-a rows count."""
+    """Each child and parent. In a list of triples, only the is-a rows count."""
     for pattern, verdict in _OTHER_FORMATS.items():
         if re.search(pattern, head):
             raise InvalidInput(f"{dump.name} {verdict}.")
@@ -68,7 +63,7 @@ def read_pairs(dump: DumpFile, head: bytes) -> Iterator[Pair]:
                 dump.reject(number, f"expected a child and a parent separated by {layout.separator!r}")
             elif max(len(child), len(parent)) > limits.NAME_CHARS:
                 dump.reject(number, f"a name is over {limits.NAME_CHARS} characters long")
-            elif layout.relation is not None and not _IS_A.fullmatch(cells[layout.relation]):
+            elif layout.relation is not None and not columns.IS_A.fullmatch(cells[layout.relation]):
                 dump.skipped += 1
             elif (weight := _weight("" if layout.weight is None else cells[layout.weight])) is None:
                 dump.reject(number, "its weight is not a number")
@@ -89,23 +84,28 @@ def _weight(cell: str) -> float | None:
 
 
 def _layout(lines: list[str]) -> _Layout:
-    separator = separator_of(lines)
-    if not separator:
-        separator = "\t" if any(len(line.split()) == 1 for line in lines) else " "  # a list of names is none
-    rows = [cells_of(line, separator) for line in lines]
-    filled = [row for row in rows if sum(map(bool, row)) > 1]
-    margin = min((next(at for at, cell in enumerate(row) if cell) for row in filled), default=0)
-
-    for relation, child in [(margin + 1, margin), (margin, margin + 1)]:
-        cells = [row[relation] for row in filled if any(row[margin + 2 : margin + 3])]
-        if 2 * sum(bool(_IS_A.fullmatch(cell) or _RELATION.fullmatch(cell)) for cell in cells) > len(filled):
-            weights = sum(
-                _weight(cell) is not None for row in filled for cell in row[margin + 3 : margin + 4]
-            )
-            weight = margin + 3 if 2 * weights > len(filled) else None
-            return _Layout(separator, 0, child, margin + 2, relation, weight)
-    for number, row in enumerate(rows[:_TITLE_LINES], 1):
-        start, end, weight = (find(row, known, partly=False) for known in (_CHILD, _PARENT, ["weight"]))
-        if start is not None and end is not None:
-            return _Layout(separator, number, start, end, weight=weight)
-    return _Layout(separator, 0, margin, margin + 1)
+    """The first lines are read as any other table is. With no headings to go by, the child comes first."""
+    is_list = any(len(line.split()) == 1 for line in lines)
+    separator = separator_of(lines) or ("\t" if is_list else " ")
+    rows = [
+        Row(n, cells_of(line, separator)) for n, line in enumerate(lines, 1) if not _is_comment(line.encode())
+    ]
+    if not (rows := [row for row in rows if row.filled[1:]]):
+        return _Layout(separator, 0, 0, 1)
+    at, is_header = find_header(rows, reading := Reading(Options(direction="child-first")))
+    header = rows[at] if is_header and rows[at + 1 :] else None
+    table = Table.of(rows[at + 1 :], header.cells) if header else Table.of(rows)
+    weight, relation = table.find(["weight"], table.columns), None
+    if triple := columns.triple_columns(table):
+        child, relation, parent = triple
+        weight = weight or next((column for column in table.columns[3:4] if not column.is_words), None)
+    elif any(headings.role(column.heading) == "class" for column in table.columns):
+        table.columns = sorted(
+            table.others(weight), key=lambda column: headings.role(column.heading) == "class"
+        )
+        name, classes = columns.choose_classes(table, reading, labels=False)
+        child, parent = name or table.columns[0], classes[-1]
+    else:
+        child, parent = (table.columns * 2)[:2]
+    extras = (column.number - 1 if column else None for column in (relation, weight))
+    return _Layout(separator, header.line if header else 0, child.number - 1, parent.number - 1, *extras)

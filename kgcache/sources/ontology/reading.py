@@ -7,37 +7,38 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any
 
+import msgspec
+
 from kgcache import limits
 from kgcache.errors import InvalidInput
 from kgcache.limits import MIB
 from kgcache.pacing import paced
-from kgcache.sources.dumps.triples import Read, syntax_of, triples
+from kgcache.sources.dumps.triples import Read, Refused, json_document, reason, syntax_of, triples
 from kgcache.sources.ontology import obo, rdf
 from kgcache.sources.ontology.model import Ontology
 
-FORMATS = "OWL, RDFS or SKOS (as RDF/XML, Turtle, N-Triples or JSON-LD), or OBO"
-
+FORMATS = "OWL, RDFS or SKOS (as RDF/XML, Turtle, N-Triples or JSON-LD), OBO or OBO Graphs JSON"
 
 _HEAD = MIB // 16
 _OBO = re.compile(rb"(?im)^[ \t]*(format-version:|\[Term\]\s*^[ \t]*\w+:)")
+_OBO_GRAPHS = re.compile(rb'(?s)\A\s*\{(?>.*?"graphs"\s*:\s*\[\s*\{).*"(nodes|edges|meta)"\s*:')
 _OTHER_OWL = re.compile(rb"(?m)^(Prefix|Ontology)(\(|: )")
 _OTHER_XML = re.compile(rb"<(graphml|gexf|opml|html|Workbook)\b")
 
 
 def is_ontology(data: bytes) -> bool:
-    """Does a file begin like one? It may still be invalid."""
+    """Whether a file begins like an ontology. It may still be invalid."""
     head = data[:_HEAD].removeprefix(codecs.BOM_UTF8)
-    return bool(syntax_of(head) or _OBO.search(head) or _OTHER_OWL.search(head)) and not _OTHER_XML.search(
-        head[:1000]
-    )
+    known = syntax_of(head) or any(pattern.search(head) for pattern in (_OBO, _OBO_GRAPHS, _OTHER_OWL))
+    return bool(known) and not _OTHER_XML.search(head[:1000])
 
 
 def loads(data: bytes, name: str = "The file") -> Ontology:
-    r"""A file that came in a request, and so has a request's limits.
+    r"""Read a file that came in a request, and so has a request's limits.
 
     >>> ontology = loads(b"[Term]\nid: X:1\nname: pear\nis_a: X:2\n\n[Term]\nid: X:2\nname: fruit")
-    >>> [(id, term.label, term.parents) for id, term in ontology.terms.items()]
-    [('X:1', 'pear', ['X:2']), ('X:2', 'fruit', [])]
+    >>> [(term.label, term.parents) for term in ontology.terms.values()]
+    [('pear', ['http://purl.obolibrary.org/obo/X_2']), ('fruit', [])]
     """
     data = data.removeprefix(codecs.BOM_UTF8)
     return load(name, data[:_HEAD], io.BytesIO(data).read, lambda statements: _limited(paced(statements)))
@@ -46,11 +47,16 @@ def loads(data: bytes, name: str = "The file") -> Ontology:
 def load(
     name: str, head: bytes, read: Read, through: Callable[[Iterable[Any]], Iterable[Any]] = iter
 ) -> Ontology:
-    """`read` gives the whole file, which begins with `head`."""
-    if syntax := syntax_of(head):
-        ontology = rdf.read(through(triples(name, read, syntax)))
+    """`read` gives the whole file, which begins with `head`. Its statements or lines pass `through`."""
+    if _OBO_GRAPHS.search(head):
+        try:
+            ontology = rdf.read(through(obo.graph_statements(json_document(_whole(read)))))
+        except (msgspec.DecodeError, Refused) as error:
+            raise InvalidInput(f"{name} cannot be read as OBO Graphs JSON: {reason(error)}.") from error
+    elif syntax := syntax_of(head):
+        ontology = rdf.read(map(rdf.Statement.of, through(triples(name, read, syntax))))
     elif _OBO.search(head):
-        ontology = obo.read(through(_lines(name, read)))
+        ontology = rdf.read(obo.flat_statements(through(_lines(name, read))))
     elif _OTHER_OWL.search(head):
         raise InvalidInput(f"{name} is OWL in functional or Manchester syntax. Save it as RDF/XML or Turtle.")
     else:
@@ -69,8 +75,12 @@ def _limited(statements: Iterable[Any]) -> Iterator[Any]:
         yield statement
 
 
+def _whole(read: Read) -> bytes:
+    return b"".join(iter(partial(read, MIB), b""))
+
+
 def _lines(name: str, read: Read) -> Iterator[str]:
-    lines = io.BytesIO(b"".join(iter(partial(read, MIB), b"")).replace(b"\r\n", b"\n").replace(b"\r", b"\n"))
+    lines = io.BytesIO(_whole(read).replace(b"\r\n", b"\n").replace(b"\r", b"\n"))
     for number, line in enumerate(lines, 1):
         try:
             yield line.decode()

@@ -1,9 +1,9 @@
-"""What commands that read a user's file share: their flags, and telling how the file was read."""
+"""The flags of the commands that read a user's file, and what they tell the user about how it was read."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from dataclasses import fields
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, cast
 
 import typer
 
@@ -34,10 +34,15 @@ _VALUES_SHOWN = 12
 
 
 def pairs(given: list[str] | None, flag: str) -> dict[str, str]:
+    """The values of a repeated flag that takes NAME=VALUE."""
+    found: dict[str, str] = {}
     for pair in given or ():
-        if "=" not in pair:
+        name, equals, value = pair.rpartition("=")
+        if not equals:
             raise InvalidInput(f"{flag} takes NAME=VALUE, not {pair!r}.")
-    return dict(pair.rsplit("=", 1) for pair in given or ())
+        if found.setdefault(name, value) != value:
+            raise InvalidInput(f"{flag} gives {name!r} both {found[name]!r} and {value!r}. Keep one of them.")
+    return found
 
 
 def options(read: list[str] | None = None, **flags: str | None) -> "Options":
@@ -51,7 +56,7 @@ def options(read: list[str] | None = None, **flags: str | None) -> "Options":
 
 
 def read(kind: "Kind", path: Path, options: "Options", names: Path | None = None) -> "Preview":
-    """The file as `kind`. A question about it is an error that gives the flag to answer with."""
+    """Read the file as `kind`. A question about it becomes an error that names the flag which answers it."""
     return read_file(path, lambda data: _answered(kind, data, options, names))
 
 
@@ -70,13 +75,14 @@ def read_tree(path: Path, options: "Options", names: Path | None) -> "Tree | Pre
 
 
 def parsed(found: "Preview") -> "Parsed":
-    """What the file gives, once the user has been told how it was read."""
+    """Tell the user how the file was read, and return what it gives."""
     for line in (f"Found {found.summary}", *_notes(found)):
         typer.echo(line, err=True)
     return found.parsed or {}
 
 
 def show_previews(previews: Sequence["Preview"], as_json: bool) -> None:
+    """What `--dry-run` prints for each file: the notes, the first and last rows, and the choices."""
     if not previews:
         raise InvalidInput("--dry-run shows how a file is read. Give one with --objects or --texts.")
     if as_json:
@@ -84,9 +90,10 @@ def show_previews(previews: Sequence["Preview"], as_json: bool) -> None:
         return
     for found in previews:
         typer.echo("\n".join([found.summary, *_notes(found), ""]))
-        (field,) = (found.parsed or {}).keys() - {"senses"}
+        ((field, rows),) = ((key, rows) for key, rows in (found.parsed or {}).items() if key != "senses")
         titles = {"edges": ("child", "parent"), "samples": ("sample", "label")}.get(field, (field,))
-        show([dict(zip(titles, row, strict=True)) for row in found.rows], as_json)
+        gap = [["…"] * len(titles)] * (len(cast(Sized, rows)) > len(found.rows + found.last_rows))
+        show([dict(zip(titles, row, strict=True)) for row in (*found.rows, *gap, *found.last_rows)], as_json)
         typer.echo()
         show(
             [{"flag": _flag(field, c), "taken": c.taken, "choices": _values(c)} for c in found.choices],

@@ -1,6 +1,6 @@
 """Reading users' files. Nothing is stored."""
 
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 from fastapi import Depends, Query, Request, Response
 
@@ -18,27 +18,34 @@ router = new_router("trees")
 _FILE = body_limit(limits.TREE_BYTES) | takes_file("text/plain")
 
 
-async def _preview(
+class _Upload(NamedTuple):
+    data: bytes
+    options: Options
+    names: bytes | None
+
+
+async def _upload(
     request: Request,
-    service: TheService,
-    kind: Kind,
     options: Annotated[Options, Depends()],
     names_at: Annotated[
         int | None,
         Query(ge=0, description="The byte at which a second file starts, with a name for each id."),
     ] = None,
-) -> Preview:
+) -> _Upload:
     data = await read(request, limits.TREE_BYTES)
-    data, names = (data, None) if names_at is None else (data[:names_at], data[names_at:])
-    return await service.run_long(preview, service.cache.lexicon, kind, data, options, names)
+    return _Upload(data[:names_at], options, None if names_at is None else data[names_at:])
 
 
-ThePreview = Annotated[Preview, Depends(_preview)]
+TheUpload = Annotated[_Upload, Depends(_upload)]
 
 
 @router.post("/parse/{kind}", summary="Read a file", responses=returns(Parsed), openapi_extra=_FILE)
-async def parse_file(kind: Kind, found: ThePreview) -> Response:
-    """The body is the file itself: a list, a table, a hierarchy or an ontology. The reply has only `kind`."""
+async def parse_file(kind: Kind, upload: TheUpload, service: TheService) -> Response:
+    """The body is the file itself: a list, a table, a workbook, a hierarchy or an ontology.
+
+    The reply has only the field `kind`. The preview says what was left out.
+    """
+    found = await service.run_long(preview, service.cache.lexicon, kind, *upload)
     if found.question:
         choice = found.choices[-1]
         raise InvalidInput(
@@ -55,6 +62,16 @@ async def parse_file(kind: Kind, found: ThePreview) -> Response:
     responses=returns(Preview),
     openapi_extra=_FILE,
 )
-async def preview_file(found: ThePreview) -> Response:
-    """As `/parse/{kind}`, with the choices made and notes. To choose otherwise, send a choice's `option`."""
-    return reply(found)
+async def preview_file(kind: Kind, upload: TheUpload, service: TheService) -> Response:
+    """Reads the file as `/parse/{kind}` does, and adds the choices that were made and what was left out.
+
+    To choose otherwise, send a choice's `option` as a parameter of the query.
+    """
+    from kgcache.text.harvest import harvest
+
+    lexicon = service.cache.lexicon
+
+    def find_objects(texts: list[str]) -> list[str]:
+        return harvest(texts, lexicon=lexicon).names
+
+    return reply(await service.run_long(preview, lexicon, kind, *upload, find_objects))

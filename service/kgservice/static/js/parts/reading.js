@@ -4,7 +4,7 @@ import { request } from "../api.js";
 import { fill, html } from "../dom.js";
 import { query } from "../links.js";
 import { failure } from "./states.js";
-import { field, grid } from "./widgets.js";
+import { badge, field, grid } from "./widgets.js";
 
 const { button, div, input, li, option, p, select, strong, td, tr, ul } = html;
 
@@ -14,7 +14,8 @@ const HEADINGS = {
   edges: ["Child", "Parent"],
   samples: ["Sample", "Label"],
 };
-const LARGEST_COPY = 2 ** 27; // the server refuses more, unread
+const OUTER_CHOICES = ["encoding", "sheet", "key", "form"]; // each decides what the next one applies to
+const LARGEST_COPY = 2 ** 27; // the server refuses a larger file without reading it
 
 /**
  * A field whose `file` is a copy of the one chosen, so what was previewed is what is sent.
@@ -53,20 +54,28 @@ function menu({ option: name, taken, values }, onpick) {
   return field(name[0].toUpperCase() + name.slice(1).replaceAll("_", " "), control);
 }
 
-function findings(kind, { summary, question, notes, rows }) {
+function findings(kind, { summary, question, notes, rows, last_rows: last, objects, parsed }) {
   const row = (cells) => tr(cells.map((cell) => td(cell)));
+  const between = (parsed?.[kind]?.length ?? 0) - rows.length - last.length;
+  const gap = between > 0 && tr(td({ colspan: HEADINGS[kind].length, class: "muted" }, `${between} more…`));
+  const mentioned = objects.map((name) => li(badge(name)));
   return [
     question ? p({ class: "notice warn", role: "alert" }, question) : p({ role: "status" }, strong(summary)),
     notes.length > 0 &&
       ul(
-        { class: "notes" },
+        { class: "notes", "aria-label": "Notes" },
         notes.map((note) => li(note)),
       ),
-    rows.length > 0 && grid("First rows", HEADINGS[kind], rows.map(row)),
+    mentioned.length > 0
+      ? ul({ class: "chips", "aria-label": "Objects found" }, mentioned)
+      : rows.length > 0 && grid("First and last rows", HEADINGS[kind], [rows.map(row), gap, last.map(row)]),
   ];
 }
 
-/** `onread(reply)` hears of each reading, or of its absence, and may return controls to show with it. */
+/**
+ * The preview of a file. `advice` is shown while there is none. `onread(reply)` is called with each reply of the
+ * server, or with nothing when the file is removed, and may return controls to show with it.
+ */
 export function reading(advice, onread) {
   const blank = p({ class: "muted" }, advice);
   const [found, menus] = [div({ class: "stack" }, blank), div({ class: "fields" })];
@@ -83,8 +92,9 @@ export function reading(advice, onread) {
   }
 
   function pick(name, value) {
-    // The other choices belong to the form that was taken.
-    picks = { ...(name === "form" ? { encoding: picks.encoding } : picks), [name]: value };
+    // Later choices were made for the sheet, key or form that is now given up.
+    const earlier = OUTER_CHOICES.slice(0, OUTER_CHOICES.indexOf(name)).map((option) => [option, picks[option]]);
+    picks = { ...(OUTER_CHOICES.indexOf(name) > 0 ? Object.fromEntries(earlier) : picks), [name]: value };
     ask().then(() => menus.querySelector(`[name="${CSS.escape(name)}"]`)?.focus());
   }
 
@@ -122,7 +132,7 @@ export function reading(advice, onread) {
     element,
     /** Read `body`, a Blob or nothing, with an optional second file of `names`. */
     read(kind, body, names) {
-      // Choices outlast an edit of pasted text and a second file, but not another file.
+      // The user's choices are kept when pasted text is edited or a second file is added, but not for a new file.
       const fileOf = (blob) => (blob instanceof File ? blob : null);
       if (kind !== source?.kind || !body || fileOf(body) !== fileOf(source.body)) forget();
       source = body && { kind, body, names };

@@ -14,7 +14,7 @@ const { a, button, div, form, h1, input, option, p, select, span, textarea } = h
 const KINDS = {
   objects: {
     title: "Names",
-    hint: "A list, a table with a column of names, JSON or YAML.",
+    hint: "A list, a table with a column of names, JSON or YAML. A file may also be an Excel workbook.",
     example: "apple\ndirty plate\nwashing machine",
   },
   texts: {
@@ -32,7 +32,15 @@ const KINDS = {
 
 const page = (...content) => div({ class: "page medium stack" }, content);
 const back = () => a({ class: "button quiet", href: "#/" }, "Back to the trees");
-const choices = (entries) => select(entries.map(([value, text]) => option({ value }, text)));
+const choices = (entries) =>
+  select(entries.map(([value, text, disabled = false]) => option({ value, disabled }, text)));
+
+/** The encoder cannot be a tree's only source, and it has no live service to stand in for an import. */
+function sourceChoice({ name, title, ready }) {
+  if (name !== "encoder") return [name, ready ? title : `${title} (online)`];
+  const cure = ready ? "" : " (run kgcache sources import encoder)";
+  return ["wordnet,encoder", `${title}, after WordNet${cure}`, !ready];
+}
 
 export async function buildPage() {
   if (!(await isWritable())) return page(h1("New tree"), readOnlyNotice(), p(back()));
@@ -46,7 +54,7 @@ export async function buildPage() {
       autocomplete: "off",
     }),
     pasted: textarea({ rows: 7, spellcheck: "false", oninput: () => ((isRead = false), readSoon()) }),
-    source: choices(sources.map(({ name, title, ready }) => [name, ready ? title : `${title} (online)`])),
+    source: choices(sources.map(sourceChoice)),
     collapse: choices([
       ["auto", "Automatic"],
       ["none", "None: every depth"],
@@ -153,13 +161,13 @@ export async function buildPage() {
   async function buildTree(ondone) {
     const typed = name.value;
     const options = { collapse: collapse.value, depth: depth.valueAsNumber || undefined };
-    if (kind !== "edges") options.source = source.value;
+    if (kind !== "edges") options.source = source.value.split(",");
     if (!isRead) read();
     const { parsed, question } = (await preview.current()) ?? {};
     if (question) throw new Problem("Answer the question about your file first.");
     if (!parsed) throw new Problem("Nothing was read that a tree can be built from.");
     // The senses that a file gives are WordNet's.
-    if (options.source && options.source !== "wordnet") options.senses = {};
+    if (options.source && options.source[0] !== "wordnet") options.senses = {};
     const naming = await claim(typed);
     if (naming) follow(await start({ ...naming, ...parsed, ...options }), { ondone });
   }

@@ -1,0 +1,59 @@
+import io
+import zipfile
+
+import pytest
+
+from kgcache.errors import InvalidInput, TooLarge
+from tests.files.reading import asked, parsed, read, workbook
+
+SHELF = [["Stock in May"], [], [None, "No.", "Product", "Category"], [None, 1, "apple", "fruit"]]
+SHELF += [[None, 2, 1984, "book"], [None, 3, " crème ", "dairy"], [None, "Total", 3]]
+
+
+def rewritten(data, old, new):
+    with zipfile.ZipFile(io.BytesIO(data)) as source:
+        parts = {name: source.read(name).replace(old, new) for name in source.namelist()}
+    with zipfile.ZipFile(out := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1) as target:
+        for name, part in parts.items():
+            target.writestr(name, part)
+    return out.getvalue()
+
+
+def test_a_sheet_reads_as_its_csv_does():
+    data = workbook(Empty=[], Shelf=SHELF, About=[["This list was drawn up at the end of May."]])
+    found = read("objects", data)
+    assert found.parsed["objects"] == ["apple", "1984", "crème"]
+    assert found.notes[0] == "Left out these sheets (1): 'About'."
+    assert parsed("samples", data) == [("apple", "fruit"), ("1984", "book"), ("crème", "dairy")]
+
+
+def test_names_on_another_sheet_are_asked_about():
+    data = workbook(Food=[["name"], ["apple"], ["pear"]], Tools=[["name"], ["saw"]])
+    assert asked("objects", data) == "sheet"
+    assert parsed("objects", data, sheet="tools") == ["saw"]
+    assert parsed("objects", data, sheet="(all)") == ["apple", "pear", "saw"]
+
+
+def test_sheets_with_their_columns_in_another_order_are_not_mixed_up():
+    data = workbook(A=[["name", "category"], ["apple", "fruit"]], B=[["category", "name"], ["tool", "saw"]])
+    with pytest.raises(InvalidInput, match="headings"):
+        read("objects", data, sheet="(all)")
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [(b'r="B2"', b'r="XFD1048576"'), (b'r="B2"', b'r="Z200000"'), (b"fruit", b"x" * 40_000_000)],
+    ids=["the last cell", "a far cell", "a long text"],
+)
+def test_a_small_workbook_may_not_unpack_to_much(old, new):
+    data = rewritten(workbook(Sheet=[["name", "category"], ["apple", "fruit"]]), old, new)
+    assert len(data) < 200_000
+    with pytest.raises(TooLarge, match="workbook"):
+        read("objects", data)
+
+
+def test_an_archive_or_a_damaged_workbook_says_so():
+    data = workbook(Sheet=[["apple"]])
+    for bad in (data[:-40], rewritten(data, b"<sheetData>", b"<sheetData><row r='x'>")):
+        with pytest.raises(InvalidInput, match="archive, or a workbook that cannot be read"):
+            read("objects", bad)
