@@ -19,11 +19,11 @@ from kgcache.policy import bundle
 T = TypeVar("T")
 
 
-def arguments(description: str | None) -> argparse.ArgumentParser:
+def arguments(description: str | None, needs_data: bool = True) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
     data = os.environ.get("KGCACHE_TEST_DATA")
     parser.add_argument(
-        "--data", type=Path, default=data, required=not data, help="the folder of public data"
+        "--data", type=Path, default=data, required=needs_data and not data, help="the folder of public data"
     )
     return parser
 

@@ -1,21 +1,24 @@
-"""The shipped policies on other people's test games, played over HTTP."""
+"""Play the shipped policies on other people's test games, over HTTP."""
 
+import json
 import sys
-import tarfile
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from benchmarks.harness import arguments
 from benchmarks.server import Server
+from kgcache.games.alfworld.archive import unpack
 from kgcache.games.catalog import open_games
+from kgcache.games.express import UNOBSTRUCTED
 from kgcache.policy.evaluation import evaluate, means
 from kgcache.policy.step import Decision, Step
 from kgclient import Client
 
 TWC, COOKING = "textworld-express:twc,games=200", "textworld-express:cookingworld,games=200"
-OPEN = "includeDoors=0,limitInventorySize=0"
+ALFWORLD = "alfworld:{alfworld}/valid_unseen"
+SCORE_SLACK, STEPS_SLACK = 0.02, 1.1
 
 
 class Row(NamedTuple):
@@ -23,7 +26,7 @@ class Row(NamedTuple):
     games: str
     score: float
     steps: float
-    """Both as published."""
+    """The score and steps that the manual publishes."""
     max_steps: int = 50
     plays: int = 1
     """One play is greedy. Several are sampled, as in the paper."""
@@ -32,14 +35,22 @@ class Row(NamedTuple):
 ROWS = {
     "paper": Row("tidy", "{data}/games/twc-classes/test", 1.0, 6.4),
     "paper-sampled": Row("tidy", "{data}/games/twc-classes/test", 1.0, 6.78, plays=5),
-    "twc-1": Row("tidy", f"{TWC},numLocations=1,numItemsToPutAway=1,{OPEN}", 1.0, 2.85),
-    "twc-3": Row("tidy", f"{TWC},numLocations=3,numItemsToPutAway=4,{OPEN}", 0.985, 24.5),
+    "twc-hard": Row("tidy", "{data}/games/twc/hard/test", 0.9, 50),
+    "twc-1": Row("tidy", f"{TWC},numLocations=1,numItemsToPutAway=1,{UNOBSTRUCTED}", 1.0, 2.85),
+    "twc-3": Row("tidy", f"{TWC},numLocations=3,numItemsToPutAway=4,{UNOBSTRUCTED}", 0.985, 24.5),
     "twc-doors": Row("tidy", f"{TWC},includeDoors=1,limitInventorySize=1", 0.964, 28.2),
     "cooking-1": Row(
-        "cook", f"{COOKING},numLocations=1,numIngredients=2,numDistractorItems=5,{OPEN}", 1.0, 10.1
+        "cook", f"{COOKING},numLocations=1,numIngredients=2,numDistractorItems=5,{UNOBSTRUCTED}", 1.0, 10.1
     ),
     "cooking": Row("cook", COOKING, 0.987, 30.5, max_steps=100),
-    "alfworld": Row("errands", "{alfworld}/valid_unseen", 0.985, 10.4),
+    "tw-cooking": Row("cook", "textworld:cooking,games=100", 0.9, 100, max_steps=100),
+    "generated-rooms": Row("errands", "alfworld:generated,games=60", 0.9, 50),
+    "alfworld": Row("errands", ALFWORLD, 0.985, 10.4),
+    "alfworld-current": Row("errands", f"{ALFWORLD},wording=current", 0.985, 10.4),
+    "alfworld-hidden": Row("errands", f"{ALFWORLD},wording=current,goal=hidden", 0.985, 10.4),
+    "alfworld-people": Row(
+        "errands", f"{ALFWORLD},wording=current,goals={{data}}/games/alfworld/goals.jsonl.gz", 0.75, 50
+    ),
 }
 
 
@@ -47,29 +58,68 @@ def served(client: Client, policy: str) -> Callable[[Step], Decision]:
     return lambda step: Decision(**client.act(policy, **step.model_dump(exclude_none=True)))
 
 
+def table(results: list[dict[str, Any]]) -> str:
+    lines = ["| row | policy | score | won | steps |", "|---|---|--:|--:|--:|"]
+    lines += [
+        "| {row} | {policy} | {score:.3f} | {won} of {games} | {steps:.2f} |".format(**r) for r in results
+    ]
+    return "\n".join(lines) + "\n"
+
+
 def main() -> None:
-    parser = arguments(__doc__)
-    parser.add_argument("--row", action="append", choices=ROWS, help="by default all")
+    parser = arguments(__doc__, needs_data=False)
+    parser.add_argument("--row", action="append", choices=ROWS, help="by default, all that the data allows")
+    parser.add_argument(
+        "--games", type=int, help="play at most this many games of each row, as a quick check"
+    )
     parser.add_argument("--stock", action="store_true", help="play every step in the engine itself")
-    options, worse = parser.parse_args(), []
+    parser.add_argument(
+        "--bundles", type=Path, help="a folder of bundles to play in place of the shipped ones"
+    )
+    parser.add_argument("--out", type=Path, help="a folder for policies.json and policies.md")
+    options = parser.parse_args()
+    possible = [name for name, row in ROWS.items() if options.data or "{" not in row.games]
+    if impossible := set(options.row or ()) - set(possible):
+        parser.error(f"The row {min(impossible)} needs --data.")
+
+    results, worse = list[dict[str, Any]](), []
     with tempfile.TemporaryDirectory() as scratch, Server(Path(scratch, "home")) as server:
-        for name in options.row or ROWS:
+        client, alfworld = Client(server.url), Path(scratch, "alfworld")
+        for name in options.row or possible:
             row = ROWS[name]
-            if name == "alfworld":
-                with tarfile.open(options.data / "games/alfworld/games.tar.xz") as archive:
-                    archive.extractall(scratch, filter="data")
+            if options.bundles:
+                client.put_policy(row.policy, options.bundles / f"{row.policy}.safetensors")
+            if row.games.startswith(ALFWORLD) and not alfworld.exists():
+                unpack(options.data / "games/alfworld/games.tar.xz", alfworld)
             games = open_games(
-                row.games.format(data=options.data, alfworld=scratch), "test", stock=options.stock
+                row.games.format(data=options.data, alfworld=alfworld), "test", stock=options.stock
             )
-            act = served(Client(server.url), row.policy)
-            episodes = evaluate(act, games, row.plays, max_steps=row.max_steps, greedy=row.plays == 1)
+            act, greedy = served(client, row.policy), row.plays == 1
+            episodes = evaluate(
+                act, games[: options.games], row.plays, max_steps=row.max_steps, greedy=greedy
+            )
             (score, steps), won = means(episodes), sum(episode.reward >= 1 for episode in episodes)
             print(
-                f"{name:<10} score {score:.3f}  steps {steps:5.2f}  won {won} of {len(episodes)}", flush=True
+                f"{name:<17} score {score:.3f}  steps {steps:5.2f}  won {won} of {len(episodes)}", flush=True
             )
-            if score < row.score - 0.02 or steps > 1.1 * row.steps:
+            results.append(
+                {
+                    "row": name,
+                    "policy": row.policy,
+                    "score": score,
+                    "steps": steps,
+                    "won": won,
+                    "games": len(episodes),
+                }
+            )
+            if score < row.score - SCORE_SLACK or steps > STEPS_SLACK * row.steps:
                 worse.append(name)
-    if worse:
+    if options.out:
+        options.out.mkdir(parents=True, exist_ok=True)
+        (options.out / "policies.json").write_text(json.dumps(results, indent=2))
+        (options.out / "policies.md").write_text(table(results))
+    # The published figures are those of the shipped bundles on whole rows.
+    if worse and not (options.games or options.bundles):
         sys.exit(f"Worse than published: {', '.join(worse)}.")
 
 

@@ -14,7 +14,9 @@ from kgcache.experiments.sweep import Sweep
 from kgservice.cli.output import progress_bar
 
 REWARD, STEPS = 0.98, 8.5
-"""The published figures, less what seeds may differ by."""
+"""The published figures, with room for the differences between seeds."""
+SECONDS = 300
+"""The most CPU time that one seed may take."""
 
 
 def main() -> None:
@@ -34,14 +36,14 @@ def main() -> None:
             [r.result.metrics[f"{name}, test"] for r in records] for name in ("reward", "steps")
         )
         slowest = max(record.cpu_seconds for record in records)
-        figures[method] = fmean(rewards), fmean(steps)
+        figures[method] = fmean(rewards), fmean(steps), slowest
         print(
             f"{method:<4}  {len(records)} seeds  test reward {fmean(rewards):.3f} ({stdev(rewards):.3f})  "
             f"steps {fmean(steps):.2f} ({stdev(steps):.2f})  slowest seed {slowest:.0f} CPU s"
         )
-    reward, length = figures["W-R"]
-    if reward < REWARD or length > STEPS:
-        sys.exit("W-R is worse than published.")
+    reward, length, seconds = figures["W-R"]
+    if reward < REWARD or length > STEPS or seconds > SECONDS:
+        sys.exit(f"W-R falls short of a reward of {REWARD} in {STEPS} steps, trained in {SECONDS} s.")
 
 
 if __name__ == "__main__":
