@@ -1,6 +1,7 @@
-"""How well mentions cover the true object names in recorded steps, by `default` and by a tree of the texts."""
+"""How well mentions cover the true object names in recorded steps of games and in spoken commands."""
 
 import gzip
+import hashlib
 import json
 import re
 import sys
@@ -8,7 +9,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from statistics import fmean
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from benchmarks.harness import arguments, recorded_steps
 from kgcache import KGCache
@@ -24,6 +27,8 @@ PUBLISHED = {
 }
 """The shares covered and stray."""
 SLACK = 0.005
+MOST_VERBS, FEWEST_OBJECTS = 0.01, 0.98
+"""The goals on spoken commands."""
 
 Sample = tuple[str, list[str]]
 """A text, and the names of its game's objects."""
@@ -78,14 +83,41 @@ def other_games(data: Path, default: Abstractor) -> Iterator[tuple[str, Tally]]:
         for row in map(json.loads, file):
             games[row["env"]].append((row["text"], row["entities"]))
     totals = {"default": Tally(), "texts": Tally()}
+    with TemporaryDirectory() as home:
+        kg = KGCache(home)
+        trees = {
+            game: kg.mine(TreeSpec(texts=[text for text, _ in it[: len(it) // 2]]))
+            for game, it in games.items()
+        }
     for game, samples in games.items():
-        seen, held_out = samples[: len(samples) // 2], samples[len(samples) // 2 :]
-        with TemporaryDirectory() as home:
-            own = Abstractor(KGCache(home).mine(TreeSpec(texts=[text for text, _ in seen])))
+        held_out, own = samples[len(samples) // 2 :], Abstractor(trees[game])
         for title, abstractor in {"default": default, "texts": own}.items():
             yield f"{game}, {title}", score(abstractor, held_out)
             score(abstractor, held_out, totals[title])
     yield from ((f"other games, {title}", tally) for title, tally in totals.items())
+
+
+def in_second_half(text: str) -> bool:
+    """Split a set by a hash, so that the split depends on neither its order nor its size."""
+    return hashlib.sha256(text.encode()).digest()[0] % 2 == 1
+
+
+def spoken_commands(data: Path) -> list[dict[str, Any]]:
+    with gzip.open(data / "text/huric.jsonl.gz", "rt", encoding="utf-8") as file:
+        return list(map(json.loads, file))
+
+
+def score_speech(abstractor: Abstractor, commands: list[dict[str, Any]]) -> tuple[float, float]:
+    """The share of commands in which a mention ends with a verb, and the share of objects within a mention.
+
+    HuRIC also tags the first word of "washing machine" as a verb, so a verb inside a mention does not count.
+    """
+    mistaken, covered = [], []
+    for command in commands:
+        mentions = abstractor.find(command["text"])
+        mistaken.append(any(mention.end == end for mention in mentions for _, end in command["verbs"]))
+        covered += [any(it.start < end <= it.end for it in mentions) for _, end in command["objects"]]
+    return fmean(mistaken), fmean(covered)
 
 
 def main() -> None:
@@ -101,6 +133,14 @@ def main() -> None:
             print(f"    missed: {tally.missed.most_common(10)}\n    stray: {tally.stray.most_common(10)}")
         if title in PUBLISHED and max(PUBLISHED[title][0] - covered, stray - PUBLISHED[title][1]) > SLACK:
             worse.append(title)
+    commands = spoken_commands(options.data)
+    print(f"\n{'HuRIC':28} {'commands':>8} {'with a verb as a mention':>25} {'objects covered':>16}")
+    halves = ([it for it in commands if in_second_half(it["text"]) == side] for side in (False, True))
+    for title, part in zip(("development half", "held-out half", "all"), (*halves, commands), strict=True):
+        verbs, objects = score_speech(default, part)
+        print(f"{title:28} {len(part):8} {verbs:25.1%} {objects:16.1%}")
+    if verbs > MOST_VERBS or objects < FEWEST_OBJECTS:
+        worse.append("HuRIC")
     if worse:
         sys.exit(f"Worse than published: {'; '.join(worse)}.")
 

@@ -1,15 +1,18 @@
 """Sense accuracy on the gold names, beside the paper's rule, and how many wrong senses go to review."""
 
 import csv
-import hashlib
+import json
 import sys
 from collections import defaultdict
 from pathlib import Path
 from statistics import fmean
 
 from benchmarks.harness import arguments
+from benchmarks.mentions import in_second_half
+from benchmarks.trees import labelled_lists
 from kgcache.names import normalize
 from kgcache.sources.wordnet.source import WordNetSource
+from kgcache.trees.browse.objects import status
 from kgcache.trees.building.build import build_tree
 from kgcache.trees.spec import TreeSpec
 from kgcache.trees.tree import Entry
@@ -27,9 +30,18 @@ def read_gold(data: Path) -> dict[str, Gold]:
     return sets
 
 
-def is_held_out(name: str) -> bool:
-    """Errors are studied on the other half only. A name is on the same side in every set."""
-    return hashlib.sha256(normalize(name).encode()).digest()[0] % 2 == 1
+def studied_names(data: Path) -> set[str]:
+    """The names in the other lists that the lexicon and the mends were developed on."""
+    names = {name for categories in labelled_lists(data).values() for name in categories}
+    for line in (data / "tidybot/dev.jsonl").read_text(encoding="utf-8").splitlines():
+        scenario = json.loads(line)
+        names.update(name for name, _ in scenario["seen"] + scenario["unseen"])
+    return set(map(normalize, names))
+
+
+def is_held_out(name: str, studied: set[str]) -> bool:
+    """Errors were studied only on the other side of the hash, which is the same for a name in every set."""
+    return in_second_half(normalize(name)) and normalize(name) not in studied
 
 
 def linked(gold: Gold, source: WordNetSource) -> list[tuple[Entry, bool]]:
@@ -42,30 +54,27 @@ def accuracy(entries: list[tuple[Entry, bool]]) -> float:
     return fmean(is_right for _, is_right in entries)
 
 
-def is_flagged(entry: Entry) -> bool:
-    return entry.concept is None or entry.evidence.guessed or entry.evidence.is_close_call
-
-
 def main() -> None:
-    worse, unseen = [], []
-    print("set          names  paper's rule  kgcache  development  held out")
-    for title, gold in read_gold(arguments(__doc__).parse_args().data).items():
+    data = arguments(__doc__).parse_args().data
+    worse, unseen, studied = [], [], studied_names(data)
+    print("set          names  paper's rule  kgcache  held-out names  paper's rule  kgcache")
+    for title, gold in read_gold(data).items():
         ours, paper = linked(gold, WordNetSource()), linked(gold, WordNetSource("paper"))
-        development, held_out = (
-            [it for it in ours if is_held_out(it[0].name) == side] for side in (False, True)
+        held_out, paper_held_out = (
+            [it for it in entries if is_held_out(it[0].name, studied)] for entries in (ours, paper)
         )
         print(
             f"{title:<12}{len(gold):>6}{accuracy(paper):>14.3f}{accuracy(ours):>9.3f}"
-            f"{accuracy(development):>13.3f}{accuracy(held_out):>10.3f}"
+            f"{len(held_out):>16}{accuracy(paper_held_out):>14.3f}{accuracy(held_out):>9.3f}"
         )
         unseen += held_out
         if accuracy(ours) < PUBLISHED[title] - SLACK:
             worse.append(title)
     wrong, right = (
-        fmean(is_flagged(entry) for entry, hit in unseen if hit == side) for side in (False, True)
+        fmean(status(entry) != "linked" for entry, hit in unseen if hit == side) for side in (False, True)
     )
     print(
-        f"Flagged for review, in the held-out halves: {wrong:.2f} of wrong senses, {right:.2f} of right ones"
+        f"Flagged for review, among the held-out names: {wrong:.2f} of wrong senses, {right:.2f} of right ones"
     )
     if worse:
         sys.exit(f"Worse than published: {', '.join(worse)}.")

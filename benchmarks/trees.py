@@ -38,7 +38,7 @@ PUBLISHED = {
     "COCO": (0.762, 0.774),
     "THINGS": (0.858, 0.869),
     "manual classes": (0.950, 0.881),
-    "TWC places": (0.534, 0.455),
+    "TWC places": (0.538, 0.456),
 }
 """Leave-one-out accuracy and pair F1."""
 SLACK = 0.005

@@ -22,7 +22,6 @@ def classes(name):
 
 
 @pytest.mark.skipif(not DEBIAN.is_dir(), reason="install Debian's wordnet-base")
-@pytest.mark.slow
 def test_the_script_rebuilds_the_shipped_index():
     result = build()
     assert result.returncode == 0, result.stderr

@@ -2,6 +2,7 @@
 
 import pytest
 
+from benchmarks.mentions import FEWEST_OBJECTS, MOST_VERBS, score_speech, spoken_commands
 from kgcache.lexicon import ENGLISH
 from kgcache.progress import silent
 from kgcache.sources.wordnet.source import WordNetSource
@@ -176,6 +177,9 @@ def test_the_clause_decides_whether_a_liquid_is_food(default, text, is_food):
         "Chop the [onion] into a [bowl].",
         "chop [wood] into [planks]",
         "Sort the [toys] into [boxes].",
+        # A verb that may also be a food
+        "take pancake [mix] from the [shelf]",
+        "[salt] and [water] mix to make [brine]",
         # Speech without punctuation
         "Sam can you bring a [towel]",
         "i need the [shower] can you please turn it on",
@@ -199,6 +203,11 @@ def test_the_clause_decides_whether_a_liquid_is_food(default, text, is_food):
 )
 def test_mentions_are_as_marked(default, text):
     assert marked(default, plain(text)) == text
+
+
+def test_spoken_commands_keep_their_verbs_and_find_their_objects(default, data):
+    verbs, objects = score_speech(default, spoken_commands(data))
+    assert verbs <= MOST_VERBS and objects >= FEWEST_OBJECTS
 
 
 def test_a_listed_address_matches_whole():

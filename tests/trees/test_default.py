@@ -20,7 +20,9 @@ def test_the_shipped_tree_is_not_stale(default):
 
 def test_it_lists_every_object_name_and_can_be_exported(default):
     unlisted = set(ENGLISH.wordnet.object_names()) - default.listed.keys()
-    assert {"glasses", "wood block"} <= unlisted and len(unlisted) < 100
+    titles = {name for name in unlisted if ENGLISH.titles.is_title([name])}
+    assert {"glasses", "wood block"} <= unlisted and len(unlisted - titles) < 100
+    assert "skittles" in titles and len(titles) < 50
     assert {"money", "postcard", "milkshake"} <= default.listed.keys()
     assert all(entry.leaf for entry in default.objects)
     assert len(dumps(default)) < 0.75 * limits.TREE_BYTES

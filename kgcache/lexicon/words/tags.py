@@ -32,6 +32,7 @@ class Tag(StrEnum):
     GERUND = auto()
     ADVERB = auto()
     GO = auto()  # a verb that another may follow at once: "go water the plants"
+    VERB_OR_FOOD = auto()  # a verb, unless it ends a noun phrase: "the onion dip"
     ADDRESS = auto()  # a part of a URL, a path or a file name
 
     # `function_words` lists the words of the closed classes.
@@ -71,7 +72,7 @@ GROUPS = {
     "attribute": "adjective adjective_or_verb participle noun_or_adjective",
     "any_adjective": "attribute adjective_or_noun",
     "modifier": "singular any_adjective gerund prefix adverb",
-    "open_class": "any_noun any_adjective gerund prefix verb go",
+    "open_class": "any_noun any_adjective gerund prefix verb verb_or_food go",
     "may_be_verb": "noun_or_verb verb_or_noun noun_or_adjective adjective_or_noun adjective_or_verb partitive",
     "article": "indefinite determiner",
     # A verb's object begins with one of these, unless it is a bare noun.

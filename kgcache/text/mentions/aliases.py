@@ -1,5 +1,6 @@
 """Other ways to write a tree's listed names: "the sofa" for `sofa, couch, lounge`."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from itertools import compress
@@ -13,6 +14,8 @@ from kgcache.names import normalize
 from kgcache.trees.tree import Entry
 
 _PLAIN = str.maketrans("", "", ascii_lowercase + " '")
+_MARK = re.compile(r"[,;|/:(\[&]| (?:or|and|[-–—]) |\w[A-Z]|\d{3}|[.#%]\d")
+"""A name has no other spelling unless it holds one of these: a separator, an inner capital or a part of an id."""
 
 
 def find_aliases(lexicon: Lexicon, listed: Mapping[str, Entry]) -> dict[str, str]:
@@ -28,8 +31,9 @@ def find_aliases(lexicon: Lexicon, listed: Mapping[str, Entry]) -> dict[str, str
     claims: dict[str, dict[str, tuple[bool, bool]]] = defaultdict(dict)
     for name in _not_plain(listed):
         entry = listed[name]
-        if entry.name == name and lexicon.wordnet.senses(name):
-            continue  # WordNet's own spellings are found without help.
+        # WordNet's own spellings are found without help.
+        if not _MARK.search(entry.name) or (entry.name == name and lexicon.wordnet.senses(name)):
+            continue
         for alias in map(normalize, _spellings(lexicon, entry)):
             if alias not in listed and alias not in FUNCTION_WORDS and len(alias) > 1:
                 is_everyday = entry.concept == lexicon.wordnet.everyday_sense(alias)

@@ -109,7 +109,7 @@ class Glossary:
             hints.substance = self._modifiers.substance(word)
         elif tag in _MODIFIERS and self._modifiers.may_become_object(word):
             hints.noun = self._wordnet.lemmas(word)[-1]
-            tag = Tag.VERB_OR_NOUN if tag == Tag.VERB else tag
+            tag = Tag.VERB_OR_FOOD if tag == Tag.VERB else tag
         is_informative = (
             tag in _COUNTING or word in SOME or (tag in _MODIFIERS and self._modifiers.is_informative(word))
         )

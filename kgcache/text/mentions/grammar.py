@@ -12,6 +12,15 @@ from kgcache.text.mentions.rules import Rule, Rules, slot
 NOUNS = tags_named("any_noun")
 
 find_verbs = Rules(
+    # the onion dip
+    Rule(
+        "verb_or_food",
+        Tag.NOUN,
+        after=["article modifier? any_noun", "stop verb modifier? any_noun"],
+        before="clause/preposition/copula/there",
+    ),
+    # salt and water mix
+    Rule("verb_or_food", Tag.VERB),
     # go check the oven; go to the garden water the plants
     Rule("may_be_verb", Tag.VERB, after=["go", "go to/preposition determiner any_noun"], before="object"),
     # go north

@@ -15,7 +15,7 @@ _FIRST_PHRASE = re.compile(
     f"({slot(f'{_WORDS}/number/apostrophe_s')}{{2,}})"
 )
 _MAY_MODIFY = tags_named(_WORDS.replace("/", " "))
-_NOUNS = tags_named("singular any_plural partitive modal_or_noun")
+_NOUNS = tags_named("singular any_plural partitive modal_or_noun verb_or_food")
 
 
 def as_noun_phrases(tagged: Tagged) -> str:
