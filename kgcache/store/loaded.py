@@ -33,5 +33,6 @@ class Loaded(Generic[T]):
     def get(self, key: str) -> T:
         if not (entry := self._values.get(key)):
             with unforked(), self._loading:
-                entry = self._values.setdefault_with(key, lambda: self._load(key))
+                if not (entry := self._values.get(key)):
+                    self._values[key] = entry = self._load(key)
         return entry[0]
