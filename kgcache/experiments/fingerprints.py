@@ -6,7 +6,6 @@ from functools import cache
 from importlib import metadata
 from pathlib import Path
 
-import kgcache
 import kgclient
 from kgcache.errors import InvalidInput
 
@@ -31,7 +30,9 @@ def content_digest(path: Path) -> str:
 @cache
 def library_digest() -> str:
     """Hash our own source and shipped data. The version number would stay the same while they are edited."""
-    return digest([content_digest(Path(package.__path__[0])) for package in (kgcache, kgclient)])
+    return digest(
+        [content_digest(folder) for folder in (Path(__file__).parents[1], Path(kgclient.__path__[0]))]
+    )
 
 
 @cache

@@ -86,7 +86,7 @@ class AbstractionWrapper:
     def close(self, *args: Any, **kwargs: Any) -> Any:
         if self._recorder:
             self._recorder.close()
-        return self.env.close(*args, **kwargs)
+        return self.env.close(*args, **kwargs) if hasattr(self.env, "close") else None
 
     def __enter__(self) -> Self:
         return self
