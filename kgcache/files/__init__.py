@@ -7,6 +7,7 @@
 
 import json
 import re
+import unicodedata
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -115,6 +116,8 @@ def objects_of(found: Table | Hierarchy, reading: Reading) -> list[str]:
     else:
         is_mapping = found.titles[0] == "keys" and found.child_first
         likely = columns.likely_names(found) or (found.columns[0] if is_mapping else None)
+        if likely and not likely.is_unique and found.columns[1:] and headings.role(likely.heading) == "class":
+            likely = None  # these are the classes of names that are missing
         column = columns.choose_names(found, reading, likely, ids := columns.wordnet_ids(found, likely))
         rows = list(zip(column.cells, ids.cells if ids else [""] * len(column.cells), strict=True))
         empty = (line for line, name in zip(found.lines, column.cells, strict=True) if not name)
@@ -141,17 +144,17 @@ def samples_of(found: Table | Hierarchy, reading: Reading, names: bytes | None =
     if isinstance(found, Table):
         name, (label, *narrower) = columns.choose_classes(found, reading, labels=True)
         # Rows that give labels to labels are a tree, unless each reads well as a sample and its label.
-        is_tree = name and not name.values.isdisjoint(label.values) and label.number < name.number
-        gaps = "" in label.cells and (
-            label.number == 1 or (name and not name.values.isdisjoint(label.values))
-        )
-        if not (narrower or gaps or (is_tree and not found.headed) or columns.key_column(found, name, label)):
+        chained = name and not name.values.isdisjoint(label.values)
+        downward = chained and name and label.number < name.number and not found.headed
+        gaps = "" in label.cells and (label.number == 1 or chained)
+        if not (narrower or gaps or downward or columns.key_column(found, name, label)):
             limits.check(len(found.lines), limits.MENTIONS, "samples")
             texts = found.whole(columns.choose_names(found, reading, name, label), "object or state")
             reading.use([*texts, *found.whole(label, "label")])
             reading.close()
             known = {} if names is None else _id_names(names, {*texts, *label.cells}, reading)
-            return [(known.get(a, a), known.get(b, b)) for a, b in zip(texts, label.cells, strict=True)]
+            rows = zip(texts, _spelt_alike(label.cells, reading), strict=True)
+            return [(known.get(a, a), known.get(b, b)) for a, b in rows]
         found = hierarchy_of(found, name, [label, *narrower], reading)
     if not found.parents:
         reading.close()
@@ -169,9 +172,16 @@ def samples_of(found: Table | Hierarchy, reading: Reading, names: bytes | None =
 
 
 def _hierarchy(table: Table, reading: Reading) -> Hierarchy:
-    return paths_of(table, reading) or hierarchy_of(
-        table, *columns.choose_classes(table, reading, False), reading
-    )
+    found = paths_of(table, reading)
+    return found or hierarchy_of(table, *columns.choose_classes(table, reading, labels=False), reading)
+
+
+def _spelt_alike(labels: list[str], reading: Reading) -> list[str]:
+    """Labels that differ only in their capitals or a last full stop take their first spelling."""
+    keys = {label: unicodedata.normalize("NFKC", label).casefold().removesuffix(".") for label in labels}
+    firsts = {key: label for label, key in reversed(keys.items())}
+    reading.note("Merged with another spelling", [label for label in keys if firsts[keys[label]] != label])
+    return [firsts[keys[label]] for label in labels]
 
 
 def _sheet(data: bytes, reading: Reading) -> Table:
@@ -180,9 +190,12 @@ def _sheet(data: bytes, reading: Reading) -> Table:
     every = [row for rows in sheets.values() for row in rows]
     limits.check(len(every), limits.FILE_LINES, "rows in a workbook")
     reading.expect((cell for row in every for cell in row.cells), "sheet")
-    longest = max(sheets, key=lambda name: len(sheets[name]), default=ALL)
+    notes = {name for name in sheets if headings.stem(name) in headings.ABOUT}
+    longest = max(sheets, key=lambda name: (name not in notes, len(sheets[name])), default=ALL)
     chosen = reading.choose("sheet", [*sheets, ALL] if len(sheets) != 1 else [*sheets], longest)
-    reading.note("Left out these sheets", [name for name in sheets if chosen not in (name, ALL)])
+    others = [name for name in sheets if chosen not in (name, ALL)]
+    noted = (cell for name in notes.intersection(others) for row in sheets[name] for cell in row.cells)
+    reading.skip("these sheets", noted, others)
     tables = [tabulate(rows, reading, "Row") for name, rows in sheets.items() if chosen in (name, ALL)]
     if len({tuple(table.titles) for table in tables}) != 1:
         raise InvalidInput("The workbook is empty, or its sheets have different headings. Read one sheet.")
@@ -196,9 +209,7 @@ def _sheet(data: bytes, reading: Reading) -> Table:
 def _id_names(data: bytes, ids: set[str], outer: Reading) -> dict[str, str]:
     """The name of each id, from the second file. A plain list is numbered by its lines."""
     reading = Reading(Options(outer.options.encoding, synonyms=outer.options.synonyms), outer.lexicon)
-    reading.defaults = {
-        "header": "no"
-    }  # the user has no option for this file, and its ids show a wrong guess
+    reading.defaults["header"] = "no"  # no option could answer a question about this file
     try:
         if not isinstance(table := load(data, reading, pairs=False), Table):
             raise InvalidInput("It is a hierarchy. Give an id and a name on each line.")
@@ -228,7 +239,7 @@ def _told_apart(rows: list[Pair], reading: Reading) -> list[str]:
     concepts = {at: c for at, (_, id) in enumerate(rows) if id and (c := synset(reading.lexicon.wordnet, id))}
     firsts = {(normalize(names[at]), concept): at for at, concept in reversed(concepts.items())}
     own = distinct({at: names[at] for at in sorted(firsts.values())}, {at: rows[at][1] for at in concepts})
-    reading.note("Objects that share a name were told apart", [own[at] for at in own if own[at] != names[at]])
+    reading.note("Namesakes were told apart", [own[at] for at in own if own[at] != names[at]])
     reading.senses |= {name: concepts[at] for at, name in own.items()}
     names, seen = [own.get(at, name) for at, name in enumerate(names)], dict[str, int]()
     repeats = [name for at, name in enumerate(names) if seen.setdefault(normalize(name), at) != at]

@@ -39,7 +39,7 @@ def choose_names(table: Table, reading: Reading, likely: Column | None, *used: C
         rival = stem(column.heading) in headings.THING and things[column] > things[likely]
         known = role(column.heading) == "class" or is_among(column.heading, DETAIL)
         groups = likely.heading and len(column.values) < len(likely.values)
-        if asked or not column.is_words or (not rival and (stated or known or groups)):
+        if asked or column.share(headings.CODE) > 1 / 2 or (not rival and (stated or known or groups)):
             skipped.append(column)
         else:
             reading.expect(column.cells, "column")
@@ -155,10 +155,9 @@ def _by_heading(table: Table, name: Column | None, labels: bool) -> Guess:
     label = table.find(wanted, words) or table.find(wanted, table.others(sample))
     if label and not sample and all(len(c.values) < len(label.values) for c in table.words(label)):
         label = table.find(wanted, table.others(label))  # as with "class id" beside "class name"
-    is_tree = (
-        label and not sample and (levels[1:] or any(c.values & label.values for c in table.words(label)))
-    )
-    if labels and label and "" not in label.cells and not (is_tree or any(keys.values())):
+    chained = label and any(column.values & label.values for column in table.words(label))
+    is_tree = any(keys.values()) or (not sample and (chained or levels[1:]))
+    if labels and label and "" not in label.cells and not is_tree:
         return sample, [label]
     if parent or not levels:
         return name or (None if parent else sample), [parent] if parent else []
@@ -194,9 +193,7 @@ def _is_child_first(table: Table, first: Column, second: Column, reading: Readin
     upward = len(pairs) - len(lefts) + len(rights - lefts)
     downward = len(pairs) - len(rights) + len(lefts - rights)
     likely = None
-    if (
-        labels and table.child_first is not False and lefts.isdisjoint(rights)
-    ):  # a sample may have many labels
+    if labels and table.child_first is not False and not lefts & rights:  # a sample may have many labels
         likely = None if 2 * len(lefts) <= len(rights) and second.is_unique else True
     elif upward == downward:
         likely = table.child_first if len(pairs) == len(lefts) else None

@@ -11,19 +11,9 @@ from itertools import filterfalse
 
 from kgcache import limits
 from kgcache.errors import InvalidInput
+from kgcache.files import headings
 from kgcache.files.account import Reading
-from kgcache.files.headings import (
-    CODE,
-    DETAIL,
-    PARENT,
-    THING,
-    could_be_name,
-    describes,
-    is_among,
-    role,
-    stem,
-    words,
-)
+from kgcache.files.headings import CODE, DETAIL, PARENT, THING, could_be_name, is_among, role, stem, words
 from kgcache.files.hierarchies import Hierarchy, key_of
 from kgcache.files.syntax import Value, values_in
 from kgcache.files.tables import ALL, Row, Table, tabulate
@@ -46,15 +36,19 @@ class Document:
         self._uses = Counter(key for mapping in paced(_mappings(value)) for key in mapping)
         # Subclasses lie under a key such as `children`, or else under one that the items of its list have too.
         lists = ((k, v) for mapping in _mappings(value) for k, v in mapping.items() if isinstance(v, list))
-        self._subclasses = {key for key in self._uses if stem(key) in _SUBCLASSES}
-        self._subclasses = self._subclasses or {
-            k for k, v in lists if isinstance(v and v[0], dict) and k in v[0]
-        }
+        known = {key for key in self._uses if stem(key) in _SUBCLASSES}
+        self._subclasses = known or {k for k, v in lists if v and isinstance(v[0], dict) and k in v[0]}
         self._details: dict[str, str] = {}  # the first value of each field that was left out
         self._known: dict[str, int] = {}  # the nodes at the top, by key, name and id
 
     def read(self, pairs: bool) -> Table | Hierarchy:
-        if not (value := self._unwrap(self._top) if isinstance(self._top, dict) else self._top):
+        value = self._top
+        even = len({len(_items(item)) for item in _items(value)}) == 1 and list in map(type, _items(value))
+        if (
+            isinstance(value, dict) and even and "name" in value and all(map(role, value))
+        ):  # a list per column
+            value = [dict(zip(value, row, strict=True)) for row in zip(*value.values(), strict=False)]
+        if not (value := self._unwrap(value) if isinstance(value, dict) else value):
             raise InvalidInput("The file lists nothing.")
         if all(isinstance(item, dict) and len(item) == 1 for item in value):  # one mapping, in pieces
             whole = {key: inner for item in value if isinstance(item, dict) for key, inner in item.items()}
@@ -77,8 +71,8 @@ class Document:
 
         def is_setting(key: str) -> bool:
             flat = not isinstance(top[key], list) and all(x and isinstance(x, str) for x in _items(top[key]))
-            plain = is_among(key, (*DETAIL, "title")) or (key in parts and not self._lists(key, top[key]))
-            return plain or wrapper == "id2label" or bool(wrapper and flat)
+            about = is_among(key, (*headings.ABOUT, "title", "count")) or wrapper == "id2label"
+            return about or bool(wrapper and flat) or (key in parts and not self._lists("", top[key]))
 
         others, likely = [key for key in top if key not in (wrapper, *parts[:1] * (not wrapper))], ALL
         if wrapper and (all(map(is_setting, others)) or any(_mappings([*top[wrapper]]))):
@@ -199,7 +193,7 @@ class Document:
                 self._tree.link(same, parent)
         elif self._name(value):
             self._fields(value, self._node(value, parent))
-        elif parent is not None and self._is_bare(value):
+        elif self._is_bare(value):
             self._fields(value, parent)
         else:
             for key, inner in value.items():
@@ -219,11 +213,11 @@ class Document:
         else:
             self._walk(self._members(value), self._tree.child(key, parent))
 
-    def _fields(self, node: Fields, number: int) -> None:
+    def _fields(self, node: Fields, number: int | None) -> None:
         """Read a node's children and leave out its details. The account asks about a list that may be either."""
         told = self._reading.options.form == "nested" and not self._subclasses
         for key, inner in node.items():
-            if key in self._subclasses or (stem(key) in _MEMBERS and not isinstance(inner, str)):
+            if key in self._subclasses or (stem(key) in _MEMBERS and (_items(inner) or key.endswith("s"))):
                 self._reading.use([key])
                 self._walk(self._members(inner), number)
             elif not self._lists(key, inner):
@@ -247,9 +241,9 @@ class Document:
         return tree.link(tree.node((id, name), name, id), parent) if id else tree.child(name, parent)
 
     def _name(self, node: Fields) -> str:
-        """A key such as `label` may be a thing's own name, unless it recurs or the mapping has subclasses."""
+        """A key such as `label` may be a thing's own name, unless it recurs or stands beside a list."""
         fields = {key: value for key, value in node.items() if self._uses[key] > 1 or stem(key) == "name"}
-        return _field(node if self._has_subclasses(node) else fields, _NAME) if len(node) < 100 else ""
+        return _field(node if any(map(_items, node.values())) else fields, _NAME) if len(node) < 100 else ""
 
     def _has_subclasses(self, node: Fields) -> bool:
         return any(key in self._subclasses and _items(inner) for key, inner in node.items())
@@ -266,12 +260,12 @@ class Document:
 
     def _lists(self, key: str, value: Value) -> bool:
         """Whether a field may list further things, and does not merely describe its record."""
-        if isinstance(value, str) or is_among(key, DETAIL + PARENT + _PATH):
+        if isinstance(value, str) or stem(key) in DETAIL or is_among(key, PARENT + _PATH):
             return False
         if isinstance(value, list):
             is_parents = stem(key) == "category" and not any(_mappings(value))
             texts, lexicon = filter(could_be_name, values_in(value, keys=False)), self._reading.lexicon
-            return not is_parents and not all(describes(lexicon, text) for text in texts)
+            return not is_parents and not all(headings.describes(lexicon, text) for text in texts)
         names = [*filterfalse(self._is_field, value), "" if self._is_field(key) else self._name(value)]
         return any(map(could_be_name, names)) or any(self._lists(*field) for field in value.items())
 

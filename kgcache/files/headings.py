@@ -32,17 +32,17 @@ RANKS = words("domain, kingdom, segment, phylum, class, order, family, genus, sp
 GROUPS = words("supercategory, department, group, category, class, type, subcategory, subclass")
 LEVEL = re.compile(r"(?:level|layer|tier|depth|l|lvl|cat|category|category level) ?(\d{1,2})")
 ID = words("id, index, idx, key, code, no, number, wnid, synset, offset, mid, uri, iri")
-DETAIL = words(
-    "description, definition, def, gloss, note, comment, remark, synonym, alias, aliase, alt label, lemma, tag, "
-    "keyword, colour, color, size, value, weight, price, count, location, part, attribute, property, "
-    "url, image, icon, info, meta, metadata, licence, license, author, version, date, annotation, ancestor, "
-    "keypoint, material, action, affordance, place, feature"
-)
-"""What a file says about its names, and which is no further name."""
+ABOUT = words("description, note, comment, remark, info, about, readme, meta, metadata, licence, license")
+ABOUT += words("author, version, date, url, image, annotation, tag, keyword")
+"""What a file says about itself."""
+DETAIL = ABOUT + words("definition, def, gloss, synonym, alias, aliase, alt label, lemma, colour, color")
+DETAIL += words("size, value, weight, price, count, location, place, part, material, attribute, property")
+DETAIL += words("feature, action, affordance, keypoint, icon, ancestor")
+"""What a file says about its names, as opposed to further names."""
 
 _ROLES = {
-    **dict.fromkeys(RANKS + GROUPS + LABEL + words("to, end, dst, y"), "class"),
-    **dict.fromkeys(CHILD + SAMPLE + words("title, node, path, source, from, start, src, x"), "name"),
+    **dict.fromkeys(RANKS + GROUPS + LABEL + words("to, end, dst, y, where"), "class"),
+    **dict.fromkeys(CHILD + SAMPLE + words("title, node, path, source, from, start, src, x, what"), "name"),
     **dict.fromkeys(ID, "id"),
 }
 _GAP = re.compile(r"(?<=[a-z])(?=[A-Z])|[][()]")
@@ -56,7 +56,7 @@ def stem(heading: str) -> str:
     >>> stem("DisplayName"), stem("#Categories:"), stem("child_ids"), stem("subClassOf [ID]")
     ('display name', 'category', 'child id', 'subclass of id')
     """
-    return _stem(heading[:60])
+    return _stem(heading[:60])  # a key of any length may be asked about, and the cache must stay small
 
 
 @lru_cache(maxsize=1024)
@@ -78,7 +78,9 @@ def find(headings: Sequence[str], wanted: Sequence[str], partly: bool = True) ->
 
 
 def is_among(heading: str, wanted: Sequence[str]) -> bool:
-    return find([heading], wanted) is not None
+    """Whether a heading is one of `wanted`, or begins or ends with one."""
+    parts = stem(heading).split()
+    return any(" ".join(parts[:n]) in wanted or " ".join(parts[-n:]) in wanted for n in (1, 2))
 
 
 def role(heading: str) -> str | None:
@@ -103,12 +105,10 @@ def could_be_name(value: str) -> bool:
 
 def may_head(wordnet: WordNet, word: str, names: Sequence[str], set_off: bool) -> bool:
     """Whether an unknown word differs from the names under it in its capitals, or is more general."""
-    capital, sense = (
-        re.match(r"[A-ZÀ-Þ](?:[a-z]|[A-Z]{3})", word),
-        wordnet.everyday_sense(noun(wordnet, word)),
-    )
+    capital = re.match(r"[A-ZÀ-Þ](?:[a-z]|[A-Z]{3})", word)
     if set_off or (capital and all(name[0].islower() for name in names)):
         return True
+    sense = wordnet.everyday_sense(noun(wordnet, word))
     abstract = sense and not (is_thing(wordnet, word) if capital else wordnet.is_tangible(sense))
     things = sum(is_thing(wordnet, name) for name in names) > max(1, 0.7 * len(names))
     return bool(abstract and things) or (len(names) > 1 and is_class_of(wordnet, word, names))

@@ -18,9 +18,9 @@ ARROW = re.compile(r"->|=>|>>|[>»›→]|::")
 """Divides the steps of a path."""
 LAYER_MARK = re.compile(r"(?<=\S) \(layer (\d{1,6})\)$")
 """Ends the name of a class that is empty or named like an object, and gives its layer."""
-NO_PARENTS = (
-    "No row has a parent. Give two columns, headed 'child' and 'parent', or build a tree of these names."
-)
+NO_PARENTS = "No row has a parent. Give two columns headed 'child' and 'parent', or build from the names."
+
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f]")
 
 
 def marked(label: str, layer: int) -> str:
@@ -33,14 +33,8 @@ def key_of(name: str) -> str:
 
 
 def check_name(name: str) -> None:
-    if (
-        len(name) > limits.NAME_CHARS
-        or not normalize(name)
-        or re.search(r"[\x00-\x08\x0e-\x1f\x7f-\x9f]", name)
-    ):
-        raise InvalidInput(
-            f"{name[:60]!r} is not a name: 1 to {limits.NAME_CHARS} characters, and no control codes."
-        )
+    if len(name) > (most := limits.NAME_CHARS) or not normalize(name) or _CONTROL.search(name):
+        raise InvalidInput(f"{name[:60]!r} is not a name: 1 to {most} characters, and no control codes.")
 
 
 class Hierarchy:
@@ -95,9 +89,7 @@ class Hierarchy:
     def objects(self) -> list[int]:
         """The leaves, but for those that are marked as classes."""
         inner = {parent for above in self.parents.values() for parent in above}
-        return [
-            node for node, name in enumerate(self.names) if node not in inner and not LAYER_MARK.search(name)
-        ]
+        return [n for n, name in enumerate(self.names) if n not in inner and not LAYER_MARK.search(name)]
 
     def rename(self, names: Mapping[str, str] | None) -> None:
         """Give nodes that have only an id their `names` from a second file, or else WordNet's."""
@@ -109,9 +101,7 @@ class Hierarchy:
             elif CODE.fullmatch(name):
                 nameless.append(name)
         if names is not None and not any(id in names for id in self.ids.values()):
-            raise InvalidInput(
-                f"The file of names has none of the hierarchy's ids, such as {self.names[0]!r}."
-            )
+            raise InvalidInput(f"The file of names has none of these ids: {some(self.names)}.")
         if names is not None or 2 * len(nameless) > len(self.names):
             self.reading.note("These have only an id; a second file of names can name them", nameless)
 
@@ -132,18 +122,12 @@ class FileTree:
         self.depths = _depths(found)
         self.layers = max(self.depths)
         # The deepest parent is never above another, so choosing it also drops every redundant edge.
-        self.parents = {
-            child: max(above, key=self.depths.__getitem__) for child, above in found.parents.items()
-        }
-        dropped = [
-            f"{found.names[child]} under {found.names[parent]}, not {found.names[other]}"
-            for child, parent in self.parents.items()
-            for other in found.parents[child]
-            if other != parent
-        ]
-        self._note(
-            "Redundant edges and second parents were dropped, keeping the deepest and then the first", dropped
-        )
+        self.parents, dropped = dict[int, int](), []
+        for child, above in found.parents.items():
+            self.parents[child] = kept = max(above, key=self.depths.__getitem__)
+            others = (found.names[other] for other in above if other != kept)
+            dropped += [f"{found.names[child]} under {found.names[kept]}, not {other}" for other in others]
+        self._note("Of several parents, the deepest and then the first was kept", dropped)
 
     def edges(self) -> list[tuple[str, str]]:
         """Each child and its parent."""
@@ -159,13 +143,9 @@ class FileTree:
         classes = sorted(set(range(len(labels))) - leaves, key=lambda node: (self.depths[node], node))
         hints = {child: LAYER_MARK.sub("", labels[parent]) for child, parent in self.parents.items()}
         names = distinct({leaf: labels[leaf] for leaf in self.objects}, hints)
-        self._note(
-            "Objects that share a name were told apart", [names[n] for n in names if names[n] != labels[n]]
-        )
-
         objects = set(map(normalize, names.values()))
         own = distinct({node: labels[node] for node in classes}, hints)
-        self._note("Classes that share a name were told apart", [own[n] for n in own if own[n] != labels[n]])
+        self._note("Namesakes were told apart", [new for n, new in (names | own).items() if new != labels[n]])
         self._note("Classes that hold no object", [own[node] for node in classes if node not in used])
         for node, name in own.items():
             plain = LAYER_MARK.search(name) or (node in used and normalize(name) not in objects)

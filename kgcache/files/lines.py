@@ -17,7 +17,9 @@ from kgcache.pacing import paced
 FORMS = ("list", "numbered", "cells", "table", "pairs", "outline")
 """In a `list` each line is one name, and `cells` takes every cell for one."""
 
-_BULLET = re.compile(r"(?:[-*+–—]\s+(?:\[[ xX]\]\s+)?|[•◦▪·]\s*|\d+[.)]\s+|\d{3}\.(?=[^\W\d]))(.+)")
+_BULLET = re.compile(
+    r"(?:[-*+–—]\s+(?:\[[ xX]\]\s+)?|[•◦▪·]\s*|-(?=[^\W\d])|\d+[.)]\s+|\d{3}\.(?=[^\W\d]))(.+)"
+)
 _QUOTED, _EMPHASISED = re.compile(r"['‘“\"](.+)['’”\"],?"), re.compile(r"(?:\*\*|`)(.+?)(?:\*\*|`)")
 _FILED = re.compile(r"/(?=([a-z])/\1)./(.+)")  # under its first letter, as in the Places data set
 _LEADING_ID = re.compile(rf"\[?({IDENTIFIER.pattern})(?:\s*+[:=.)\]](?!\d)\s*+|\s++(?:[-–]\s++)?)(\S.*)")
@@ -36,18 +38,17 @@ def load(text: str, reading: Reading, pairs: bool) -> Table | Hierarchy:
     ruled, separator = any(map(_RULE.fullmatch, sample[1:])), separator_of(sample)
     likely = "table" if ruled else _likeliest(lines, sample, separator, pairs, reading.lexicon.wordnet)
     number, split = next(line for line in filled if separator in line.text)
-    form = reading.choose(
-        "form", FORMS, likely, f"Line {number} ({split[:60]!r}) could be one name or several."
-    )
-    if form == "outline":
+    question = f"Line {number} ({split[:60]!r}) could be one name or several."
+    if (form := reading.choose("form", FORMS, likely, question)) == "outline":
         return outlines.read(lines, reading)
 
     skip_remarks(lines, reading)
+    ruled &= form == "table"
     if form == "numbered":
         rows = _numbered(filled, reading)
     elif form == "pairs":
         rows = _spaced(filled)
-    elif form == "table" and ruled:
+    elif ruled:
         rows = _markdown(filled, reading)
     elif form == "list" and separator:
         rows = [Row(number, [text]) for number, text in filled]
@@ -59,16 +60,17 @@ def load(text: str, reading: Reading, pairs: bool) -> Table | Hierarchy:
     else:
         rows = list(paced(read_rows(lines, separator or ",")))
     reading.expect(cell for row in rows for cell in row.cells)
-    table = (
-        Table.of(rows) if form == "numbered" else tabulate(rows, reading, headed=ruled and form == "table")
-    )
+    if form in ("list", "cells") and not reading.options.form:  # "Fruit:" heads the names under it
+        reading.skip("as headings", [row.filled[0] for row in rows if row.filled[0].endswith(":")])
+        rows = [row for row in rows if not row.filled[0].endswith(":")]
+    table = Table.of(rows) if form == "numbered" else tabulate(rows, reading, headed=ruled)
     if form == "pairs" and not _IS_A.search(filled[-1].text):
         table.child_first = None
+    # A plain list loses every bullet and quote, and a column loses those that half of its cells have.
+    is_list = len(table.columns) == 1 and not table.headed
     for column in table.columns if ruled or not (table.headed and table.columns[1:]) else ():
         for mark in (_BULLET, _QUOTED, _EMPHASISED, _FILED):
-            if column.share(mark) >= 1 / 2 or (
-                mark is not _FILED and len(table.columns) == 1 and not table.headed
-            ):
+            if column.share(mark) >= 1 / 2 or (is_list and mark is not _FILED):
                 found = ((cell, mark.fullmatch(cell)) for cell in column.cells)
                 column.cells = [reading.divide(c, [m[mark.groups].strip()])[0] if m else c for c, m in found]
     return table
@@ -84,10 +86,11 @@ def _likeliest(lines: list[str], sample: list[str], mark: str, pairs: bool, word
     # Names and sentences have commas too, but with a space after them.
     tight = min(split, share(re.compile(f"{re.escape(mark)}[^ ]").search)) > 1 / 2
     headed = any(len({*map(headings.role, row)} - {None}) > 1 for row in rows[:10])
+    quoted = mark and sample[1:] and any(text[0] == '"' for text in sample[:3])
     numbered, bulleted = _is_numbered(sample), share(_BULLET.match) > 1 / 2
     spaced = pairs and share(lambda text: len(_words(text)) in (2, 3) and not _BULLET.match(text)) >= 4 / 5
 
-    if headed or (pairs and tight) or (mark and sample[1:] and any(text[0] == '"' for text in sample[:3])):
+    if headed or gapped or quoted or (pairs and tight):
         return "table"
     if not tight and share(ARROW.search) >= 1 / 4:
         arrows = pairs and share(lambda text: len(re.findall("[-=]>|→", text)) == 1) == 1
@@ -96,15 +99,14 @@ def _likeliest(lines: list[str], sample: list[str], mark: str, pairs: bool, word
         return "outline"
     if not tight and (numbered or (spaced and split < 1 / 2)) and not (bulleted and split):
         return "numbered" if numbered and (not spaced or share(_LEADING_ID.fullmatch) > 1 / 2) else "pairs"
-    if not split or pairs or gapped or (not bulleted and rows[1:] and _are_columns(rows, tight, wordnet)):
+    if not split or pairs or (not bulleted and rows[1:] and _are_columns(rows, tight, wordnet)):
         return "table" if mark else "list"
     # A split line may also be one name, as "salt, coarse" and "tench, Tinca tinca" are.
     nouns = [[headings.noun(wordnet, cell) for cell in row[:2]] for row in rows if any(row[1:])]
     qualified = sum(wordnet.is_adjective(b) and not wordnet.is_object(b) for _, b in nouns)
     synonyms = sum(not wordnet.odds(a).keys().isdisjoint(wordnet.odds(b)) for a, b in nouns)
-    return (
-        "cells" if 2 * (qualified + synonyms) < len(nouns) or not rows[1:] else "list" if bulleted else None
-    )
+    is_several = len(rows) == 1 or 2 * (qualified + synonyms) < len(nouns)
+    return "cells" if is_several else "list" if bulleted else None
 
 
 def _are_columns(rows: list[list[str]], tight: bool, wordnet: WordNet) -> bool:
@@ -114,7 +116,7 @@ def _are_columns(rows: list[list[str]], tight: bool, wordnet: WordNet) -> bool:
     if any(not cell or CODE.fullmatch(cell) for _, cell in cells) or len(set(cells)) < 0.9 * len(cells):
         return True
     capitals = [all(cell[:1].isupper() for cell in row if cell) for row in wide]
-    if len(wide) > 1 and capitals[0] and not any(capitals[1:]):
+    if wide[1:] and wide[1][1:] and capitals[0] and not any(capitals[1:]):
         return True
     regular = tight and len(set(map(len, wide))) == 1
     return regular and not all(headings.is_peer(wordnet, row[1], row[:1]) for row in wide)

@@ -43,9 +43,10 @@ def is_outline(lines: Sequence[str], may_be_list: bool, wordnet: WordNet) -> boo
         return True
     # Stray bullets leave plain lines with nothing under them. Nor does an apple head a pear and a fig.
     head, first = next((a, b) for a, b in pairwise(items) if b.depth > a.depth)
-    lone = any(a.depth == b.depth == top for a, b in pairwise([*items, items[0]]) if a.line > head.line)
+    lone = [a.line for a, b in pairwise([*items, items[0]]) if a.depth == b.depth == top]
     bulleted = not lines[first.line - 1][0].isspace()
-    return not (bulleted and lone) and not headings.is_peer(wordnet, head.name, [first.name])
+    stray = 2 * len(deeper) == len(items) or (max([0, *lone]) > head.line and bulleted)
+    return not (lone and stray) and not headings.is_peer(wordnet, head.name, [first.name])
 
 
 def read(lines: Sequence[str], reading: Reading) -> Hierarchy:
@@ -55,6 +56,13 @@ def read(lines: Sequence[str], reading: Reading) -> Hierarchy:
     reading.expect(item.name for item in items if item.name != ".")
     first = [Line(item.line, item.name) for item in items[:5]]
     items = items[skip_title(first, lambda at: items[at + 1].depth > items[at].depth, reading) :]
+    # Most leaves may each be several names, as "apple, pear" is and "salt, coarse" is not.
+    leaves = {a: a.name.split(", ") for a, b in pairwise([*items, *items[:1]]) if b.depth <= a.depth}
+    several = {item: parts for item, parts in leaves.items() if parts[1:] and len(parts) < 100}
+    plain = sum(not headings.describes(reading.lexicon, parts[-1]) for parts in several.values())
+    if several and reading.agree("members", 2 * plain >= len(leaves)):
+        parts = {item: reading.divide(item.name, parts) for item, parts in several.items()}
+        items = [item._replace(name=name) for item in items for name in parts.get(item, [item.name])]
     tree = Hierarchy(reading)
     above: list[tuple[_Item, int | None]] = []
     for item in paced(items):
@@ -87,12 +95,10 @@ def _items(lines: Sequence[str]) -> list[_Item]:
         empty = {a for a, b in pairwise([*both, both[0]]) if a.depth[0] != _BODY and b.depth <= a.depth}
         return [item for item in both if item not in empty or not items]
     heads = {line.number for line in body if line.text.endswith(":")}
-    if flat or all(item.line in heads for item in items if item.depth == items[0].depth):
-        return [
-            i._replace(depth=(1, *i.depth[1:])) if i.line in heads and i.depth == items[0].depth else i
-            for i in items
-        ]
-    return items
+    tops = {item for item in items if item.depth == items[0].depth}
+    if not flat and any(item.line not in heads for item in tops):
+        return items
+    return [i._replace(depth=(1, 0, 0)) if i in tops and i.line in heads else i for i in items]
 
 
 def _item(line: Line, sections: bool) -> _Item:

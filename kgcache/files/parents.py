@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 
 from kgcache import limits
 from kgcache.files import columns, headings
-from kgcache.files.account import Reading
+from kgcache.files.account import Pair, Reading
 from kgcache.files.decoding import Line, skip_title
 from kgcache.files.hierarchies import ARROW, Hierarchy, key_of
 from kgcache.files.tables import Column, Row, Table, only
@@ -79,24 +79,18 @@ def _path_column(table: Table, reading: Reading, dots: bool) -> tuple[Column, st
     if reading.options.parent_column or table.find(headings.PARENT, table.columns):
         return None
     for column in texts if not columns.level_columns(table)[1:] and (table.headed or not texts[2:]) else ():
-        cells, alone = column.cells[:: len(column.cells) // 500 + 1], len(texts) == 1
+        sample, alone = column.cells[:: len(column.cells) // 500 + 1], len(texts) == 1
         elsewhere = {cell for other in texts if other is not column for cell in other.cells[:500]}
+        cells = [cell[:2_000] for cell in sample if "</" not in cell and cell not in elsewhere]
         for mark in (ARROW.pattern, "/", r"\\", r"\|", "--", *[r"\.(?=\w)"] * (dots and alone)):
-            paths = [
-                parts
-                for cell in cells
-                if "</" not in cell and cell not in elsewhere and len(parts := _parts(cell[:2_000], mark)) > 1
-            ]
+            paths = [parts for cell in cells if len(parts := _parts(cell, mark)) > 1]
             prose = any(p[0].endswith(":") or max(map(len, p)) > limits.NAME_CHARS for p in paths)
-            alike = len({p[0] for p in paths}) < len(paths) and 2 * len(paths) >= len(cells) and not prose
-            if alike or (mark == ARROW.pattern and alone and 4 * len(paths) >= len(cells)):
+            alike = len({p[0] for p in paths}) < len(paths) and 2 * len(paths) >= len(sample) and not prose
+            if alike or (mark == ARROW.pattern and alone and 4 * len(paths) >= len(sample)):
                 # Beside a name, "food|fruit" is a path, but "tool|weapon" gives two parents.
-                narrower = (
-                    p[2:] or headings.is_class_of(reading.lexicon.wordnet, p[0], p[1:]) for p in paths
-                )
-                likely = (
-                    mark != r"\|" or alone or headings.is_among(column.heading, ["path"]) or any(narrower)
-                )
+                sure = mark != r"\|" or alone or headings.is_among(column.heading, ["path"])
+                narrow = (headings.is_class_of(reading.lexicon.wordnet, p[0], p[1:]) for p in paths)
+                likely = sure or all(p[2:] for p in paths) or any(narrow)
                 return (column, mark) if reading.agree("paths", likely) else None
     return None
 
@@ -110,12 +104,15 @@ def _levels(levels: Sequence[Column], reading: Reading) -> Hierarchy:
         carried += [cells[start]] if start else []
         above = [*above[:start], *cells[start:]]
         reading.use(above[:-1])  # a class that spans several layers is written in each of them
-        tree.path([*(next(same) for _, same in groupby(filter(None, above[:-1]), normalize)), above[-1]])
+        classes = (cell.partition("|")[0].strip() or cell for cell in above[:-1] if cell)
+        tree.path([*(next(same) for _, same in groupby(classes, normalize)), above[-1]])
+    several = {cell for level in levels[:-1] for cell in level.values if "|" in cell}
+    reading.note("Of several classes at one level, the first was kept", sorted(several))
     reading.note("Rows that start with empty cells took the classes of the row above", carried)
     return tree
 
 
-def _by_id(rows: list[tuple[str, str]], keys: Column, parent: Column, reading: Reading) -> Hierarchy:
+def _by_id(rows: list[Pair], keys: Column, parent: Column, reading: Reading) -> Hierarchy:
     """Each row is a name and its WordNet id. A root's parent is blank, itself, or a 0 that no row has."""
     reading.use(keys.values | parent.values)
     tree, ids = Hierarchy(reading), [id.removesuffix(".0") for id in keys.cells]
@@ -130,9 +127,7 @@ def _by_id(rows: list[tuple[str, str]], keys: Column, parent: Column, reading: R
     return tree
 
 
-def _by_name(
-    table: Table, rows: list[tuple[str, str]], name: Column, parent: Column, reading: Reading
-) -> Hierarchy:
+def _by_name(table: Table, rows: list[Pair], name: Column, parent: Column, reading: Reading) -> Hierarchy:
     children, cells = [*map(key_of, name.cells)], [*parent.values]
     whole, known = set(children), {*children, *map(key_of, cells)}
     # Bars and semicolons divide a cell into several parents, and so do commas and slashes between known names.
@@ -144,9 +139,8 @@ def _by_name(
         elif known.issuperset(map(key_of, parts := _parts(cell[:2_000], "[|;,/]"))):
             reading.use(above[cell])
             above[cell] = parts
-    pairs = {
-        (c, key_of(p)) for c, cell in zip(children, parent.cells, strict=True) for p in above.get(cell, ())
-    }
+    parents = [above.get(cell, []) for cell in parent.cells]
+    pairs = {(child, key_of(p)) for child, some in zip(children, parents, strict=True) for p in some}
     inner = whole & {p for _, p in pairs}
     # A name that is its own parent is the root if classes lie under it, or else an object named like its class.
     namesakes = {c for c, p in pairs if c == p} - {p for c, p in pairs if c != p and c in inner}
@@ -155,20 +149,17 @@ def _by_name(
     categories = table.headed and not table.find(headings.PARENT, [parent])
     flat = not inner or (categories and (namesakes or (row_ids and 2 * len(inner) < len(parent.values))))
     tree = Hierarchy(reading)
-    for at, (child, cell) in enumerate(paced(zip(children, parent.cells, strict=True))):
-        is_leaf = flat or (child in namesakes and child == key_of(cell))
-        node = tree.node(
-            ("leaf", row_ids[at] if flat and row_ids else child) if is_leaf else child, *rows[at]
-        )
-        for upper in map(tree.named, above.get(cell, ())):
+    for at, child in enumerate(paced(children)):
+        is_leaf = flat or (child in namesakes and child in map(key_of, parents[at]))
+        key = ("leaf", row_ids[at] if flat and row_ids else child) if is_leaf else child
+        node = tree.node(key, *rows[at])
+        for upper in map(tree.named, parents[at]):
             tree.link(node, None if upper == node else upper)
     return tree
 
 
 def _divided(cells: Sequence[str], mark: str, reading: Reading) -> list[list[str]]:
-    limits.check(
-        sum(1 for cell in cells for _ in re.finditer(mark, cell)), limits.FILE_VALUES, "names in cells"
-    )
+    limits.check(sum(1 for _ in re.finditer(mark, "\n".join(cells))), limits.FILE_VALUES, "names in cells")
     return [reading.divide(cell, _parts(cell, mark)) for cell in paced(cells)]
 
 

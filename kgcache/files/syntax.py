@@ -43,11 +43,8 @@ def parse(text: str) -> "Value | None":
         return None if isinstance(value := _yaml(text), str) else value
     except yaml.YAMLError as error:
         head = [line for line in text[:20_000].split("\n") if line.strip()]
-        if (
-            head
-            and "," not in head[0]
-            and 2 * sum(bool(re.match(r"[^:]++: ++\S", line)) for line in head) > len(head)
-        ):
+        keyed = sum(bool(re.match(r"[^:]++: ++\S", line)) for line in head)
+        if 2 * keyed > len(head) and "," not in head[0]:
             reason = " ".join(str(error).replace('in "<unicode string>", ', "at ").split())
             raise InvalidInput(f"The file is not valid YAML: {reason}.") from error
         return None
@@ -55,9 +52,7 @@ def parse(text: str) -> "Value | None":
 
 def json_values(text: str) -> Iterator[Value]:
     """One value, or one on each line."""
-    decoder = json.JSONDecoder(
-        parse_int=str, parse_float=str, parse_constant=lambda _: "", object_pairs_hook=_mapping
-    )
+    decoder = json.JSONDecoder(parse_int=str, parse_float=str, object_pairs_hook=_mapping)
     start, at, count = re.compile(r"\S"), 0, 0
     while found := start.search(text, at):
         limits.check(count := count + 1, limits.FILE_LINES, "lines in a file")
@@ -99,7 +94,7 @@ def _as_text(value: Any, depth: int) -> Any:
             raise InvalidInput("The file is not valid JSON: an escape spells half a character.")
         return value.strip()
     if not isinstance(value, list | dict):
-        return "" if value is None else str(value)
+        return str(value) if isinstance(value, bool) else ""  # null and NaN are empty
     _check_depth(depth)
     limits.check(len(value), limits.FILE_LINES, "items in a list")
     for key, inner in paced(enumerate(value) if isinstance(value, list) else value.items()):

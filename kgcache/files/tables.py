@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from kgcache import limits
@@ -25,7 +25,7 @@ ALL = "(all)"
 
 _SAMPLE_LINES, _SAMPLE_CHARS = 200, 2_000
 _TITLE_ROWS = 10
-_LIST_HEADINGS = (*headings.THING, *headings.words("name, word, term, label, class, category, path"))
+_LIST_HEADINGS = headings.THING + headings.words("name, word, term, label, class, category, path, ingredient")
 _TOTAL = re.compile(r"(?i)(?:\w+ )?(?:sub)?totals?(?: \w+s| count)?(?:[\W\d]+\w+s)?[\W\d]*|sum:?|average:?")
 # A spreadsheet that expects another separator starts a cell after any of these, quoted or not.
 _CELL_START, _FORMULA = r"(\A|[;\t\r\n])", r"""(?=['" ]{0,200}[=+\-@\t\r])"""
@@ -200,9 +200,7 @@ def tabulate(rows: Sequence[Row], reading: Reading, unit: str = "Line", headed: 
     if not rows:
         raise InvalidInput("The file lists nothing.")
     at, likely = (0, True) if headed else find_header(rows, reading)
-    question = (
-        f"{unit} {rows[at].line} ({some(rows[at].filled)}) could be data, or a header of unknown words."
-    )
+    question = f"{unit} {rows[at].line} ({some(rows[at].filled)}) could be a header or data."
     header = rows[at].cells if reading.agree("header", likely, question) else []
     # With no header, only a few lines of one cell that are set off from a wider table are its title.
     if header or (0 < at <= TITLE_LINES and rows[at].filled[1:] and rows[at].line > rows[at - 1].line + 1):
@@ -221,16 +219,15 @@ def tabulate(rows: Sequence[Row], reading: Reading, unit: str = "Line", headed: 
 def find_header(rows: Sequence[Row], reading: Reading) -> tuple[int, bool | None]:
     """The row likeliest to be the header, and whether it is. None means that only the user can tell."""
     options, wordnet = reading.options, reading.lexicon.wordnet
-    named = {normalize(t) for t in (options.column, options.parent_column, options.label_column) if t}
+    titles = (options.column, options.parent_column, options.label_column)
+    named = {normalize(title) for title in titles if title and not title.isdigit()}
     first = next((at for at, row in enumerate(rows) if row.filled[1:]), None)
-    for at, row in enumerate(rows[:_TITLE_ROWS]):
-        if any(normalize(cell) in named and not cell.isdigit() for cell in row.filled):
-            return at, True
-    for at in range(min(len(rows), _TITLE_ROWS)):
-        if (
-            known := _heads_list(at, rows) if first is None else _heads_table(at, rows, wordnet)
-        ) is not False:
-            return at, known
+    is_list, top = first is None, list(enumerate(rows[:_TITLE_ROWS]))
+    told = ((at, True) for at, row in top if named & {*map(normalize, row.filled)})
+    known = ((at, _heads_list(at, rows) if is_list else _heads_table(at, rows, wordnet)) for at, _ in top)
+    for at, verdict in chain(told, known):
+        if verdict is not False:
+            return at, verdict
     # A list's heading may stand under a title, with an empty line between them.
     gaps = [at for at, (a, b) in enumerate(pairwise(rows[: TITLE_LINES + 1]), 1) if b.line > a.line + 1]
     starts = [*gaps[:1], 0] if first is None else [first]
@@ -245,15 +242,11 @@ def _heads_table(at: int, rows: Sequence[Row], wordnet: WordNet) -> bool | None:
     is_path = at and rows[0].filled == row.filled[:1]
     if len(row.filled) + indexed < 2 or is_path or any(map(CODE.fullmatch, row.filled)):
         return False
-    roles, alone = {*map(headings.role, row.filled)} - {None}, _is_alone(row, rows[:_SAMPLE_LINES])
+    roles, alone = [*{*map(headings.role, row.filled)} - {None}], _is_alone(row, rows[:_SAMPLE_LINES])
     unknown = [c for c in row.filled if not headings.role(c) and headings.stem(c) not in headings.DETAIL]
     alike = [above.line for above in rows[:at] if len(above.filled) >= len(row.filled)]
     # One row like it just above may be a title with a comma in it. More of them are data.
-    if (
-        len(roles) > 1
-        and (alone or not at or not unknown)
-        and sum(line >= row.line - 2 for line in alike) < 2
-    ):
+    if roles[1:] and (alone or not at or not unknown) and sum(line >= row.line - 2 for line in alike) < 2:
         return len(alike) <= TITLE_LINES
     if alike[1:] or row.line - 1 in alike:
         return False
@@ -281,14 +274,9 @@ def _stands_out(row: Row, below: Sequence[Row], wordnet: WordNet) -> bool:
     if not _is_alone(row, below) or any(map(CODE.fullmatch, row.filled)) or ARROW.search(below[0].cells[0]):
         return False
     uses = Counter(cell for other in below for cell in set(other.filled))
-    if len(below) > 3 and all(any(uses[cell] > 1 for cell in other.filled) for other in below):
-        return (
-            len(below) > 7 or not headings.is_thing(wordnet, row.filled[0]) or _differs(row, below, wordnet)
-        )
-    return _differs(row, below, wordnet)
-
-
-def _differs(row: Row, below: Sequence[Row], wordnet: WordNet) -> bool:
+    grouped = len(below) > 3 and all(any(uses[cell] > 1 for cell in other.filled) for other in below)
+    if grouped and (len(below) > 7 or not headings.is_thing(wordnet, row.filled[0])):
+        return True  # every other row shares its class with some row
     set_off = len(below) > 2 and below[0].line > row.line + 1 and below[1].line == below[0].line + 1
     cells = ([*filter(None, _cells_at(at, below[:30]))] for at in range(5))
     columns = [column for column in zip(row.cells, cells, strict=False) if all(column)]

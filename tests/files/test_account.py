@@ -57,6 +57,21 @@ def test_the_members_of_a_class_are_its_objects(key, member):
     assert "produce" in " ".join(read("objects", document).notes)
 
 
+def test_a_key_is_not_a_detail_because_it_has_a_details_word_in_it():
+    assert asked("objects", {"name": "toys", "action figures": ["robot"]}) == "form"
+    assert asked("objects", {"items": ["apple"], "materials": ["wood"]}) == "column"
+
+
+def test_labels_that_differ_only_in_their_spelling_are_one():
+    samples = parsed("samples", "object,label\napple,fridge\nmilk,Fridge.\nhat,A\ncap,A-")
+    assert [label for _, label in samples] == ["fridge", "fridge", "A", "A-"]
+
+
+def test_a_root_may_lack_its_name():
+    document = {"name": None, "children": [{"name": "fruit", "children": [{"name": "apple"}]}]}
+    assert parsed("edges", document) == [("apple", "fruit")]
+
+
 def test_a_list_of_qualities_raises_no_question():
     records = [
         {"name": "knife", "adjs": ["sharp"], "verbs": ["sharpen"]},
@@ -92,6 +107,8 @@ def test_the_categories_are_not_the_objects(heading):
     "text",
     [
         "category,Ding,Farbe\nfruit,apple,red\ntool,saw,grey\n",
+        "id,name,category\n1,,fruit\n2,,fruit\n",
+        "id,entity_id,category\n1,apple,fruit\n2,saw,tool\n",
         "Name,Item\nAda,apple\nBo,saw\n",
         "category,subcategory,Ding,Ort\nfood,fruit,apple,bowl\ngear,tool,saw,shed\n",
     ],
@@ -177,6 +194,9 @@ def test_the_preview_shows_the_last_rows_too():
         "apple, pear\nfig, tin opener",
         "apple, pear, fig,\ntin opener",
         "apple,pear,fig\ntin opener",
+        "apple\n-pear\n-fig\ntin opener",
+        "fruit:\n- apple\n- pear\nfig\ntin opener",
+        "Fruit:\napple, pear, fig\nTools:\ntin opener",
         "apple; pear\nfig; tin opener",
         "apple\npear\tfig\ntin opener",
         "- apple, pear\n- fig\n- tin opener",
@@ -208,6 +228,10 @@ def test_a_cell_may_name_two_parents_and_the_deeper_is_kept(header, cell):
         "gear": "entity",
     }
     assert any("axe under weapon, not tool" in note for note in found.notes)
+
+
+def test_of_two_classes_at_one_level_the_first_is_kept():
+    assert dict(parsed("edges", "category,subcategory,name\ngear,tool|weapon,axe\n"))["axe"] == "tool"
 
 
 def test_bars_are_a_path_only_if_the_steps_narrow_down():

@@ -251,7 +251,7 @@ def test_a_class_that_loses_its_only_child_does_not_become_an_object():
 def test_namesakes_in_different_places_stay_apart():
     edges, reading = read("a > men > shoes > other\na > women > shoes > other\n")
     assert (edges["other"], edges["other (shoes)"]) == ("shoes", "shoes (women)")
-    assert len(reading.notes) == 2
+    assert reading.notes == ["Namesakes were told apart (2): 'other (shoes)', 'shoes (women)'."]
 
 
 def test_an_object_may_be_named_like_its_class():
@@ -277,6 +277,8 @@ def test_one_id_in_two_places_is_one_node_and_parts_are_not_subclasses():
     "text",
     [
         "category,name\nfruit,apple\n,pear\ntools,saw\n",
+        "fruit\tapple\n\tpear\ntools\tsaw\n",
+        '{"name": ["apple", "pear", "saw"], "category": ["fruit", "fruit", "tools"]}',
         "Fruit:\napple\npear\n\nTools:\nsaw\n",
         "# fruit\n- apple\n- pear\n# tools\n- saw\n",
         '{"fruit": ["apple", "pear"], "tools": ["saw"]}',

@@ -20,7 +20,7 @@ def rewritten(data, old, new):
 
 
 def test_a_sheet_reads_as_its_csv_does():
-    data = workbook(Empty=[], Shelf=SHELF, About=[["This list was drawn up at the end of May."]])
+    data = workbook(Empty=[], Shelf=SHELF, About=[["Drawn up by", "Ada"]] * 9)
     found = read("objects", data)
     assert found.parsed["objects"] == ["apple", "1984", "crème"]
     assert found.notes[0] == "Left out these sheets (1): 'About'."

@@ -28,17 +28,17 @@ _BATCH = 500  # well below SQLite's limit on parameters
 
 
 class Import(Struct, frozen=True):
-    """What one file brought."""
+    """The description of one imported file."""
 
     name: str
     sha256: str
     date: str
     edges: int
     skipped: int
-    """Valid rows that say nothing about classes, or are in another language."""
+    """The number of valid rows that say nothing about classes, or are in another language."""
     invalid: int
     faults: tuple[str, ...]
-    """The first invalid lines."""
+    """What is wrong with the first few invalid lines, or which cycles were cut."""
     edition: int = 1
     """The `EDITION` of the readers that made it."""
 
@@ -48,7 +48,7 @@ class Import(Struct, frozen=True):
 
 
 Stage = Callable[[Iterable[Row], Callable[[int], Import]], Import]
-"""Writes a file's rows, then the description that is made from their number."""
+"""Writes a file's rows under a temporary name. Its second argument describes the file, given their number."""
 
 
 def batches(subjects: Collection[str]) -> Iterator[tuple[str, list[str]]]:
@@ -60,16 +60,18 @@ def batches(subjects: Collection[str]) -> Iterator[tuple[str, list[str]]]:
 
 
 class Imports:
+    """The imported files of one source."""
+
     def __init__(self, home: Path, source: str) -> None:
         self.folder = home / "sources" / source
 
     def describe(self) -> list[Import]:
-        """Oldest first."""
+        """Every import, the oldest first."""
         found = [about for about, _ in self._read("SELECT 1", [])]
         return sorted(found, key=lambda about: (about.date, about.name))
 
     def ids(self) -> list[str]:
-        """Known without opening a file, so that a damaged one can be removed."""
+        """The ids are read from the files' names, so that even a damaged import can be removed."""
         return sorted(path.stem for path in self.folder.glob("*.edges"))
 
     def remove(self, id: str) -> None:
@@ -99,24 +101,24 @@ class Imports:
 
         with self._writing():
             self.folder.mkdir(parents=True, exist_ok=True)
-            with self._alone(progress):
-                self._sweep()  # what a killed import left
+            with self._locked(progress):
+                self._remove_parts()  # an import that was killed may have left some
                 try:
                     yield stage
                     for part, about in staged:
                         part.replace(self._path(about.id))
                 finally:
-                    self._sweep()
+                    self._remove_parts()
 
     def _path(self, id: str) -> Path:
         return self.folder / f"{id}.edges"
 
-    def _sweep(self) -> None:
+    def _remove_parts(self) -> None:
         for part in self.folder.glob("*.part"):
             part.unlink()
 
     @contextmanager
-    def _alone(self, progress: Progress) -> Iterator[None]:
+    def _locked(self, progress: Progress) -> Iterator[None]:
         lock = FileLock(self.folder / "import.lock")
         while not lock.is_locked:
             try:
@@ -151,7 +153,7 @@ class Imports:
                     about = msgspec.json.decode(db.execute("SELECT * FROM about").fetchone()[0], type=Import)
                     yield about, db.execute(query, parameters).fetchall()
             except (sqlite3.DatabaseError, msgspec.DecodeError) as error:
-                if path.exists():  # or else it was removed a moment ago
+                if path.exists():  # a file that was just removed is not damaged
                     raise StoreError(f"{path} is damaged ({error}). {cure}") from error
 
 
@@ -167,9 +169,9 @@ def _write(path: Path, rows: Iterable[Row], describe: Callable[[int], Import], p
         """)
         about = describe(db.executemany("INSERT INTO edges VALUES (?, ?, ?, ?)", rows).rowcount)
         progress(f"Indexing {about.name}", 0, None)
-        db.execute("CREATE INDEX subjects ON edges (subject)")  # one sort beats keeping it in order
+        db.execute("CREATE INDEX subjects ON edges (subject)")  # one sort at the end is the faster way
         db.execute("INSERT INTO about VALUES (?)", [msgspec.json.encode(about).decode()])
         db.commit()
     with path.open("rb+") as file:
-        os.fsync(file)  # on disk before its name is
+        os.fsync(file)  # the content must reach the disk before the file is renamed
     return about

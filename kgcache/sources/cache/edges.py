@@ -40,6 +40,8 @@ def _create(db: sqlite_utils.Database) -> None:
 
 
 class EdgeCache:
+    """The imports of one source, and a database of what its live service has answered."""
+
     def __init__(self, home: Path, source: str) -> None:
         self.source = source
         self.imports = Imports(home, source)
@@ -93,7 +95,7 @@ class EdgeCache:
             db.execute("REPLACE INTO outages VALUES (?, ?)", [origin, time.time()])
 
     def was_down(self, origin: str, within: float) -> bool:
-        """Did the service fail in the last `within` seconds, and not answer since?"""
+        """Whether the service failed in the last `within` seconds, and has not answered since."""
         query = "SELECT 1 FROM outages WHERE origin = ? AND since > ?"
         return bool(self._live.rows(query, origin, time.time() - within))
 
@@ -107,7 +109,7 @@ def imported_edges(imports: Imports, subjects: Collection[str]) -> dict[str, lis
 
 
 def distinct(edges: list[Edge]) -> list[Edge]:
-    """Heaviest first. An edge that several origins give counts once, at its greatest weight."""
+    """The edges, heaviest first. An edge that several origins give counts once, at its greatest weight."""
     heaviest: dict[tuple[str, str], Edge] = {}
     for edge in sorted(edges, key=lambda edge: (-edge.weight, edge)):
         heaviest.setdefault((edge.relation, edge.target), edge)

@@ -20,7 +20,7 @@ def import_files(
 ) -> list[Import]:
     """Add files to a source's cache: all of them, or none. A source that is not built in is an ontology.
 
-    No paths means the official dumps, each of which is added even if another cannot be had.
+    With no paths, the official dumps are downloaded. Each of those is added even if another fails.
     """
     if declaration(source).cached:
         provider = provider_of(settings, source)
@@ -59,7 +59,7 @@ def _import_dumps(provider: Provider, settings: Settings, progress: Progress) ->
             continue
         except InvalidInput as error:
             failures.append(str(error))
-        path.unlink(missing_ok=True)  # a damaged one too, or it would never be fetched again
+        path.unlink(missing_ok=True)  # a damaged download must go too, or it would never be fetched again
     if failures:
         others = [f"Imported: {', '.join(about.name for about in done)}."] if done else []
         raise SourceUnavailable(

@@ -41,19 +41,19 @@ class Lookup:
         imported = {about.sha256 for about in imports}
         self._optional = bool(imported) and not refresh
         self._live = not settings.offline and not (self._optional and provider.whole in imported)
-        self._remote = Remote(provider.url, settings, self._report, doubtful=self._optional)
+        self._remote = Remote(provider.url, settings, self._report, probing=self._optional)
         if settings.offline and refresh:
             raise SourceUnavailable(f"{provider.title} cannot be refreshed while KGCACHE_OFFLINE is set.")
         if settings.offline and not imported and not self._cache.answers():
             raise SourceUnavailable(
-                f"{provider.title} has not been imported, and KGCACHE_OFFLINE is set. {self._cure}"
+                f"{provider.title} has not been imported, and KGCACHE_OFFLINE is set. {self._advice}"
             )
 
     def close(self) -> None:
         self._remote.close()
 
     def __getitem__(self, subject: str) -> list[Edge]:
-        """Its edges, heaviest first. `load` many subjects beforehand to have them asked for in batches."""
+        """A subject's edges, heaviest first. Call `load` with many subjects first, to ask for them in batches."""
         if subject not in self._known:
             self.load([subject])
         return self._known[subject]
@@ -63,23 +63,22 @@ class Lookup:
         return imported_edges(self._cache.imports, subjects)
 
     def load(self, subjects: Iterable[str]) -> None:
-        """Bring subjects into memory."""
+        """Read subjects from the cache, and ask the live service for those that it lacks."""
         wanted = sorted({subject for subject in subjects if subject not in self._known})
         cached = self._cache.edges(wanted)
         lacking = [subject for subject in wanted if subject not in cached or subject in self._stale]
         if lacking and self._live:
-            self._fill(lacking)
+            self._ask_in_batches(lacking)
             cached |= self._cache.edges(lacking)
         self._known |= {subject: cached.get(subject, []) for subject in wanted}
 
-    def _fill(self, subjects: list[str]) -> None:
+    def _ask_in_batches(self, subjects: list[str]) -> None:
         if self._optional and self._cache.was_down(self._origin, within=_OUTAGE_SECONDS):
-            return self._do_without("it failed minutes ago")
+            return self._go_offline("it failed minutes ago")
         self._to_ask += len(subjects)
         try:
-            if (
-                self._remote.doubtful
-            ):  # its little time is for one subject, so that a time-out means it is down
+            # The first request has a short time limit. It asks little, so that a time-out means an outage.
+            if self._remote.probing:
                 self._ask(subjects[:1])
                 subjects = subjects[1:]
             for start in range(0, len(subjects), self._provider.batch):
@@ -87,9 +86,9 @@ class Lookup:
                 self._ask(subjects[start : start + self._provider.batch])
         except Fault as fault:
             if not self._optional:
-                raise SourceUnavailable(f"{self._down(fault)} {self._cure}") from fault
+                raise SourceUnavailable(f"{self._down(fault)} {self._advice}") from fault
             self._cache.note_outage(self._origin)
-            return self._do_without(fault)
+            return self._go_offline(fault)
         return self._report()
 
     def _ask(self, subjects: Sequence[str]) -> None:
@@ -104,7 +103,7 @@ class Lookup:
             self._cache.remember(subjects, rows, self._origin)
             self._asked += len(subjects)
 
-    def _do_without(self, reason: object) -> None:
+    def _go_offline(self, reason: object) -> None:
         self._live = False
         log.warning("%s The tree is built from the imported and cached edges alone.", self._down(reason))
 
@@ -115,7 +114,7 @@ class Lookup:
         return f"{self._provider.title} at {self._origin} is down or unusable ({reason})."
 
     @property
-    def _cure(self) -> str:
+    def _advice(self) -> str:
         return f"To build without the live service, run: kgcache sources import {self._provider.name} [FILE…]"
 
 

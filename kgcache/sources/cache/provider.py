@@ -11,14 +11,16 @@ from kgcache.sources.dumps.dumpfile import DumpFile
 
 @dataclass(frozen=True)
 class Provider:
+    """A source's live service and its dumps, and how to read each."""
+
     name: str
     title: str
     url: str
-    """Of the live service."""
+    """The address of the live service."""
     batch: int
     """How many subjects it is asked about at once."""
     ask: Callable[[Remote, Sequence[str]], list[Row]]
-    """Gives all the rows about some subjects, or raises a `Fault`: never a part of them."""
+    """Returns all the rows about some subjects, or raises a `Fault`. It never returns only a part."""
     read: Callable[[DumpFile], Iterator[Row]]
     dumps: tuple[Dump, ...]
     """What an import downloads when it is given no file."""

@@ -19,7 +19,7 @@ from kgcache.settings import Settings
 T = TypeVar("T")
 
 PUBLISHED_LIMITS = {"api.conceptnet.io": ((120, 60), (3600, 3600)), "dbpedia.org": ((100, 1),)}
-"""Host → so many requests in so many seconds. Your own mirror has no limit unless you set one."""
+"""For each public host, how many requests it allows in how many seconds. A mirror has no limit by default."""
 
 _REPLY_BYTES = 64 * MIB
 _LONGEST_WAIT = 120.0
@@ -36,22 +36,20 @@ class Fault(SourceUnavailable):
 
 
 class CutOff(Fault):
-    """Time or room ran out, on either side, before the whole result came. Asking for less may help."""
+    """A time or size limit, ours or the service's, cut the result short. Asking for less may help."""
 
 
 class Remote:
-    """One service, for one piece of work. `tick` is called while waiting, and may raise to cancel.
+    """One service, for one piece of work. `tick` is called while waiting, and may raise to cancel the work.
 
-    A `doubtful` service is one that the work can do without: it gets little time to give its first answer.
+    With `probing`, which suits a service that the work can do without, the first answer must come quickly.
     """
 
-    def __init__(
-        self, url: str, settings: Settings, tick: Callable[[], None], doubtful: bool = False
-    ) -> None:
+    def __init__(self, url: str, settings: Settings, tick: Callable[[], None], probing: bool = False) -> None:
         self.url = url
         self._settings = settings
         self._tick = tick
-        self.doubtful = doubtful
+        self.probing = probing
         per_minute = settings.source_requests_per_minute
         self._limits = ((per_minute, 60),) if per_minute else PUBLISHED_LIMITS.get(host(url), ())
         self._sent: deque[float] = deque(maxlen=max((count for count, _ in self._limits), default=0))
@@ -68,11 +66,11 @@ class Remote:
             try:
                 return attempt()
             except Fault as fault:
-                retries = min(self._settings.source_retries, 1 if self.doubtful else 20)
-                if fault.wait > (_PROBE_SECONDS if self.doubtful else _LONGEST_WAIT):
+                retries = min(self._settings.source_retries, 1 if self.probing else 20)
+                if fault.wait > (_PROBE_SECONDS if self.probing else _LONGEST_WAIT):
                     raise Fault(f"{fault}, asking to wait {fault.wait:.0f} s", lasting=True) from fault
                 if fault.lasting or failures >= retries:
-                    fault.lasting = True  # so that no caller multiplies the tries
+                    fault.lasting = True  # so that a caller that also retries does not start again
                     raise
                 self._pause(max(fault.wait, min(self._settings.source_backoff * 2**failures, _LONGEST_WAIT)))
                 failures += 1
@@ -95,14 +93,14 @@ class Remote:
                 body += chunk
                 if len(body) > _REPLY_BYTES:
                     raise Fault(f"a reply of over {_REPLY_BYTES // MIB} MiB", lasting=True)
-                if time.monotonic() > deadline:  # a socket's time-out does not catch a trickle
+                if time.monotonic() > deadline:  # a socket's time-out does not catch a slow, steady reply
                     raise TimeoutError
         try:
             reply = msgspec.json.decode(body, type=shape)
         except (ValueError, RecursionError, msgspec.DecodeError) as error:
             got = "a web page" if body.lstrip().startswith(b"<") else "something else"
             raise Fault(f"{got} in place of the JSON expected") from error
-        self.doubtful = False
+        self.probing = False
         return reply, response
 
     @contextmanager
@@ -115,7 +113,7 @@ class Remote:
         form: Mapping[str, str] | None = None,
     ) -> Iterator[requests.Response]:
         """A streamed response. Failures of the network, also while it is read, become `Fault`s."""
-        self._pace()
+        self._wait_for_turn()
         try:
             with self._session.request(
                 "POST" if form else "GET",
@@ -129,7 +127,7 @@ class Remote:
             ) as response:
                 yield response
         except (requests.Timeout, urllib3.exceptions.ReadTimeoutError, TimeoutError) as error:
-            raise CutOff(f"no reply in {self._timeout:g} s", lasting=self.doubtful) from error
+            raise CutOff(f"no reply in {self._timeout:g} s", lasting=self.probing) from error
         except requests.exceptions.SSLError as error:
             raise Fault("its TLS certificate or handshake was refused", lasting=True) from error
         except requests.ConnectionError as error:
@@ -142,9 +140,10 @@ class Remote:
     @property
     def _timeout(self) -> float:
         timeout = self._settings.source_timeout
-        return min(timeout, _PROBE_SECONDS) if self.doubtful else timeout
+        return min(timeout, _PROBE_SECONDS) if self.probing else timeout
 
-    def _pace(self) -> None:
+    def _wait_for_turn(self) -> None:
+        """Wait until the rate limits allow another request."""
         full = [self._sent[-count] + seconds for count, seconds in self._limits if len(self._sent) >= count]
         self._pause(max(full, default=0.0) - time.monotonic())
         self._sent.append(time.monotonic())

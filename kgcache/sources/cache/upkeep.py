@@ -20,7 +20,7 @@ from kgcache.sources.registry import WORDNET, declaration, open_sources, provide
 
 
 class Holdings(Struct, frozen=True):
-    """What there is of one source."""
+    """What the cache holds of one source."""
 
     source: str
     title: str
@@ -34,7 +34,7 @@ class Holdings(Struct, frozen=True):
 
     @property
     def ready(self) -> bool:
-        """Can it be mined with no network?"""
+        """Whether it can be mined with no network."""
         return self.source == WORDNET or bool(self.imports or self.answers)
 
 

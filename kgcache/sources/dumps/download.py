@@ -44,14 +44,14 @@ class _Transfer:
     def __init__(self, path: Path, progress: Progress) -> None:
         self._path = path
         self._part = path.with_name(f"{path.name}.part")
-        self._version = path.with_name(f"{path.name}.version")  # of the remote file that the part is from
+        self._version = path.with_name(f"{path.name}.version")  # the ETag or date of the remote file
         self._progress = progress
         self._total: int | None = None
         self._part.touch()
         self._furthest = self._size
 
     def resume(self, remote: Remote) -> bool:
-        """Fetch the rest, and say whether it all came. Only a try that got no further is a `Fault`."""
+        """Fetch the rest, and return whether it all came. A failure counts as a `Fault` only if nothing new came."""
         try:
             self._fetch(remote)
         except Fault:
@@ -94,7 +94,7 @@ class _Transfer:
             raise Fault("the download ended early")
 
     def _accept(self, response: requests.Response) -> None:
-        """Make ready for the response's bytes, which are the rest of the file or all of it."""
+        """Check the response, and empty the partial file if the server sends the whole file again."""
         span, _, total = response.headers.get("Content-Range", "").partition("/")
         if response.status_code in (206, 416) and not span.startswith(f"bytes {self._size}-"):
             self._part.write_bytes(b"")

@@ -53,10 +53,10 @@ class DumpFile:
         self.name = path.name.encode(errors="replace").decode()
         self.skipped = 0
         self.edges: int | None = None
-        """For a reader whose rows are not all edges."""
+        """The number of edges, which a reader sets if its rows are not all edges."""
         self._invalid = 0
         self._faults: list[str] = []
-        with self._explained():
+        with self._as_user_errors():
             size = path.stat().st_size or None  # a pipe has none
             self._file = path.open("rb")
             self._metered = _Metered(self._file, lambda done: progress(f"Reading {self.name}", done, size))
@@ -77,7 +77,7 @@ class DumpFile:
 
     def head(self) -> bytes:
         """The first lines, to tell the format by. Call it once, before reading."""
-        with self._explained():
+        with self._as_user_errors():
             magic = self._packed.peek(8)
             for start, unpack in _UNPACKERS.items():
                 if magic.startswith(start):
@@ -94,7 +94,7 @@ class DumpFile:
         if self._unread:
             chunk, self._unread = self._unread[:size], self._unread[size:]
             return chunk
-        with self._explained():
+        with self._as_user_errors():
             return self._stream.read(size)
 
     def blocks(self) -> Iterator[tuple[int, list[bytes]]]:
@@ -112,12 +112,13 @@ class DumpFile:
         yield number, rest.splitlines()
 
     def reject(self, line: int | None, reason: str) -> None:
+        """Count an invalid line, and keep the reasons for the first few."""
         self._invalid += 1
         if len(self._faults) < _FAULTS_SHOWN:
             self._faults.append(f"line {line}: {reason[:200]}" if line else reason[:200])
 
     def describe(self, rows: int) -> Import:
-        """The import, once the file has been read to its end."""
+        """Describe the import, once the file has been read to its end."""
         if not rows:
             hint = f" The first is {self._faults[0]}." if self._faults else ""
             raise InvalidInput(
@@ -131,7 +132,7 @@ class DumpFile:
         )
 
     @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def _as_user_errors(self) -> Iterator[None]:
         try:
             yield
         except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:

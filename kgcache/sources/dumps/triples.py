@@ -22,7 +22,7 @@ from kgcache.limits import MIB
 Read = Callable[[int], bytes]
 
 _SYNTAXES = {
-    rb"\A\s*<(\?xml|!--|!DOCTYPE\s+(?i:(?!html))|(\w+:)?RDF[\s>]|Ontology\s)": RdfFormat.RDF_XML,
+    rb"\A\s*<(\?xml|!--|!DOCTYPE\s+(?i:(?!html))|(\w+:)?RDF[\s>]|Ontology\s|LexicalResource)": RdfFormat.RDF_XML,
     rb'(?s)\A\s*[\[{].*"@(context|id|graph)"': RdfFormat.JSON_LD,
     rb"(?:\A|[\r\n])[ \t]*(@prefix\s|@base\s|(?i:PREFIX\s+[\w.-]*:\s*<|BASE\s+<))": RdfFormat.TURTLE,
     rb"(?:\A|[\r\n])[ \t]*(<\w+:[^\s>]*>|_:\w+)\s*(<\w+:[^\s>]*>|a\s)\s*[<\"_]": RdfFormat.N_TRIPLES,

@@ -40,7 +40,7 @@ class OntologySource:
         return f"Includes data from {self.name}: {plain_text(terms) or 'its files state no licence.'}"
 
     def known(self, phrases: Collection[str], progress: Progress) -> set[str]:
-        return set(_Terms(self).bearers(phrases))
+        return set(_Terms(self).matches(phrases))
 
     def mine(self, names: Sequence[str], senses: Mapping[str, str], progress: Progress) -> Mined:
         terms = _Terms(self)
@@ -92,8 +92,8 @@ class _Terms:
                     f"Give one of {some(iris)}."
                 )
 
-    def bearers(self, texts: Collection[str]) -> dict[str, list[Edge]]:
-        """The terms with the best claim to each text. A thesaurus has its labels in the plural."""
+    def matches(self, texts: Collection[str]) -> dict[str, list[Edge]]:
+        """The terms whose names match each text best. Plurals are tried too, since a thesaurus uses them."""
         keys = {
             text: [rows.key(form) for form in (text, *plurals(self._source.lexicon, text))] for text in texts
         }
@@ -105,11 +105,11 @@ class _Terms:
 
     def link(self, texts: Sequence[str]) -> dict[str, Link]:
         """Where several terms bear a name, it goes to the one whose classes the other objects share."""
-        bearers = self.bearers(texts)
-        targets = [edge.target for edges in bearers.values() for edge in edges]
+        matches = self.matches(texts)
+        targets = [edge.target for edges in matches.values() for edge in edges]
         terms = dict(zip(targets, self._merged(targets), strict=True))
         ids = {
-            text: [*dict.fromkeys(terms[edge.target] for edge in edges)] for text, edges in bearers.items()
+            text: [*dict.fromkeys(terms[edge.target] for edge in edges)] for text, edges in matches.items()
         }
         self._climb(id for each in ids.values() for id in each)
         self._context.update(above for id, *rest in ids.values() if not rest for above in self._above(id))
@@ -118,7 +118,7 @@ class _Terms:
             scores = {id: 1 + sum(self._context[above] for above in self._above(id)) for id in candidates}
             shares = [(id, round(n / sum(scores.values()), 2)) for id, n in Counter(scores).most_common()]
             (best, share), *others = shares[: 1 + _RUNNERS_UP]
-            reason = _REASONS.get(Standing(int(bearers[text][0].weight)), "its label")
+            reason = _REASONS.get(Standing(int(matches[text][0].weight)), "its label")
             links[text] = Link(best, Evidence(reason, confidence=share, runners_up=tuple(others)))
         return links
 
