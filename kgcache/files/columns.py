@@ -193,7 +193,9 @@ def _is_child_first(table: Table, first: Column, second: Column, reading: Readin
     upward = len(pairs) - len(lefts) + len(rights - lefts)
     downward = len(pairs) - len(rights) + len(lefts - rights)
     likely = None
-    if labels and table.child_first is not False and not lefts & rights:  # a sample may have many labels
+    if "" in first.cells and "" not in second.cells:  # only a parent may be missing
+        likely = False
+    elif labels and table.child_first is not False and not lefts & rights:  # a sample may have many labels
         likely = None if 2 * len(lefts) <= len(rights) and second.is_unique else True
     elif upward == downward:
         likely = table.child_first if len(pairs) == len(lefts) else None

@@ -52,6 +52,28 @@ def test_a_small_workbook_may_not_unpack_to_much(old, new):
         read("objects", data)
 
 
+def open_document(rows):
+    spaces = (
+        f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"' for n in ("office", "table", "text")
+    )
+    sheet = f'<office:spreadsheet><table:table table:name="S">{rows}</table:table></office:spreadsheet>'
+    content = f"<office:document-content {' '.join(spaces)}><office:body>{sheet}</office:body>"
+    with zipfile.ZipFile(out := io.BytesIO(), "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        archive.writestr("content.xml", content + "</office:document-content>")
+    return out.getvalue()
+
+
+def test_an_open_document_sheet_is_read_and_its_repeated_cells_count():
+    cell = '<table:table-cell office:value-type="string" {}><text:p>apple</text:p></table:table-cell>'
+    row = f"<table:table-row {{}}>{cell}</table:table-row>"
+    assert parsed("objects", open_document(row.format("", ""))) == ["apple"]
+    repeated = row.format('table:number-rows-repeated="90000"', 'table:number-columns-repeated="900"')
+    with pytest.raises(TooLarge):
+        read("objects", open_document(repeated))
+
+
 def test_an_archive_or_a_damaged_workbook_says_so():
     data = workbook(Sheet=[["apple"]])
     for bad in (data[:-40], rewritten(data, b"<sheetData>", b"<sheetData><row r='x'>")):
