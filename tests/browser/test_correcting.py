@@ -282,6 +282,7 @@ def test_corrections_that_lose_a_race_go_on_to_the_newer_tree(page, refusals, se
 
     replace()
     expect(draft(page).get_by_role("alert")).to_contain_text("has been changed since you opened it")
+    expect(draft(page).get_by_role("button", name="Undo")).to_be_enabled()
     page.get_by_role("button", name="Review them on the new version").click()
     expect(draft(page).get_by_role("alert")).to_have_count(0)
     expect(draft(page)).to_contain_text("1 unsaved correction")

@@ -37,9 +37,13 @@ function showSaved(tree, saved) {
 
 /** Why a save failed. If someone else changed the tree first, the corrections can be taken over to their version. */
 function refusal(tree, { name, error }) {
-  async function carryOver() {
-    tree.draft.passTo(await describeTree(name));
-    reopen(name);
+  async function carryOver({ target }) {
+    try {
+      tree.draft.passTo(await describeTree(name));
+      reopen(name);
+    } catch (problem) {
+      target.replaceWith(problem.message);
+    }
   }
   if (error.status !== 409 || !tree.names.includes(name)) return failure({ message: error.detail });
   const message =
