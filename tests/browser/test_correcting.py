@@ -187,7 +187,7 @@ def test_moving_a_remainder_cancels_no_earlier_correction_and_an_object_can_go_b
     search(page, "rice")
     expect(details(page).get_by_role("heading", level=2)).to_have_text("rice")
     move(page, "fruit")
-    expect(details(page).locator(".pending")).to_contain_text("under fruit")
+    expect(details(page).locator(".effect li")).to_contain_text("fruit")  # it shifts what is below it
     details(page).locator(".path a").first.click()
     expect(details(page)).to_contain_text("This moves the 3 objects here")
     move(page, "top")
