@@ -8,7 +8,7 @@ from typing import Any
 from kgcache.errors import InvalidInput
 from kgcache.policy.game import Turn
 from kgclient.batches import Game
-from kgclient.fields import Fields, Place, as_text, flattened
+from kgclient.fields import FIELDS, Fields, Place, as_text, flattened
 from kgclient.outcomes import full_score, is_won, stated_win
 
 
@@ -29,8 +29,12 @@ class GymnasiumGame:
         result = self._env.reset(seed=self._seed) if seeded else self._env.reset()
         observation, info = self._unpacked("reset", result, "observation", "info")
         self._max_score = self._given_max or full_score(self._env, info)
-        self._score, self._goal = 0.0, ""
-        return self._turn(observation, info, first=True)
+        self._score, self._goal, self._optional = 0.0, "", set[str]()
+        turn = self._turn(observation, info, done=False)
+        self._optional = set(FIELDS) - {"commands"}  # A goal, for example, may be stated only at the start.
+        if not turn.commands:
+            raise InvalidInput(f"{self._kind} lists no admissible command at its first step.")
+        return turn
 
     def step(self, command: str) -> Turn:
         takes_index = hasattr(getattr(self._env, "action_space", None), "n")
@@ -50,9 +54,8 @@ class GymnasiumGame:
                 stacklevel=1,
             )
         won = is_won(stated_win(info), self._score, self._max_score, bool(terminated), reward)
-        return self._turn(observation, info)._replace(
-            reward=reward, done=bool(terminated or truncated), won=won
-        )
+        turn = self._turn(observation, info, done=bool(terminated or truncated))
+        return turn._replace(reward=reward, won=won)
 
     def walkthrough(self) -> Sequence[str]:
         """What the environment's own `walkthrough()` returns just after a reset, if it has that method."""
@@ -71,22 +74,20 @@ class GymnasiumGame:
             f"({', '.join(parts)}), where the info is a dictionary."
         )
 
-    def _turn(self, observation: Any, info: Any, first: bool = False) -> Turn:
+    def _turn(self, observation: Any, info: Any, done: bool) -> Turn:
         game = Game(observation, info, info)
         try:
             found = self._fields.find(self._env, game)
-            if first:
-                self._fields.check_start(self._env, game, found)
+            if not done:  # Only the last step may leave the commands out.
+                self._fields.check_start(self._env, game, {*found, *self._optional})
         except (LookupError, TypeError) as error:
             raise InvalidInput(
                 f"{self._kind}: {error} On the command line, add the field to the name, as in ,commands=KEY."
             ) from error
         self._commands = tuple(flattened(found.get("commands", [])))
-        if first and not self._commands:
-            raise InvalidInput(f"{self._kind} lists no admissible command at its first step.")
         self._goal = as_text(found.get("goal", "")) or self._goal
         text, description, inventory = (
             as_text(found.get(it, "")) for it in ("text", "description", "inventory")
         )
         scores = self._score, self._max_score or 1
-        return Turn(text, description, inventory, self._commands, 0.0, *scores, False, self._goal)
+        return Turn(text, description, inventory, self._commands, 0.0, *scores, done, self._goal)

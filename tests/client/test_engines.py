@@ -13,6 +13,7 @@ import textworld.gym
 from gymnasium.utils.env_checker import check_env
 
 from kgcache import KGCache
+from kgcache.policy.transcripts import read_transcripts
 from kgclient import AbstractionWrapper
 from kgclient.gymnasium import ClassObservation, VectorAbstractionWrapper
 from kgclient.indices import ClassIndices
@@ -79,6 +80,22 @@ def test_a_batch_of_textworld_games_gets_a_list_of_each(game, client, phi):
     assert infos["phi_commands"] == phi(infos["admissible_commands"])
     assert infos["tree"] == client.tree()["id"]
     assert [layers[-1].get("drop entity") for layers in infos["originals"]] == [["drop apple"], None]
+
+
+@pytest.mark.parametrize("kind", ["state", "gym", "batch"])
+def test_textworld_is_recorded_through_each_of_its_interfaces(game, client, tmp_path, kind):
+    size = 1 if kind == "batch" else None
+    registered = textworld.gym.register_games([game], INFOS, batch_size=size, asynchronous=False)
+    engine = textworld.start(game, INFOS) if kind == "state" else textworld.gym.make(registered)
+    with AbstractionWrapper(engine, client, record=tmp_path / "log") as env:
+        env.reset()
+        for command in SOLUTION:
+            env.step([command] if size else command)
+    [episode] = read_transcripts(tmp_path / "log")
+    assert [(move.command, move.reward) for move in episode.moves] == list(
+        zip(SOLUTION, [0, 0, 1], strict=True)
+    )
+    assert episode.won and episode.goal and all(move.command in move.commands for move in episode.moves)
 
 
 @java

@@ -105,6 +105,10 @@ def test_fields_are_found_by_the_wrappers_rules(module):
     assert (game.reset().commands, game.reset().goal) == (("b",), "")
 
 
+def test_a_named_field_may_be_given_at_the_start_alone():
+    assert played(games_of(Counter(max_score=3), 1, goal="goal")[0]).won
+
+
 def test_a_discrete_action_space_is_sent_the_commands_index():
     env = Counter(max_score=3)
     env.action_space, env.rewards = gymnasium.spaces.Discrete(2), [0, 1]
@@ -152,6 +156,7 @@ def test_scores_above_one_without_a_full_score_are_pointed_out():
         ("def make(): return houses(SEEN, 1)", "make,goal=task", "only to Gymnasium"),
         ("class E(Counter):\n def reset(self, seed=None): return 'hi'", "E", r"reset returned \(str\)"),
         ("class E(Counter):\n def step(self, a): return '', 0, True, {}", "E", "terminated, truncated, info"),
+        ("class E(Counter):\n def step(self, a): return '', 0, False, False, {}", "E", "no commands"),
         ("class E:\n def reset(self): ...", "E", "lacks `name` and `step`"),
     ],
 )
