@@ -1,9 +1,10 @@
 """A user's own games, which the command line names as `python:MODULE:FACTORY`."""
 
 import hashlib
-import importlib
+import importlib.util
 import inspect
 import json
+import re
 import sys
 import sysconfig
 import traceback
@@ -30,7 +31,7 @@ _RETURNS = "A factory returns a game, a Gymnasium environment, or a list of them
 
 def named_games(target: str, options: Options) -> list[Playable]:
     """Call the factory `target`. It is given the options that are not ours, and `fold` if it takes that."""
-    is_counted = "games" in options.others()
+    is_counted = not options.others().keys().isdisjoint({"first", "games"})
     fold, numbers, given = options.fold(), options.span(), options.others()
     arguments = {name: _literal(value) for name, value in given.items() if name not in FIELDS}
     max_score = arguments.pop("max_score", None)
@@ -143,15 +144,15 @@ def _factory(target: str) -> Any:
 @cache
 def _imported(name: str, folder: Path) -> tuple[ModuleType, str]:
     """Import a module by its name or its path, looking in `folder` first, and hash the code that came with it."""
-    if name.endswith(".py") or Path(name).name != name:
-        folder, name = (folder / name).parent, Path(name).stem
+    path = (folder / name).with_suffix(".py") if name.endswith(".py") or Path(name).name != name else None
+    folder = path.parent if path else folder
     if str(folder) not in sys.path:
         sys.path.insert(0, str(folder))
     importlib.invalidate_caches()
     before = set(sys.modules)
     with _running(name):
         try:
-            module = importlib.import_module(name)
+            module = _import_file(path) if path else importlib.import_module(name)
         except ModuleNotFoundError as error:
             if not f"{name}.".startswith(f"{error.name}."):
                 raise
@@ -161,6 +162,16 @@ def _imported(name: str, folder: Path) -> tuple[ModuleType, str]:
     files += [file for other in added if (file := getattr(other, "__file__", None)) and _is_users(file)]
     code = (Path(file).read_bytes() for file in dict.fromkeys(files) if file and Path(file).is_file())
     return module, hashlib.sha256(b"\0".join(code)).hexdigest()
+
+
+def _import_file(path: Path) -> ModuleType:
+    """The module is named by its whole path, so that `train/game.py` and `test/game.py` are two modules."""
+    spec = importlib.util.spec_from_file_location(re.sub(r"\W", "_", str(path)), path)
+    if not (path.is_file() and spec and spec.loader):
+        raise NotFound(f"There is no file {path}.")
+    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
 
 
 def _is_users(file: str) -> bool:

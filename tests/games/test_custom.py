@@ -165,6 +165,15 @@ def test_a_wrong_factory_is_told_what_it_lacks(module, code, target, message):
         open_games(f"python:{module(code)}:{target}")
 
 
+def test_files_of_one_name_in_two_folders_are_two_modules(module, tmp_path):
+    for count in (1, 2):
+        (tmp_path / str(count)).mkdir()
+        (tmp_path / f"{module(f'make = lambda: houses(SEEN, {count})')}.py").rename(f"{count}/game.py")
+        assert len(open_games(f"python:{count}/game.py:make")) == count
+    with pytest.raises(KGCacheError, match="no file"):
+        open_games("python:3/game.py:make")
+
+
 def test_a_missing_module_is_named(module):
     with pytest.raises(KGCacheError, match=r"no module 'absent.games' in"):
         open_games("python:absent.games:make")
