@@ -78,6 +78,8 @@ def scale(abstractor: Abstractor, step: list[str]) -> None:
         "one word repeated": "ox ",
         "one hyphenated word": "ox-",
         "only adjectives": "red ",
+        "only cue words": "cut toy Dogs into water ",
+        "one long path": "a.b/",
         "only punctuation": "!?-'.",
         "only spaces": " ",
         "only accents": "\u0301\u0316",

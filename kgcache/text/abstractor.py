@@ -253,6 +253,7 @@ class Abstractor:
         return head(usual, spans)
 
     def _head(self, name: str, spans: _Found) -> _Object | None:
+        # Most entities are one mention with at most one word before it, which leaves nothing to choose.
         if len(spans) == 1 and spans[0][1] == len(name) and name.count(" ", 0, spans[0][0]) < 2:
             return spans[0][2]
         return (spans and self._listed[normalize(name)]) or head(name, spans)

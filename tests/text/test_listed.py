@@ -139,6 +139,7 @@ def test_a_mention_names_the_listed_name_that_it_matched():
     [
         ("You see a goblin corpse.", "You see a class 1 entity."),
         ("take giant ant egg bag", "take giant class 2 class 3 entity"),
+        ("goblin egg egg", "class 1 class 3 class 3"),
         ("a brass key", "a brass entity"),
         ("a goblin attack", "a class 1 attack"),
         ("egg the goblin", "egg the class 1"),

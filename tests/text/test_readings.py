@@ -1,6 +1,8 @@
 """Names and sentences that mislead a reader who goes word by word. Written for these tests, and model-labelled."""
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from benchmarks.mentions import FEWEST_OBJECTS, MOST_VERBS, score_speech, spoken_commands
 from kgcache.lexicon import ENGLISH
@@ -203,6 +205,16 @@ def test_the_clause_decides_whether_a_liquid_is_food(default, text, is_food):
 )
 def test_mentions_are_as_marked(default, text):
     assert marked(default, plain(text)) == text
+
+
+CUES = "toy plush Game Boy Skittles A Dr. and of cut into cubes wash with water can you check if go : , / a.io stock"
+PHRASES = st.lists(st.sampled_from([*CUES.split(), "\n"]), max_size=9).map(" ".join)
+
+
+@given(st.lists(PHRASES, max_size=4))
+def test_no_cue_reaches_from_one_text_into_the_next(default, texts):
+    assert default.abstract_batch(texts) == [default.abstract(text) for text in texts]
+    assert default.entities(texts)["entities"] == [entity(default, text) for text in texts]
 
 
 def test_spoken_commands_keep_their_verbs_and_find_their_objects(default, data):

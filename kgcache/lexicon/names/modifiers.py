@@ -92,7 +92,8 @@ class Modifiers:
 
     def may_become_object(self, word: str) -> bool:
         """Whether a noun that is no object alone may be one after a modifier."""
-        lemmas = self._wordnet.lemmas(word)
+        if not (lemmas := self._wordnet.lemmas(word)):
+            return False
         is_implying = any(not heads.isdisjoint(lemmas) for heads, _, _ in _IMPLIED)
         return is_implying or self._wordnet.may_be(word, {FOOD}, _FAR_FETCHED + 1)
 

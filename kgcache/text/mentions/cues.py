@@ -22,7 +22,7 @@ from kgcache.text.mentions.tagger import Tagged, Token
 from kgcache.trees.tree import Entry
 
 Decided = dict[int, tuple[int, int, Meaning | None]]
-"""By the position of a head: the first and last token of its mention, and its meaning, or None for no mention."""
+"""Maps a head to the first and last token of its mention and to its meaning, which is None for no mention."""
 
 _UP_TO_HEAD = re.compile(f"{slot('modifier/any_noun/participle/direction')}{{0,5}}{slot('any_noun')}")
 _OBJECT = "any_noun/any_adjective/prefix/object/demonstrative/number/of/adverb/conjunction/comma"
@@ -32,9 +32,8 @@ _RESULT = re.compile(
     f"{slot('modifier/number/any_noun/conjunction/comma')}{{0,6}}{slot('any_noun')}"
 )
 """A verb, its object, perhaps a particle, a preposition and a bare or indefinite phrase: "cut it up into cubes"."""
-_SHAPES = (
-    AMOUNTS | CUTS | {"bit", "circle", "cone", "disc", "disk", "log", "ring", "round", "triangle", "tube"}
-)
+_FIGURES = {"bit", "circle", "cone", "disc", "disk", "log", "ring", "round", "triangle", "tube"}
+_SHAPES = AMOUNTS | CUTS | _FIGURES
 _VESSELS = {"wn:container.n.01", "kg:kitchenware", "wn:appliance.n.02", FOOD}
 _STOPS, _NOUNS = tags_named("stop"), tags_named("any_noun")
 _REACH = 10  # tokens
@@ -64,6 +63,7 @@ class Cues:
     def _likeness_at(
         self, tokens: list[Token], tags: str, compounds: Heads, at: int, decided: Decided
     ) -> None:
+        """Decide the head of the phrase that a word such as "toy" stands in, if it names a likeness."""
         if tokens[at].word == "plush" and tags[at - 1] in _NOUNS and tags[at + 1] not in _NOUNS:
             at -= 1  # "zebra plush"
         if not (phrase := _UP_TO_HEAD.match(tags, at + 1)):
@@ -96,22 +96,22 @@ class Cues:
 
     def _result(self, tokens: list[Token], tags: str, verb: int, decided: Decided) -> None:
         """What something is cut or rolled into is a shape of it, and no second object."""
-        if not (phrase := _RESULT.match(tags, verb)) or tokens[phrase.start("into")].word not in (
-            "into",
-            "in",
-        ):
+        if not (phrase := _RESULT.match(tags, verb)):
             return
-        index, into = self._wordnet, phrase.start("into")
-        is_food = any(token.name and index.means(token.name, {FOOD}) for token in tokens[verb + 1 : into])
-        for at in range(into + 1, phrase.end()):
+        index, at_preposition = self._wordnet, phrase.start("into")
+        is_into = tokens[at_preposition].word == "into"
+        if not is_into and tokens[at_preposition].word != "in":
+            return
+        is_food = any(it.name and index.means(it.name, {FOOD}) for it in tokens[verb + 1 : at_preposition])
+        for at in range(at_preposition + 1, phrase.end()):
             lemmas = index.lemmas(word := tokens[at].word)
             is_plural = word not in lemmas[-1:]
-            if not lemmas or not (is_plural or (phrase["article"] and tokens[into].word == "into")):
-                continue
-            is_shape = is_plural and (is_food or index.may_be(word, {"wn:shape.n.02"}))
-            if not _SHAPES.isdisjoint(lemmas) or (
-                is_shape and tokens[into].word == "into" and not index.means(word, _VESSELS)
-            ):
+            if not _SHAPES.isdisjoint(lemmas):
+                is_result = is_plural or (is_into and bool(phrase["article"]))
+            else:  # Food may be cut into nearly anything: coins, ribbons, stars.
+                is_shape = is_food or index.may_be(word, {"wn:shape.n.02"})
+                is_result = is_into and is_plural and is_shape and not index.means(word, _VESSELS)
+            if lemmas and is_result:
                 decided[at] = at, at, None
 
 

@@ -118,7 +118,8 @@ class Finder:
                 )
             ):
                 first, name = self._readings.read(tokens, tags, compounds, head)
-            if modifiers is not None:
+            # A noun just before this tag is a head itself, and has been reported already.
+            if modifiers is not None and tags[first] != Tag.HEAD:
                 found[number] += sorted(
                     _modifiers(tagged, tags, compounds, first, modifiers, base), key=itemgetter(0)
                 )

@@ -165,17 +165,18 @@ class Glossary:
 
     def _run_together(self, word: str) -> str | None:
         """The listed name of several words that has these letters: `deep pan base` for "DeepPanBase"."""
-        forms = {word, *self._inflection.singulars(word), *self._inflection.plurals(word)}
+        names = []
         for cut in range(1, len(word)):
             first = word[:cut]
             at = bisect_left(self._sorted, first)
             if at == len(self._sorted) or not self._sorted[at].startswith(first):
                 break
-            for name in self._between(first + " ", first + "("):  # A space or an apostrophe follows.
-                letters = name.replace(" ", "").replace("'", "")
-                if letters in forms and not self._wordnet.means(name, {PERSON}):
-                    return name
-        return None
+            names += self._between(first + " ", first + "(")  # A space or an apostrophe follows.
+        if not names:
+            return None
+        forms = {word, *self._inflection.singulars(word), *self._inflection.plurals(word)}
+        same = (name for name in names if name.replace(" ", "").replace("'", "") in forms)
+        return next((name for name in same if not self._wordnet.means(name, {PERSON})), None)
 
     def _from(self, word: str) -> list[str]:
         """The listed names whose first token may be `word`."""
