@@ -44,7 +44,9 @@ def parsed(model: type[Model], raw: bytes) -> Model:
             _check_counts(raw)
             _refuse_unknown_fields(model, raw)
         return model.__pydantic_validator__.validate_json(raw)  # type: ignore[no-any-return]
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+    except RecursionError:
+        raise InvalidInput("Invalid JSON: it is nested past the recursion limit.") from None
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
         raise InvalidInput(f"Invalid JSON: {error}.") from None
     except ValidationError as error:
         if not raw:
@@ -101,9 +103,9 @@ def _refuse_unknown_fields(model: type[BaseModel], raw: bytes | msgspec.Raw) -> 
         fields = decoder.decode(raw)
         for name, inner in inner_models:
             if value := getattr(fields, name):
-                is_list = memoryview(value)[:1] == b"["
+                is_list = memoryview(value)[0] == ord("[")
                 for item in msgspec.json.decode(value, type=list[msgspec.Raw]) if is_list else [value]:
-                    if memoryview(item)[:1] != b"{":
+                    if memoryview(item)[0] != ord("{"):
                         break  # pydantic stops here too
                     _refuse_unknown_fields(inner, item)
     except msgspec.ValidationError as error:

@@ -11,7 +11,7 @@ import pytest
 
 from kgcache import KGCache
 from kgcache.policy.step import Decision, Step
-from kgcache.store.trees import TreeSummary
+from kgcache.store.trees import BuiltTree
 from kgcache.text.states import Mention
 from kgclient import Client, ServiceError, types
 from kgservice.routes.abstract import BatchAnswer, BatchQuestion, TextAnswer
@@ -142,4 +142,4 @@ def test_the_clients_types_name_the_services_fields():
     assert keys(types.Step) == keys(Step) and keys(types.Decision) == keys(Decision)
     assert keys(types.BatchOptions) | {"texts", "tree", "only_listed"} == keys(BatchQuestion)
     assert keys(types.BatchAnswer) == keys(BatchAnswer) and keys(types.TextAnswer) == keys(TextAnswer)
-    assert keys(types.Mention) == keys(Mention) and keys(types.TreeSummary) == keys(TreeSummary)
+    assert keys(types.Mention) == keys(Mention) and keys(types.TreeSummary) == keys(BuiltTree)

@@ -9,7 +9,13 @@ from kgservice.settings import ServerSettings
 from tests.service.calls import refused
 
 TREE = {"name": "guarded", "objects": ["apple"]}
-READS = {"/abstract", "/parse/{kind}", "/trees/{tree}/analysis", "/policies/{policy}/act"}
+READS = {
+    "/abstract",
+    "/parse/{kind}",
+    "/trees/{tree}/analysis",
+    "/trees/{tree}/predict",
+    "/policies/{policy}/act",
+}
 
 
 def writes():

@@ -115,6 +115,7 @@ def _preload(cache: "KGCache", file: Path, replace: bool) -> None:
 
     name = file.stem
     store: NamedStore[Any]
+    put: partial[Any]
     if file.suffix.lower() == ".json":
         tree = read_file(file, document.loads)
         store, put = cache.trees, partial(cache.trees.put, name, tree)
