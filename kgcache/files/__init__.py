@@ -147,7 +147,8 @@ def samples_of(found: Table | Hierarchy, reading: Reading, names: bytes | None =
         chained = name and not name.values.isdisjoint(label.values)
         downward = chained and name and label.number < name.number and not found.headed
         gaps = "" in label.cells and (label.number == 1 or chained)
-        if not (narrower or gaps or downward or columns.key_column(found, name, label)):
+        level = reading.options.label_column and not found.named(reading.options.label_column)
+        if not (level or narrower or gaps or downward or columns.key_column(found, name, label)):
             limits.check(len(found.lines), limits.MENTIONS, "samples")
             texts = found.whole(columns.choose_names(found, reading, name, label), "object or state")
             reading.use([*texts, *found.whole(label, "label")])

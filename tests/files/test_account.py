@@ -67,6 +67,11 @@ def test_labels_that_differ_only_in_their_spelling_are_one():
     assert [label for _, label in samples] == ["fridge", "fridge", "A", "A-"]
 
 
+def test_a_level_labels_the_leaves_of_a_table_of_pairs():
+    text = "child,parent\napple,fruit\nfruit,food\nfood,all\nsaw,tool\ntool,all\n"
+    assert parsed("samples", text, label_column="level 1") == [("apple", "food"), ("saw", "tool")]
+
+
 def test_a_root_may_lack_its_name():
     document = {"name": None, "children": [{"name": "fruit", "children": [{"name": "apple"}]}]}
     assert parsed("edges", document) == [("apple", "fruit")]
