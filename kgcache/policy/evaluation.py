@@ -11,6 +11,7 @@ from kgcache.policy.game import Playable, Turn, close, over
 from kgcache.policy.step import Decision, Step
 from kgcache.policy.transcripts import Move, Transcript
 from kgcache.progress import Progress, silent
+from kgcache.validation import validated
 
 
 class Episode(Struct, frozen=True):
@@ -25,16 +26,10 @@ class Episode(Struct, frozen=True):
 
 
 def step_of(turn: Turn, **fields: Any) -> Step:
-    """What an agent is told of a turn, which leaves the score out."""
-    return Step(
-        goal=turn.goal or None,
-        observation=turn.observation,
-        commands=list(turn.commands),
-        description=turn.description or None,
-        inventory=turn.inventory or None,
-        reward=turn.reward,
-        **fields,
-    )
+    """What an agent is told of a turn. It is not told the score."""
+    texts = {name: getattr(turn, name) or None for name in ("goal", "description", "inventory")}
+    seen = {"observation": turn.observation, "commands": list(turn.commands), "reward": turn.reward}
+    return validated(Step, texts | seen | fields)
 
 
 def play(

@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+from functools import lru_cache
 from typing import Annotated, TypeVar
 
 import msgspec
@@ -27,11 +28,7 @@ def seal(memory: Struct) -> str:
 
 def unseal(text: str, kind: type[T]) -> T:
     try:
-        body = base64.urlsafe_b64decode(text)[_CHECKSUM_BYTES:]
-        # Base64 decoding ignores stray characters and spare bits, so compare the whole text and not only the checksum.
-        if _text(body) != text:
-            raise ValueError("its checksum is wrong")
-        return msgspec.msgpack.decode(body, type=kind)
+        return msgspec.msgpack.decode(_body(text), type=kind)
     except (ValueError, msgspec.DecodeError, RecursionError) as error:
         raise InvalidInput(
             "`memory` is damaged. Send back the last reply's unchanged, or leave it out to start an episode."
@@ -41,6 +38,16 @@ def unseal(text: str, kind: type[T]) -> T:
 def policy_of(memory: str) -> str:
     """The id of the policy that an episode began with."""
     return unseal(memory, _Header).policy
+
+
+@lru_cache(4)
+def _body(text: str) -> bytes:
+    """It is cached because a request opens its memory twice: first to find the policy, and then to act."""
+    body = base64.urlsafe_b64decode(text)[_CHECKSUM_BYTES:]
+    # Base64 decoding ignores stray characters and spare bits, so compare the whole text and not only the checksum.
+    if _text(body) != text:
+        raise ValueError("its checksum is wrong")
+    return body
 
 
 def _text(body: bytes) -> str:

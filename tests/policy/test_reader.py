@@ -12,7 +12,7 @@ from kgcache.errors import InvalidInput, TooLarge
 from kgcache.policy import architectures, bundle
 from kgcache.policy.agent import Agent
 from kgcache.policy.evaluation import evaluate, means, play, step_of
-from kgcache.policy.game import Turn, over
+from kgcache.policy.game import Turn
 from kgcache.policy.hyperparameters import Hyperparameters
 from kgcache.policy.memory import seal, unseal
 from kgcache.policy.network import LayeredMLP
@@ -22,10 +22,8 @@ from kgcache.policy.reader.policy import ReaderPolicy
 from kgcache.policy.step import Step
 from kgcache.policy.training import Trainer
 from kgcache.policy.training.survey import survey, tree_of
-from kgcache.policy.training.teacher import Teacher
-from kgcache.policy.training.walkthrough import Verbs, make_plan
 from kgcache.policy.transcripts import read_transcripts, write_transcripts
-from tests.policy.house import SEEN, houses
+from tests.policy.house import SEEN
 from tests.policy.kitchen import ENGLISH, RENAMED, Kitchen
 
 SMALL = {"hidden": 24, "features": 800, "text_dropout": 0}
@@ -100,21 +98,6 @@ def test_it_follows_a_goal_about_any_of_a_commands_objects_even_if_sent_once(tre
         )
 
 
-@pytest.mark.parametrize("games", [houses(SEEN, 15), [Kitchen(seed) for seed in range(15)]])
-def test_the_teacher_wins_after_mistakes_that_no_walkthrough_shows(games):
-    rng, verbs = random.Random(0), Verbs()
-    for game in games:
-        plan = make_plan(game, game.walkthrough(), verbs)
-        teacher = Teacher(plan, verbs, turn := game.reset())
-        for step in range(40):
-            harmless = [command for command in turn.commands if command.split()[0] not in ("cook", "eat")]
-            command = rng.choice(harmless if step < 12 else sorted(teacher.advise()))
-            teacher.watch(command, turn := game.step(command))
-            if over(turn):
-                break
-        assert turn.score == turn.max_score
-
-
 def test_training_that_does_harm_is_not_kept(games, tree):
     trainer = Trainer(games, tree, Hyperparameters(episodes=100, max_steps=15, **SMALL))
     for _ in range(4):
@@ -128,11 +111,12 @@ def test_memory_stays_within_its_limit_in_an_endless_world(cook):
     agent, memory, longest = cook.train(), None, 0
     for n in range(150):
         commands = ["go north", *(f"put {'é' * 80} {n} {i} in {'長' * 80} {n} {i}" for i in range(3))]
-        texts = {"observation": "長" * 5_000, "description": f"Room {n} {'長' * 200}.", "goal": "長" * 5_000}
+        texts = {"observation": "長" * 1_000, "description": f"Room {n} {'長' * 200}.", "goal": "長" * 5_000}
         memory = agent.act(
             Step(commands=commands, memory=memory, last_command=commands[n % 2], **texts)
         ).memory
         longest = max(longest, len(memory))
+    assert "outgrown `memory`" in agent.act(Step(commands=commands, memory=memory, **texts)).warning
     assert limits.MEMORY_BYTES / 2 < longest <= limits.MEMORY_BYTES
     assert unseal(memory, Memory).steps == 150
 

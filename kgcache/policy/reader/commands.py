@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 from typing import NamedTuple
+from zlib import crc32
 
 from kgcache.names import normalize
 
@@ -24,6 +25,8 @@ class Command(NamedTuple):
     """The name of the thing that it handles, or "" if it has no name."""
     last: str
     """What it is aimed at: its last name, or else its last word, as in "go up"."""
+    key: int
+    """The hash under which memory counts it."""
 
 
 @lru_cache(4_096)
@@ -42,7 +45,11 @@ def parse(text: str) -> Command:
             phrases[-1].append(word)
     names = tuple(" ".join(phrase) for phrase in phrases if phrase)
     first, last = (names[0], names[-1]) if names else ("", "".join(verb[-1:]))
-    return Command(text, " ".join(verb), names, first, last)
+    return Command(text, " ".join(verb), names, first, last, key(text))
+
+
+def key(*parts: str) -> int:
+    return crc32("\n".join(parts).encode(errors="replace"))
 
 
 def words(text: str) -> list[str]:
@@ -68,6 +75,7 @@ def head_of(name: str) -> str:
     return kind_of(name).rpartition(" ")[2]
 
 
+@lru_cache(4_096)
 def is_named_for(name: str, thing: str) -> bool:
     """
     >>> is_named_for("key holder", "brass keys"), is_named_for("red apple", "apple")

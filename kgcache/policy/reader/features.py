@@ -8,8 +8,11 @@ that it leads to.
 Bundles store facts by name, so the spelling of a fact is part of their format.
 """
 
+import sys
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
+from functools import lru_cache
+from itertools import count
 from typing import NamedTuple
 
 from kgcache.policy.reader import navigation
@@ -19,6 +22,7 @@ from kgcache.policy.reader.instructions import Instructions, crossed, status_of
 from kgcache.policy.reader.memory import Memory, Thing
 from kgcache.policy.reader.texts import Facts, TextParser, top_layer
 from kgcache.policy.step import Step
+from kgcache.text.memo import Memo
 
 Part = tuple[str, Facts]
 """A role and its facts. Its features are named "ROLE: FACT"."""
@@ -74,8 +78,9 @@ class Scene:
             ("seen", self._parser.text(observation)),
             ("hand", inventory),
         )
-        self._parts: dict[Part, int] = {}
-        self._named: dict[tuple[str, str], tuple[int, int]] = {}
+        self._parts: dict[Part, int] = defaultdict(count().__next__)
+        """Each part's index, which it is given when it is first looked up."""
+        self._named, self._situations = Memo(self._name, _ROWS), Memo(self._situation, _ROWS)
 
         self._verbs: dict[str, set[str]] = defaultdict(set)
         for command in commands:
@@ -88,8 +93,8 @@ class Scene:
 
         self._finished = context.task.done_to(memory.attempts) if context.task else set()
         self._kinds = Counter(map(kind_of, memory.things))
-        self._done_to_kind: dict[str, Counter[str]] = {}
-        self._roles: dict[str, Facts] = {}
+        self._done_to_kind: dict[str, list[str]] = defaultdict(list)
+        self._roles = Memo[str, Facts](lambda name: context.instructions.about(name).facts, sys.maxsize)
         self._status: dict[str, Facts] = {}
         self._lying: dict[str, set[str]] = defaultdict(set)
         """For each place and each source, the status of what was seen there."""
@@ -101,14 +106,14 @@ class Scene:
 
     def view(self) -> View:
         memory, rows, starts, repeats = self._memory, list[tuple[int, ...]](), [], []
-        hands = [(name, self._name("thing", name)) for name in self._held]
-        journeys = self._journeys()
+        hands = [(name, self._named["thing", name]) for name in self._held]
+        journeys, exits = self._journeys(), memory.map.get(memory.place, {})
         for command in self._commands:
-            tried = memory.tried(command.text)
+            tried, ahead = memory.tries.get(command.key, 0), journeys.get(command.last)
             starts.append(len(rows))
-            repeats.append(memory.repeats(command, bool(tried)))
+            repeats.append(memory.repeats(command, bool(tried)) if tried or command.last in exits else 0)
             row = self._row(command, tried)
-            if (ahead := journeys.get(command.last)) and len(rows) < _ROWS:
+            if ahead and len(rows) < _ROWS:
                 for place, parts in ahead:
                     rows.append(row + parts)
                     rows += [row + parts + thing + self._link("at", name, place) for name, thing in hands]
@@ -118,6 +123,7 @@ class Scene:
                 rows += [
                     row + thing + self._link("with", name, command.last, "goal") for name, thing in hands
                 ]
+        del self._named, self._situations  # They refer back to the scene, which would keep it alive.
         return View(self._state(memory), list(self._parts), rows, starts, repeats, self._context.task)
 
     def _was_placed(self, thing: Thing) -> bool:
@@ -125,7 +131,7 @@ class Scene:
 
     def _note(self, name: str, thing: Thing) -> None:
         if thing.done:
-            self._done_to_kind.setdefault(kind_of(name), Counter()).update(thing.done)
+            self._done_to_kind[kind_of(name)] += thing.done
             if thing.earned > 0:
                 self._rewarded[thing.source].update(self._parser.name_facts(kind_of(name)))
         roles, clauses = self._context.instructions.about(name)
@@ -139,10 +145,6 @@ class Scene:
             if name not in self._held:
                 self._lying[thing.place].update(status)
                 self._lying[thing.source].update(status)
-
-    def _roles_of(self, name: str) -> Facts:
-        roles = self._roles.get(name)
-        return self._context.instructions.about(name).facts if roles is None else roles
 
     def _task_roles(self, task: Task, name: str, thing: Thing) -> Facts:
         """What the task still asks of a thing, in the form that the words of a goal would take."""
@@ -186,7 +188,7 @@ class Scene:
         return [("goal", goal), ("now", progress), ("here", here), *statuses, *unmet]
 
     def _row(self, command: Command, tried: int) -> tuple[int, ...]:
-        memory, (text, verb, names, first, last) = self._memory, command
+        memory, (text, verb, names, first, last, _) = self._memory, command
         facts: Facts = (verb,)
         if tried:
             outcomes = [outcome for outcome in ("rewarded", "penalised") if memory.tried(outcome, text)]
@@ -196,52 +198,47 @@ class Scene:
                 f"tried here {_roughly(here)}",
                 f"{verb} was {'+'.join(outcomes) or 'tried'}",
             )
-        if not names:
-            return (self._part("verb", facts),)
-        if roles := self._roles_of(first):
+        if names and (roles := self._roles[first]):
             lead = f"<{verb.partition(' ')[0]}"
             facts += tuple(f"as {role.rpartition(' ')[0]} says" for role in roles if role.endswith(lead))
-        row: tuple[int, ...] = (self._part("verb", facts), *self._name("target", last))
+        row: tuple[int, ...] = (self._parts["verb", facts],)
+        if names:
+            row += self._named["target", last]
         if len(names) > 1:
-            row += self._name("thing", first) + self._link("with", first, last)
+            row += self._named["thing", first] + self._link("with", first, last)
             if is_named_for(last, first):
-                row += (self._part("with", ("its namesake@0",)),)
+                row += (self._parts["with", ("its namesake@0",)],)
             for name in names[1:-1] if len(self._parts) < _ROWS else ():
-                row += self._name("other", name)
+                row += self._named["other", name]
         return row
 
-    def _name(self, role: str, name: str) -> tuple[int, int]:
+    def _name(self, role_and_name: tuple[str, str]) -> tuple[int, int]:
         """The parts for what a name is and for its situation."""
-        if (parts := self._named.get((role, name))) is None:
-            parts = self._part(role, self._what(name, role)), self._part(f"{role} is", self._situation(name))
-            self._named[role, name] = parts
-        return parts
+        role, name = role_and_name
+        return self._parts[role, self._what(name, role)], self._parts[f"{role} is", self._situations[name]]
 
     def _what(self, name: str, role: str = "target") -> Facts:
-        may_be_hidden = role == "thing" or self._roles_of(name)
+        may_be_hidden = role == "thing" or self._roles[name]
         return (self._context.name_facts if may_be_hidden else self._parser.name_facts)(kind_of(name))
 
     def _situation(self, name: str) -> Facts:
         thing, kind = self._memory.things.get(name, _UNSEEN), kind_of(name)
-        facts = [f"can {verb}" for verb in sorted(self._verbs.get(name, ()))[:_VERBS_OF_A_NAME]]
-        facts += self._roles_of(name)
-        facts += self._status.get(name, ())
+        facts = [*_abilities(*self._verbs.get(name, ())), *self._roles[name], *self._status.get(name, ())]
         if thing.done:
             facts += (f"last {thing.done[-1]}", f"earned {thing.earned}", *[f"did {v}" for v in thing.done])
         if thing.offered:
             facts += [f"left {verb} untried" for verb in thing.offered if verb not in thing.done]
         if kind != name:
             facts.append(f"one of {_roughly(self._kinds[kind])}")
-            for verb, count in self._done_to_kind.get(kind, {}).items():
-                if others := count - (verb in thing.done):
+            for verb in dict.fromkeys(done := self._done_to_kind.get(kind, [])):
+                if others := done.count(verb) - (verb in thing.done):
                     facts.append(f"kin did {verb} {_roughly(others)}")
         if name in self._last.names:
             facts.append("just named")
         if name in self._lying:
             facts += [f"yields {fact}" for fact in sorted(self._lying[name])[:_FACTS_OF_A_PLACE]]
         for source, text in self._texts:
-            if text.clauses:
-                facts += text.around(source, name)
+            facts += text.around(source, name)
         return tuple(facts)
 
     def _journeys(self) -> dict[str, list[tuple[str, tuple[int, ...]]]]:
@@ -249,7 +246,7 @@ class Scene:
         memory = self._memory
         journeys: dict[str, list[tuple[str, tuple[int, ...]]]] = defaultdict(list)
         for exit in navigation.unexplored(memory.map, memory.place):
-            journeys[exit].append(("", (self._part("journey", ("unexplored",)),)))
+            journeys[exit].append(("", (self._parts["journey", ("unexplored",)],)))
         for place, (exit, distance) in list(navigation.routes(memory.map, memory.place).items())[:_PLACES]:
             since = memory.steps - memory.entered.get(place, 0)
             facts = (
@@ -263,9 +260,9 @@ class Scene:
                 f"{head_of(name)}@0" for name, t in memory.things.items() if t.place == place and not t.done
             }
             parts = (
-                self._part("journey", facts),
-                self._part("to", self._parser.clause(place).facts),
-                self._part("has", tuple(sorted(heads))),
+                self._parts["journey", facts],
+                self._parts["to", self._parser.clause(place).facts],
+                self._parts["has", tuple(sorted(heads))],
             )
             journeys[exit].append((place, parts))
         return journeys
@@ -274,21 +271,23 @@ class Scene:
         """The parts that relate a thing to a target (`how` is "with") or to a place (`how` is "at")."""
         link: tuple[int, ...] = ()
         if self._memory.things.get(thing, _UNSEEN).done and (tried := self._memory.tried(how, thing, other)):
-            link = (self._part(how, (f"tried {_roughly(tried)}", "tried")),)
-        if other and (roles := self._roles_of(thing)):
+            link = (self._parts[how, (f"tried {_roughly(tried)}", "tried")],)
+        if other and (roles := self._roles[thing]):
             facts = self._what(other) if how == "with" else self._parser.clause(other).facts
             if pairs := crossed(roles, facts, source):
-                link += (self._part(how, pairs),)
+                link += (self._parts[how, pairs],)
         if other in self._rewarded:
             link += (
-                self._part(
+                self._parts[
                     "rewarded", _shared(self._parser.name_facts(kind_of(thing)), self._rewarded[other])
-                ),
+                ],
             )
         return link
 
-    def _part(self, role: str, facts: Facts) -> int:
-        return self._parts.setdefault((role, facts), len(self._parts))
+
+@lru_cache(1_024)
+def _abilities(*verbs: str) -> Facts:
+    return tuple(f"can {verb}" for verb in sorted(verbs)[:_VERBS_OF_A_NAME])
 
 
 def _shared(facts: Facts, others: set[str]) -> Facts:

@@ -1,7 +1,6 @@
 """What the goal and the notes say about each name. A note is a reply that was worth keeping, such as a recipe."""
 
 from functools import lru_cache
-from itertools import islice
 from typing import NamedTuple
 
 from kgcache.policy.reader.commands import kind_of, parse
@@ -45,7 +44,7 @@ class Instructions:
 
     def _find(self, text: Text, name: str) -> list[Occurrence]:
         for spelling in name, kind_of(name):
-            if found := [*islice(text.find(spelling), _OCCURRENCES)]:
+            if found := text.find(spelling, _OCCURRENCES):
                 return found
         return [*text.find_synonyms(self._parser.meaning(kind_of(name)))] if self._synonyms else []
 

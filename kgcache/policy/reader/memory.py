@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 from typing import Annotated, Any
-from zlib import crc32
 
 from msgspec import Meta, Struct
 
 from kgcache import limits
 from kgcache.policy import memory
 from kgcache.policy.reader import navigation
-from kgcache.policy.reader.commands import Command, kind_of, parse
+from kgcache.policy.reader.commands import Command, key, kind_of, parse
 from kgcache.policy.reader.texts import title
 from kgcache.policy.step import Step
 
@@ -140,7 +139,7 @@ class Memory(Struct, array_like=True):
         sign = (step.reward > 0) - (step.reward < 0)
         self.steps, self.waited = self.steps + 1, 0 if sign > 0 else self.waited + 1
         self.outcome = ("changed" if changed else "nothing", "rewarded", "penalised")[sign]
-        keys = [key(command.text), *(key(command.text, str(then)) for then in (self.state, self.sight))]
+        keys = [command.key, key(command.text, str(self.state)), key(command.text, str(self.sight))]
         if sign:
             keys.append(key(self.outcome, command.text))
         if command.last in self.map.get(self.place, ()):
@@ -166,10 +165,6 @@ class Memory(Struct, array_like=True):
                 del self.notes[alike[0]]
             self.notes[command.text] = step.observation
             _forget(self.notes, len(self.notes) - _NOTES)
-
-
-def key(*parts: str) -> int:
-    return crc32("\n".join(parts).encode(errors="replace"))
 
 
 def _forget(table: dict[Any, Any], count: int) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from itertools import chain
+from operator import itemgetter
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +15,7 @@ Floats = NDArray[np.float32]
 
 _CACHE_BYTES, _PART_BYTES, _CACHED_FACTS = 16 * MIB, 2_000, 64
 _CHUNK_NUMBERS = 1 << 20
-"""Bounds the memory that the largest step takes."""
+"""Rows are scored in chunks of about this many numbers, which bounds the memory that the largest step takes."""
 
 
 def shapes(features: int, layers: int, hidden: int) -> dict[str, tuple[int, ...]]:
@@ -33,7 +34,7 @@ def names_of(part: Part) -> list[str]:
 
 
 class Scorer:
-    """A feature that training never met counts for nothing."""
+    """Scores a step's commands. A feature that training never met counts for nothing."""
 
     def __init__(self, features: Sequence[str], weights: Mapping[str, Floats]) -> None:
         self._ids, self._weights = {name: id for id, name in enumerate(features)}, weights
@@ -51,9 +52,10 @@ class Scorer:
         return self._pooled(view, head=False)
 
     def _pooled(self, view: View, head: bool) -> Floats:
-        weights, vector = self._weights, self._vector
-        parts = np.array([*map(vector, view.parts)])
-        state = np.add.reduce([*map(vector, view.state)])
+        weights, seen = self._weights, [*view.parts, *view.state]
+        cacheable = max(map(len, map(itemgetter(1), seen))) <= _CACHED_FACTS
+        vectors = np.array([*map(self._cached if cacheable else self._vector, seen)])
+        parts, state = vectors[: len(view.parts)], vectors[len(view.parts) :].sum(0)
         outputs, chunk = [], max(1, _CHUNK_NUMBERS // max(len(parts), self._width))
         for start in range(0, len(view.rows), chunk):
             rows = view.rows[start : start + chunk]

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import islice
 from typing import NamedTuple
 
 from kgcache.lexicon import ENGLISH
@@ -70,21 +69,22 @@ class Text:
 
     def around(self, source: str, name: str) -> Facts:
         """The words beside the first two occurrences of a name, such as "room <see" and "room >closed"."""
+        if name not in self._whole:
+            return ()
         if (facts := self._around.get((source, name))) is None:
-            found: list[str] = []
-            for _, before, after in islice(self.find(name), 2):
-                found += source, f"{source} <{before}", *[f"{source} >{word}" for word in after]
-            facts = tuple(dict.fromkeys(found))
+            found = [(before, after) for _, before, after in self.find(name, 2)]
+            facts = _context_facts(source, *found)
             if len(self._around) < _CACHED_NAMES:
                 self._around[source, name] = facts
         return facts
 
-    def find(self, name: str) -> Iterator[Occurrence]:
-        """Where the name stands as it is spelled."""
-        whole, wanted, at = self._whole, f" {name} ", -1
-        while (at := whole.find(wanted, at + 1)) >= 0:
+    def find(self, name: str, most: int) -> list[Occurrence]:
+        """The first places where the name stands as it is spelled."""
+        whole, wanted, at, found = self._whole, f" {name} ", -1, list[Occurrence]()
+        while len(found) < most and (at := whole.find(wanted, at + 1)) >= 0:
             number, start = whole.count("\n", 0, at), whole.count(" ", whole.rfind("\n", 0, at) + 1, at)
-            yield self.clauses[number].occurrence(number, start, start + name.count(" ") + 1)
+            found.append(self.clauses[number].occurrence(number, start, start + name.count(" ") + 1))
+        return found
 
     def find_synonyms(self, meaning: Meaning) -> Iterator[Occurrence]:
         """Where the name's concept is mentioned in other words, but after the same modifiers."""
@@ -130,12 +130,17 @@ class TextParser:
         facts = (*modifiers, *whole, *self._mention_facts(words(phrase[start:end]), entry))
         classes = set(self._top_layers(entry))
         if entry.concept and entry.concept in ENGLISH.wordnet:
-            classes.update(ENGLISH.wordnet.ancestors(entry.concept))
+            # People also use the classes that the lexicon's tidier hierarchy leaves out, such as "utensil".
+            ancestors = ENGLISH.wordnet.ancestors(entry.concept)
+            classes.update(ancestors, *map(ENGLISH.wordnet.hypernyms, ancestors))
         return Meaning(facts, modifiers, entry.concept, frozenset(classes - {entry.concept}))
 
     def _text(self, text: str) -> Text:
-        clauses = map(self.clause, map(str.strip, _CLAUSE.findall(text)))
-        return Text([clause for clause in clauses if clause.words])
+        parts = _CLAUSE.findall(text)
+        parse = (
+            self._cached_clause if max(map(len, parts), default=0) <= _CACHED_CLAUSE_CHARS else self.clause
+        )
+        return Text([clause for clause in map(parse, map(str.strip, parts)) if clause.words])
 
     def _clause(self, text: str) -> Clause:
         written: list[str] = []
@@ -168,6 +173,14 @@ class TextParser:
         tree = self._abstractor.tree
         path = enumerate(zip(tree.layers, tree.classes(entry.leaf), strict=True), 1)
         return {id: k for k, (layer, node) in path if node is not layer[ROOT] for id in node.ids}
+
+
+@lru_cache(4_096)
+def _context_facts(source: str, *contexts: tuple[str, tuple[str, ...]]) -> Facts:
+    facts: list[str] = []
+    for before, after in contexts:
+        facts += source, f"{source} <{before}", *(f"{source} >{word}" for word in after)
+    return tuple(dict.fromkeys(facts))
 
 
 def top_layer(fact: str) -> int | None:

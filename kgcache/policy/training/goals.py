@@ -159,9 +159,9 @@ def fit(examples: Sequence[Example], features: GoalFeatures, seed: int) -> tuple
         )
         matched = matched.view(len(batch), len(kinds), 2)
         text = _sums(term_bags, batch, w["terms"], TERM_DROPOUT, generator)
-        with_thing = text + w["given_thing"][thing]
-        with_both = with_thing + w["given_procedure"][procedure]
         known = torch.rand(len(batch), 1, generator=generator) >= KIND_DROPOUT
+        with_thing = text + known * w["given_thing"][thing]
+        with_both = with_thing + w["given_procedure"][procedure]
         loss = (
             cross_entropy(known * (text @ w["things"].T) + matched[..., 0], thing)
             + cross_entropy(with_thing @ w["procedures"].T, procedure)
