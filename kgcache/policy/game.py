@@ -24,8 +24,9 @@ class Turn(NamedTuple):
 class Playable(Protocol):
     """A text game. Episodes are played one at a time, so games may share an engine.
 
-    It may also offer `walkthrough()`, the commands that win it from the start, which only training reads;
-    `close()`, which is called when an episode is over; and `content`, a text that changes when the game does.
+    A game may offer three more things. `walkthrough()` gives the commands that win it from the start, and only
+    training reads it. `close()` is called when an episode is over. `content` is a text that changes whenever the
+    game does, so that a checkpoint can tell whether it is resumed on the same games.
     """
 
     @property

@@ -1,8 +1,7 @@
 """Give ALFWorld's games other goals: the sentences that people wrote, or any task that a room allows."""
 
-import gzip
 import logging
-import zlib
+import re
 from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
@@ -11,6 +10,7 @@ from random import Random
 import msgspec
 
 from kgcache.errors import InvalidInput
+from kgcache.files.decoding import decode, unpack
 from kgcache.games.alfworld.game import AlfworldGame
 from kgcache.games.alfworld.tasks import LOOK, TEMPLATES, Task, allowed_tasks, allows
 
@@ -33,16 +33,20 @@ class Trial(msgspec.Struct):
     object: str = ""
     place: str = ""
 
+    def __post_init__(self) -> None:
+        self.game = self.game.strip()
+        self.split, self.task = self.split.strip().lower(), self.task.strip().lower()
+        self.object, self.place = self.object.strip().lower(), self.place.strip().lower()
+
 
 def read_trials(path: Path) -> list[Trial]:
-    """Read a file with one trial on each line, as JSON. It is gzipped if its name ends in `.gz`."""
+    """Read a file with one trial on each line, as JSON. It may be gzipped."""
     try:
-        data = path.read_bytes()
-        text = (gzip.decompress(data) if path.suffix.lower() == ".gz" else data).decode("utf-8-sig")
-    except (OSError, EOFError, UnicodeDecodeError, zlib.error) as error:
-        raise InvalidInput(f"The goals in {path} cannot be read: {error}.") from None
+        text = decode(unpack(path.read_bytes()))
+    except (OSError, InvalidInput) as error:
+        raise InvalidInput(f"The goals in {path} cannot be read: {error}") from None
     trials = []
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
         try:
             trials += [msgspec.json.decode(line, type=Trial)] if line.strip() else []
         except msgspec.DecodeError as error:
@@ -81,9 +85,7 @@ def with_training_goals(
             raise InvalidInput(
                 f"The task of {trial.game} is {trial.task!r}. Use one of: {', '.join(TEMPLATES)}."
             )
-        task = Task(
-            trial.task, trial.object.lower(), _DESK_LAMP if trial.task == LOOK else trial.place.lower()
-        )
+        task = Task(trial.task, trial.object, _DESK_LAMP if trial.task == LOOK else trial.place)
         if not hosts(task):
             left_out += len(trial.goals)
             continue

@@ -83,10 +83,8 @@ class Game:
     def _house(self) -> House | None:
         try:
             return house_of(self._definition)
-        except (
-            LookupError,
-            ValueError,
-        ) as error:  # its facts name things that it lacks, or there is no player
+        except (LookupError, ValueError) as error:
+            # Its facts name things that it lacks, or it has no player.
             raise not_a_game(self.path, error) from None
 
     @cached_property

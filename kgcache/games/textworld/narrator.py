@@ -128,11 +128,14 @@ def _describe(world: World, id: str) -> str:
 def _pieces(description: str, is_room: bool) -> list[tuple[str, str]]:
     """Each run of plain text, with the substitution that follows it."""
     if is_room:  # Inform joins the lines of a paragraph. TextWorld protects the line ends of all other texts.
-        description = re.sub(
-            r"\s*\n\s*", lambda gap: "\n" * ends if (ends := gap[0].count("\n")) > 1 else " ", description
-        )
+        description = re.sub(r"\s*\n\s*", _joined, description)
     parts = _BRACKETS.split(description.replace("[line break]", "\n"))
     return list(zip(map(quoted, parts[::2]), [*parts[1::2], ""], strict=True))
+
+
+def _joined(gap: re.Match[str]) -> str:
+    line_ends = gap[0].count("\n")
+    return "\n" * line_ends if line_ends > 1 else " "
 
 
 def _holds(world: World, condition: str, subject: str) -> bool:

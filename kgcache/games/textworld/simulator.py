@@ -15,12 +15,13 @@ _RESTART = "Would you like to RESTART, RESTORE a saved game, QUIT or UNDO the la
 
 def house_of(definition: Definition) -> House | None:
     """The game's fixed parts, or None if it has rules, quests or text that only TextWorld itself can play."""
-    texts = [definition.goal, *(entity.desc or "" for entity in definition.entities.values())]
+    entities = definition.entities.values()
     if (
         (rules := definition.rules) is None
-        or any(quest.optional or quest.repeatable or quest.reward < 0 for quest in definition.quests)
-        or not all(map(narrator.can_narrate, texts))
-        or any(entity.definite for entity in definition.entities.values())
+        or any(quest.optional or quest.repeatable for quest in definition.quests)
+        or any(not 0 <= quest.reward <= len(_NUMBERS) for quest in definition.quests)
+        or any(entity.definite or not narrator.can_narrate(entity.desc or "") for entity in entities)
+        or "[" in definition.goal
     ):
         return None
     house = House(definition, rules)
@@ -28,6 +29,8 @@ def house_of(definition: Definition) -> House | None:
 
 
 class Simulator:
+    """Keeps an episode's score and quests, and frames each reply with the prompt and the status line."""
+
     def __init__(self, house: House, observe: bool, describe: bool) -> None:
         self._house, self._observe, self._describe = house, observe, describe
         self._parser = Parser(house)
@@ -53,12 +56,9 @@ class Simulator:
         self._moves += 1
         lost = self._world is not before and self._check_quests()
         won = self._score > score and not any(quest.win_events for quest in self._open_quests)
-        text = (
-            f"\n{remark}{self._reply(before, action, self._score - score, won, lost)}"
-            if self._observe
-            else ""
-        )
-        return self._turn(text, self._score - score, won or lost)
+        reward = self._score - score
+        reply = self._reply(before, action, reward, won, lost) if self._observe else ""
+        return self._turn(f"\n{remark}{reply}", reward, won or lost)
 
     @cached_property
     def _start(self) -> World:
@@ -97,11 +97,11 @@ class Simulator:
             return "\n\n".join([*paragraphs, self._prompt()])
         ending = "*** You lost! ***" if lost else "*** The End ***"
         turns = self._moves + (not lost)
+        status = f"{narrator.heading(before)}{self._score - reward}/{self._moves}"  # it is not drawn again
         paragraphs += [
             ending.center(_STATUS_COLUMN - 3).rstrip(),
             f"You scored {self._score} out of a possible {self._max_score}, in {turns} turn{'s' * (turns > 1)}.",
-            # The status line is not drawn again once the game is over.
-            f"{_RESTART}\n>{' ' * (_STATUS_COLUMN + 1)}{narrator.heading(before)}{self._score - reward}/{self._moves}",
+            f"{_RESTART}\n>{' ' * (_STATUS_COLUMN + 1)}{status}",
         ]
         return "\n\n".join(paragraphs)
 
