@@ -1,7 +1,6 @@
 """A cache of answers by their text, since a game repeats most of its texts from one step to the next."""
 
 from collections.abc import Sequence
-from typing import cast
 
 from cachebox import LRUCache
 
@@ -14,13 +13,13 @@ _ENTRY_BYTES = 300  # what an entry takes besides its text and its answer
 _STEP_CHARS = 1 << 15  # a longer request is not a game step, and caching it would push the games' texts out
 _WITHIN_LIMITS = 2 * limits.MIB  # an answer this short cannot hold too many mentions
 
-Key = tuple[str, str]
-"""The tree and the options as one string, and the text."""
+Key = tuple[str, bool, bool, str]
+"""The tree's digest, `only_listed`, `modifiers` and the text."""
 
 
 def result_cache(budget: int) -> LRUCache[Key, bytes]:
     """A cache of at most `budget` bytes, which threads and abstractors may share."""
-    return LRUCache(max(budget, 1), getsizeof=lambda key, state: _ENTRY_BYTES + 4 * len(key[1]) + len(state))
+    return LRUCache(max(budget, 1), getsizeof=lambda key, state: _ENTRY_BYTES + 4 * len(key[-1]) + len(state))
 
 
 class CachingAbstractor(Abstractor):
@@ -33,20 +32,26 @@ class CachingAbstractor(Abstractor):
     def encode(
         self, texts: Sequence[str], only_listed: bool = False, *, modifiers: bool = False
     ) -> list[bytes]:
-        if _is_step(texts):
-            question = f"{self._digest} {bool(only_listed)} {bool(modifiers)}"
-            states = [self._results.get((question, text)) for text in texts]
-            if missing := [at for at, state in enumerate(states) if state is None]:
-                new = super().encode([texts[at] for at in missing], only_listed, modifiers=modifiers)
-                for at, state in zip(missing, new, strict=True):
-                    states[at] = state
-                    try:  # noqa: SIM105 (`suppress` would cost more than storing does)
-                        self._results[question, texts[at]] = state
-                    except OverflowError:  # it is larger than the whole cache
-                        pass
-            if sum(map(len, found := cast(list[bytes], states))) <= _WITHIN_LIMITS:
-                return found
-        return super().encode(texts, only_listed, modifiers=modifiers)
+        if not _is_step(texts):
+            return super().encode(texts, only_listed, modifiers=modifiers)
+        question = (self._digest, bool(only_listed), bool(modifiers))
+        states, missing, size = [], [], 0
+        for text in texts:
+            state = self._results.get(question + (text,), b"")  # noqa: RUF005 (unpacking is slower)
+            if not state:
+                missing.append(len(states))
+            states.append(state)
+            size += len(state)
+        if missing:
+            new = super().encode([texts[at] for at in missing], only_listed, modifiers=modifiers)
+            for at, state in zip(missing, new, strict=True):
+                states[at] = state
+                size += len(state)
+                try:  # noqa: SIM105 (`suppress` would cost more than storing does)
+                    self._results[*question, texts[at]] = state
+                except OverflowError:  # it is larger than the whole cache
+                    pass
+        return states if size <= _WITHIN_LIMITS else super().encode(texts, only_listed, modifiers=modifiers)
 
 
 def _is_step(texts: Sequence[str]) -> bool:

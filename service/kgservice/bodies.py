@@ -19,11 +19,6 @@ from kgservice.state import service_of
 SLICE_BYTES = 256 * 1024
 
 
-async def read(request: Request, limit: int) -> bytes:
-    """The request's body. It is refused as soon as it is known to be longer than `limit`."""
-    return await _receive(request, limit)
-
-
 @asynccontextmanager
 async def saved(request: Request, limit: int) -> AsyncIterator[Path]:
     """Save the request's body to a file, which is deleted when the block ends."""
@@ -32,7 +27,7 @@ async def saved(request: Request, limit: int) -> AsyncIterator[Path]:
         path = Path(folder, "upload")
         try:
             with path.open("wb") as file:
-                await _receive(request, limit, file)
+                await read(request, limit, file)
             yield path
         finally:
             service.disk.release(id(request.scope))
@@ -67,8 +62,13 @@ def in_slices(request: Request, response: Response) -> Response:
     return StreamingResponse(slices(), response.status_code, response.headers)
 
 
-async def _receive(request: Request, limit: int, file: BinaryIO | None = None) -> bytes:
-    declared, size, chunks = int(dict(request.scope["headers"]).get(b"content-length", 0)), 0, []
+async def read(request: Request, limit: int, file: BinaryIO | None = None) -> bytes:
+    """Return the request's body, or write it to `file`. It is refused once it is known to be longer than `limit`."""
+    declared, size, chunks = 0, 0, []
+    for name, value in request.scope["headers"]:
+        if name == b"content-length":
+            declared = int(value)
+            break
     while declared <= limit:
         message = await request.receive()
         if message["type"] != "http.request":

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Awaitable, Callable, Coroutine, Iterable
+from functools import lru_cache
 from time import perf_counter
 from typing import Any
 from urllib.parse import quote
@@ -9,7 +10,6 @@ from urllib.parse import quote
 from fastapi import APIRouter, Request, Response
 from fastapi.routing import APIRoute
 from msgspec import json
-from pydantic import BaseModel
 from starlette.routing import BaseRoute
 from starlette.types import ASGIApp, Receive, Scope, Send
 
@@ -42,10 +42,23 @@ def body_limit(size: int) -> dict[str, Any]:
     return {"x-max-body-bytes": size}
 
 
+class Encoded(Response):
+    """A 200 response with a body that is JSON already. It is made in a third of the time that a `Response` takes."""
+
+    status_code, media_type, background = 200, "application/json", None
+
+    def __init__(self, body: bytes) -> None:
+        self.body = body
+        self.raw_headers = [(b"content-length", b"%d" % len(body)), (b"content-type", b"application/json")]
+
+
 def reply(data: object, status: int = 200, headers: dict[str, str] | None = None) -> Response:
     """A JSON response. Bytes are taken to be JSON already."""
-    return Response(
-        data if isinstance(data, bytes) else json.encode(data), status, headers, "application/json"
+    body = data if isinstance(data, bytes) else json.encode(data)
+    return (
+        Encoded(body)
+        if status == 200 and not headers
+        else Response(body, status, headers, "application/json")
     )
 
 
@@ -88,8 +101,8 @@ class Route(APIRoute):
     def get_route_handler(self) -> Handler:
         extra = self.openapi_extra or {}
         writes, limit = "security" in extra, extra.get("x-max-body-bytes", limits.BODY_BYTES)
-        model = self.endpoint.__annotations__.get("body")
-        inner = self._parsing(model, limit) if model else super().get_route_handler()
+        endpoint: Callable[..., Awaitable[Response]] = self.endpoint
+        model, ordinary = endpoint.__annotations__.get("body"), super().get_route_handler()
         name = f"{min(self.methods or ())} {self.path}"
 
         async def handle(request: Request) -> Response:
@@ -97,7 +110,16 @@ class Route(APIRoute):
             try:
                 if writes:
                     access.authorise_write(request, service.settings)
-                response = await inner(request)
+                if model:
+                    raw = await read(request, limit)
+                    if len(raw) <= limits.LARGE_BYTES:
+                        body = parsed(model, raw)
+                    else:
+                        request.scope["large"] = True
+                        body = await service.run(True, parsed, model, raw)
+                    response = await endpoint(request, body=body, **request.scope["path_params"])
+                else:
+                    response = await ordinary(request)
                 if len(getattr(response, "body", b"")) > SLICE_BYTES:
                     response = in_slices(request, response)
             except Exception as error:
@@ -106,20 +128,6 @@ class Route(APIRoute):
             return response
 
         self.direct = handle if model else None
-        return handle
-
-    def _parsing(self, model: type[BaseModel], limit: int) -> Handler:
-        endpoint: Callable[..., Awaitable[Response]] = self.endpoint
-
-        async def handle(request: Request) -> Response:
-            raw = await read(request, limit)
-            if len(raw) <= limits.LARGE_BYTES:
-                body = parsed(model, raw)
-            else:
-                request.scope["large"] = True
-                body = await service_of(request).run(True, parsed, model, raw)
-            return await endpoint(request, body=body, **request.scope["path_params"])
-
         return handle
 
 
@@ -139,20 +147,25 @@ class DirectDispatch:
         self._routes = [
             (route, route.direct) for route in routes if isinstance(route, Route) and route.direct
         ]
+        self._find = lru_cache(64)(self._match)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == "http":
-            path = scope["path"].removeprefix(scope.get("root_path", ""))
-            for route, handle in self._routes:
-                if scope["method"] in (route.methods or ()) and (match := route.path_regex.match(path)):
-                    scope["route"], scope["endpoint"], scope["path_params"] = (
-                        route,
-                        route.endpoint,
-                        match.groupdict(),
-                    )
-                    request = Request(scope, receive)
-                    try:
-                        return await (await handle(request))(scope, receive, send)
-                    finally:
-                        service_of(request).memory.release(id(scope))
-        return await self._app(scope, receive, send)
+        found = scope["type"] == "http" and self._find(
+            scope["method"], scope["path"], scope.get("root_path", "")
+        )
+        if not found:
+            return await self._app(scope, receive, send)
+        route, handle, parameters = found
+        scope["route"], scope["endpoint"], scope["path_params"] = route, route.endpoint, parameters.copy()
+        request = Request(scope, receive)
+        try:
+            response = await handle(request)
+            return await response(scope, receive, send)
+        finally:
+            service_of(request).memory.release(id(scope))
+
+    def _match(self, method: str, path: str, root: str) -> tuple[Route, Handler, dict[str, str]] | None:
+        for route, handle in self._routes:
+            if method in (route.methods or ()) and (match := route.path_regex.match(path.removeprefix(root))):
+                return route, handle, match.groupdict()
+        return None

@@ -45,16 +45,19 @@ class Service:
         self._loader, self._large, self._long = (ThreadPoolExecutor(1, n) for n in ("load", "large", "long"))
 
     async def abstractor(self, tree: str) -> Abstractor:
-        return await self._load("tree", self.cache.abstractors, self.cache.trees.digest(tree))
+        loaded, digest = self.cache.abstractors, self.cache.trees.digest(tree)
+        return self._in_memory("tree", loaded, digest) or await self._load(loaded, digest)
 
     async def agent(self, id: str) -> "Agent":
-        return await self._load("policy", self.cache.agents, id)
+        return self._in_memory("policy", self.cache.agents, id) or await self._load(self.cache.agents, id)
 
-    async def _load(self, kind: str, loaded: Loaded[T], id: str) -> T:
-        """Return a value from memory at once, or else load it from the store in a thread."""
-        value = loaded.peek(id)
+    def _in_memory(self, kind: str, loaded: Loaded[T], key: str) -> T | None:
+        value = loaded.peek(key)
         self.metrics.count("cache_lookups", kind, "miss" if value is None else "hit")
-        return await asyncio.wrap_future(self._loader.submit(loaded.get, id)) if value is None else value
+        return value
+
+    async def _load(self, loaded: Loaded[T], key: str) -> T:
+        return await asyncio.wrap_future(self._loader.submit(loaded.get, key))
 
     async def run(self, large: bool, work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
         """Small work runs on the event loop, since handing it to a thread would cost more than it does."""

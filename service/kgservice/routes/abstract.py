@@ -16,7 +16,7 @@ from kgcache.text.abstractor import Abstractor, Entities
 from kgcache.text.wording import Worded, WordedState, reword
 from kgcache.trees.spec import Name, Text
 from kgservice.reference import returns
-from kgservice.routing import is_large, new_router, reply
+from kgservice.routing import Encoded, is_large, new_router
 from kgservice.state import service_of
 
 router = new_router("abstract")
@@ -125,8 +125,8 @@ def _worded(
 
 async def _answer(request: Request, tree: str, work: Callable[[Abstractor], bytes]) -> Response:
     """Reply with the JSON object that `work` makes, with the tree's id and the linker's version put in front."""
-    service, large = service_of(request), is_large(request)
+    service = service_of(request)
     abstractor = await service.abstractor(tree)
-    fields = await service.run(large, work, abstractor)
+    fields = await service.run(True, work, abstractor) if is_large(request) else work(abstractor)
     service.metrics.count_words()
-    return reply(b'{"tree":"%b","linker":%d,%b' % (abstractor.tree.id.encode(), LINKER, fields[1:]))
+    return Encoded(b'{"tree":"%b","linker":%d,%b' % (abstractor.tree.id.encode(), LINKER, fields[1:]))
