@@ -35,7 +35,8 @@ async def agent(port: int, exchanges: list[Exchange], seed: int, pause: float, e
         path, body, expected = chance.choice(exchanges)
         started = perf_counter()
         writer.write(
-            b"POST %b HTTP/1.1\r\nHost: x\r\nContent-Length: %d\r\n\r\n%b" % (path.encode(), len(body), body)
+            b"POST %b HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n%b"
+            % (path.encode(), len(body), body)
         )
         head = await reader.readuntil(b"\r\n\r\n")
         reply = await reader.readexactly(int(re.findall(rb"content-length: (\d+)", head)[0]))

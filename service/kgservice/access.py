@@ -2,9 +2,9 @@
 
 import hmac
 import ipaddress
+import re
 from fnmatch import fnmatchcase
 from functools import lru_cache
-from urllib.parse import urlsplit
 
 from fastapi import HTTPException, Request
 from starlette.types import ASGIApp, Receive, Scope, Send
@@ -13,38 +13,53 @@ from kgservice.problems import problem
 from kgservice.settings import ServerSettings
 
 # Names of this machine that nobody can register. A container reaches its host by the last two.
-_LOCAL_NAMES = ("*.localhost", "host.docker.internal", "host.containers.internal")
+_LOCAL_NAMES = ("localhost", "*.localhost", "host.docker.internal", "host.containers.internal")
+_AUTHORITY = re.compile(r"(?:\[(?P<address>[0-9a-f:.]+)\]|(?P<name>[\w.-]+))(?::\d*)?")
 
 
 class HostCheck:
     """Middleware that refuses a request for a host name which the server was not told about.
 
     A web page can point its own domain at 127.0.0.1 ("DNS rebinding"), and the browser then lets it read and write
-    here. Only the `Host` header gives such a request away.
+    here. Only the `Host` header gives such a request away. A request without one cannot be a browser's.
     """
 
     def __init__(self, app: ASGIApp, settings: ServerSettings) -> None:
-        self._app = app
-        # A server that listens to the network has names that it cannot know, so it checks only if it is given them.
-        everyone = not (settings.allowed_hosts or is_loopback(settings.host))
-        self._allows = lru_cache(64)(
-            lambda host: everyone or _is_ours(f"//{host.decode('latin-1')}", settings)
-        )
+        self._app, self._settings = app, settings
+        self._allows = lru_cache(64)(self._decide)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        for name, value in scope.get("headers", ()):
-            if name == b"host" and not self._allows(value):
+        for name, host in scope.get("headers", ()):
+            if name == b"host":
+                server = scope.get("server")
+                if self._allows(host, server and server[0]):
+                    break
                 detail = (
-                    f"This server does not answer to the host {value[:200].decode('latin-1')!r}, which could be "
+                    f"This server does not answer to the host {host[:200].decode('latin-1')!r}, which could be "
                     "a page from another origin. If it is your proxy's name, add it to KGCACHE_ALLOWED_HOSTS."
                 )
                 return await problem(403, detail)(scope, receive, send)
         return await self._app(scope, receive, send)
 
+    def _decide(self, host: bytes, local_address: str | None) -> bool:
+        """Whether to serve a request for `host` that arrived at `local_address`."""
+        if not checks_host(self._settings):
+            return True
+        name = _host_name(host.decode("latin-1"))
+        # A name without a dot is how containers call each other. They do not do so over loopback, where such a
+        # name could only come from the local network's name service, which a stranger may control.
+        is_container = name != "" and "." not in name and not is_loopback(local_address or "")
+        return is_container or _is_ours(name, self._settings)
+
+
+def checks_host(settings: ServerSettings) -> bool:
+    """A server that listens to the network has names that it cannot know, so it checks only if it is given them."""
+    return bool(settings.allowed_hosts) or is_loopback(settings.host)
+
 
 def is_loopback(host: str) -> bool:
     try:
-        return host == "localhost" or ipaddress.ip_address(host).is_loopback
+        return host.lower() == "localhost" or ipaddress.ip_address(host).is_loopback
     except ValueError:
         return False
 
@@ -74,23 +89,23 @@ def authorise_write(request: Request, settings: ServerSettings) -> None:
             )
 
 
-def _is_ours(url: str, settings: ServerSettings) -> bool:
-    """Whether the host of `url` is an allowed one, or one that no stranger can point at this machine.
+def _host_name(authority: str) -> str:
+    """The name or address in `host:port`, in lower case. It is empty if that is malformed.
 
-    That holds for IP addresses, and for names without a dot, such as `localhost` or a Compose service's.
+    >>> _host_name("LocalHost:8000"), _host_name("[::1]"), _host_name("a.example@localhost")
+    ('localhost', '::1', '')
     """
+    found = _AUTHORITY.fullmatch(authority.lower())
+    return (found["address"] or found["name"]) if found else ""
+
+
+def _is_ours(name: str, settings: ServerSettings) -> bool:
+    """Whether a host name is an allowed one, or one that no stranger can point at this machine, such as an address."""
     try:
-        parts = urlsplit(url)
-        host, _ = parts.hostname or "", parts.port  # reading the port checks it
+        ipaddress.ip_address(name)
     except ValueError:
-        return False
-    if "@" in parts.netloc:
-        return False
-    try:
-        ipaddress.ip_address(host)
-    except ValueError:
-        patterns = ("localhost", *_LOCAL_NAMES, settings.host.lower(), *settings.allowed_hosts)
-        return "." not in host or any(fnmatchcase(host.removesuffix("."), each) for each in patterns)
+        patterns = (*_LOCAL_NAMES, settings.host.lower(), *settings.allowed_hosts)
+        return any(fnmatchcase(name.removesuffix("."), each.removesuffix(".")) for each in patterns)
     return True
 
 
@@ -99,9 +114,7 @@ def _is_cross_origin(request: Request, settings: ServerSettings) -> bool:
     origin = request.headers.get("origin")
     if origin is None:
         return False
-    same = (
-        origin.partition("://")[2] == request.headers.get("host")
-        or request.headers.get("sec-fetch-site") == "same-origin"
-    )
+    page = origin.partition("://")[2]
+    same = page == request.headers.get("host") or request.headers.get("sec-fetch-site") == "same-origin"
     # A proxy may have rewritten `Host`. Without a token, the page's own host must therefore pass the check too.
-    return not (same and (settings.token is not None or _is_ours(origin, settings)))
+    return not (same and (settings.token is not None or _is_ours(_host_name(page), settings)))

@@ -62,18 +62,21 @@ def test_it_can_be_mounted_in_another_app(library):
     [
         (
             {},
+            ["LocalHost.:8000", "127.0.0.1", "[::1]:80", "a.localhost", "host.docker.internal"],
             [
-                "localhost:8000",
-                "127.0.0.1",
-                "[::1]:80",
-                "service:8000",
-                "a.localhost",
-                "host.docker.internal",
+                *("other.example", "Other.Example.:8000", "localhost.evil.example", "127.0.0.1.example"),
+                *("printer", "printer:8000", "ai.", "evillocalhost", "localhost..", ""),
+                *(
+                    "a.example@localhost",
+                    "localhost/.example",
+                    "localhost:80.example",
+                    "localhost, a.example",
+                    "[",
+                ),
             ],
-            ["other.example", "localhost.example:80", "127.0.0.1.example", "a.example@localhost", "[", "ai."],
         ),
         (
-            {"KGCACHE_ALLOWED_HOSTS": "https://KG.example/, *.lab.example:443"},
+            {"KGCACHE_ALLOWED_HOSTS": "https://KG.example./, *.lab.example:443"},
             ["kg.example", "Kg.Example.:8443", "a.lab.example", "localhost"],
             ["other.example", "akg.example", "lab.example"],
         ),
@@ -86,12 +89,20 @@ def test_it_can_be_mounted_in_another_app(library):
 def test_which_hosts_are_served(library, monkeypatch, variables, served, others):
     for name, value in variables.items():
         monkeypatch.setenv(name, value)
-    client = TestClient(create_app(library))
+    client = TestClient(create_app(library), base_url="http://127.0.0.1")
     for host in served:
         assert client.get("/healthz", headers={"Host": host}).status_code == 200, host
     for host in others:
         for method, path in [("GET", "/trees/default/export"), ("POST", "/abstract"), ("DELETE", "/trees/x")]:
             refused(client.request(method, path, headers={"Host": host}), 403, "KGCACHE_ALLOWED_HOSTS")
+
+
+def test_containers_may_call_each_other_by_name_while_the_check_is_on(library, monkeypatch):
+    monkeypatch.setenv("KGCACHE_HOST", "0.0.0.0")
+    monkeypatch.setenv("KGCACHE_ALLOWED_HOSTS", "localhost")
+    client = TestClient(create_app(library), base_url="http://192.0.2.2")  # in-process: nothing is contacted
+    assert client.get("/healthz", headers={"Host": "service:8000"}).status_code == 200
+    refused(client.get("/healthz", headers={"Host": "other.example"}), 403)
 
 
 def test_a_page_behind_an_allowed_proxy_may_write(library, monkeypatch):

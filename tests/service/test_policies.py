@@ -64,7 +64,8 @@ def test_a_damaged_bundle_replaces_nothing(server, client):
 def test_a_bundle_past_the_limit_is_refused_before_it_is_sent(server):
     with socket.create_connection(("127.0.0.1", server.port)) as upload:
         upload.sendall(
-            b"PUT /policies/x HTTP/1.1\r\nHost: x\r\nContent-Length: %d\r\n\r\n" % (limits.BUNDLE_BYTES + 1)
+            b"PUT /policies/x HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n"
+            % (limits.BUNDLE_BYTES + 1)
         )
         assert upload.recv(100).startswith(b"HTTP/1.1 413")
 

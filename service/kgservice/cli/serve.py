@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from kgservice.cli.output import open_cache, read_file
+from kgservice.cli.output import open_cache, read_file, report_new_folder
 
 if TYPE_CHECKING:
     from kgcache.cache import KGCache
@@ -44,7 +44,7 @@ def serve(
     import uvicorn
 
     from kgcache.validation import validated
-    from kgservice.access import is_writable
+    from kgservice.access import checks_host, is_writable
     from kgservice.protocol import Protocol
     from kgservice.settings import ServerSettings
 
@@ -66,6 +66,10 @@ def serve(
     _prepare_store(settings.preload, settings.preload_replace)
     if not is_writable(settings) and not settings.read_only:
         typer.echo(f"Read-only: set KGCACHE_TOKEN to allow writes on {settings.host}.", err=True)
+    if not checks_host(settings):
+        typer.echo(
+            "Any host name is served. Set KGCACHE_ALLOWED_HOSTS to keep other web sites out.", err=True
+        )
 
     logs = copy.deepcopy(uvicorn.config.LOGGING_CONFIG)
     logs["loggers"]["kgcache"] = {"handlers": ["default"], "level": "INFO", "propagate": False}
@@ -94,8 +98,10 @@ def serve(
 def _prepare_store(preload: Path | None, replace: bool) -> None:
     """This runs before any worker starts, so that a bad store or file gives one line of error."""
     from kgcache import shipped
+    from kgcache.store.trees import DEFAULT
 
-    cache = open_cache()
+    cache = open_cache(DEFAULT)
+    report_new_folder()
     for file in sorted(preload.iterdir()) if preload else ():
         if not file.name.startswith("."):  # such as the ._ files that macOS adds to an archive
             with cache.database.write():  # another server on this folder may be taking edits
