@@ -8,6 +8,7 @@ from benchmarks import tasks
 from benchmarks.harness import made_up_word
 from kgcache import limits
 from kgcache.errors import InvalidInput
+from kgcache.text import prediction
 from kgcache.text.analysis import analyze
 from kgcache.text.prediction import predictor, regression
 from kgcache.text.prediction.features import GROUP_SHIFT, GROUPS, read_names
@@ -50,6 +51,17 @@ def test_an_answer_depends_on_neither_the_order_of_samples_nor_the_other_objects
     assert together["probabilities"] == pytest.approx(alone["probabilities"], abs=1e-8)
 
 
+def test_what_is_kept_between_requests_changes_no_answer(cache):
+    first = answers(cache, HOUSE[1:], ["pear", "hammer"])
+    first[0]["probabilities"].clear()
+    kept = answers(cache, HOUSE[1:], ["mug", "pear"])
+    fresh = answers(cache, HOUSE[:0:-1], ["mug", "pear"])
+    assert [each["probabilities"] for each in kept] == [
+        pytest.approx(each["probabilities"]) for each in fresh
+    ]
+    assert labels(cache, [(name, label.upper()) for name, label in HOUSE[1:]], ["pear"]) == ["FRIDGE"]
+
+
 def test_letter_case_does_not_matter(cache):
     shouted = [(name.upper(), label.title() if at % 2 else label) for at, (name, label) in enumerate(HOUSE)]
     (plain,), (loud,) = answers(cache, HOUSE, ["pear"]), answers(cache, shouted, ["Pear"])
@@ -61,6 +73,7 @@ def test_each_share_is_what_ridge_regression_on_the_features_gives(cache, monkey
     monkeypatch.setattr(regression, "_LOG_PRIORS", np.array([0, -np.inf, -np.inf]))
     weights = regression.PLAIN._replace(label_names=0)
     monkeypatch.setattr(predictor, "PLAIN", weights)
+    monkeypatch.setattr(prediction, "_kept", {})
     (answer,) = answers(cache, HOUSE, ["dirty jeans"])
 
     names = read_names(cache.abstractor(), cache.lexicon, [*(name for name, _ in HOUSE), "dirty jeans"])

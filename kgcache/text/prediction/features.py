@@ -88,6 +88,11 @@ _readings: dict[tuple[str, str], Reading] = {}
 """By tree id and name. Threads share it with no lock, since at worst two of them read the same name."""
 
 
+def are_read(tree: str, names: Iterable[str]) -> bool:
+    """Whether all of `names` have been read lately with the tree of this id, so that they cost nothing now."""
+    return all((tree, name) in _readings for name in names)
+
+
 def read_names(abstractor: Abstractor, lexicon: Lexicon, names: Sequence[str]) -> list[Reading]:
     """Read each name as a noun phrase. No name's reading depends on the others."""
     tree = abstractor.tree.id

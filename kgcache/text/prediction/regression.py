@@ -7,7 +7,7 @@ one-hot less its mean. The weights are averaged over a few hypotheses, by how we
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -32,8 +32,8 @@ class Weights(NamedTuple):
     """The score that a label gains for each unit of likeness between its own name and the object."""
 
 
-PLAIN = Weights((0.10, 0.19, 0.33, 0.43, 0.08, 0.46, 0.14), layers=0.15, encoder=0.0, label_names=0.1)
-ENCODED = Weights((0.03, 0.08, 0.06, 0.16, 0.04, 0.53, 0.03), layers=0.09, encoder=1.2, label_names=0.36)
+PLAIN = Weights((0.19, 0.29, 0.19, 0.45, 0.13, 0.30, 0.18), layers=0.10, encoder=0.0, label_names=0.19)
+ENCODED = Weights((0.17, 0.20, 0.15, 0.22, 0.12, 0.44, 0.15), layers=0.10, encoder=2.0, label_names=0.34)
 
 _BIAS = 1.5  # The variance of a term that all objects share.
 _FAVOUR = 8.0  # How much a hypothesis raises the weights of the features that it favours.
@@ -132,7 +132,7 @@ def similarities(names: Sequence[Reading], layers: int, vectors: Vectors | None)
     return found
 
 
-@cache
+@lru_cache(maxsize=64)
 def _hypotheses(weights: Weights, groups: int) -> Floats:
     """(hypothesis, group). The fitted weights, then those that favour the tree's classes, and the words."""
     encoder = [weights.encoder] if weights.encoder else []

@@ -9,6 +9,7 @@ from kgcache.sources.encoder.stored import StoredEncoder
 from kgcache.text.abstractor import Abstractor
 from kgcache.text.prediction import predict
 from kgcache.text.prediction.answers import Predictions
+from kgcache.text.prediction.features import are_read
 from kgcache.text.prediction.question import Question
 from kgservice.reference import returns
 from kgservice.routing import body_limit, new_router, reply
@@ -16,7 +17,7 @@ from kgservice.state import TreeRef, service_of
 
 router = new_router("trees")
 
-# Requests of so many names, samples and objects together, take milliseconds, and at most some tenths of a second.
+# These count samples and objects together. A few take a millisecond, and some take less than a second.
 _FEW_NAMES, _SOME_NAMES = 40, 200
 
 
@@ -28,11 +29,14 @@ _FEW_NAMES, _SOME_NAMES = 40, 200
 )
 async def predict_labels(request: Request, tree: TreeRef, body: Question) -> Response:
     """Nothing is stored. If `encoder` is asked for and has not been imported, the answer is 424."""
-    service, names = service_of(request), len(body.samples) + len(body.objects)
-    arguments = service.cache, await service.abstractor(tree), body
-    if names > _SOME_NAMES:
-        return reply(await service.run_long(_answer, *arguments))
-    return reply(await service.run(body.encoder or names > _FEW_NAMES, _answer, *arguments))
+    service = service_of(request)
+    abstractor, size = await service.abstractor(tree), len(body.samples) + len(body.objects)
+    if size > _SOME_NAMES:
+        return reply(await service.run_long(_answer, service.cache, abstractor, body))
+    # Reading a new name, or encoding any, takes too long for the event loop.
+    names = [*body.objects, *(name for name, _ in body.samples)]
+    is_quick = size <= _FEW_NAMES and not body.encoder and are_read(abstractor.tree.id, names)
+    return reply(await service.run(not is_quick, _answer, service.cache, abstractor, body))
 
 
 def _answer(cache: KGCache, abstractor: Abstractor, question: Question) -> bytes:

@@ -1,0 +1,129 @@
+"""`predict` beside a bare FastAPI route and beside the encoder's own time, and its growth with the samples."""
+
+import json
+import random
+import sys
+import tempfile
+import time
+import tracemalloc
+from collections.abc import Iterator
+from itertools import count, cycle
+from pathlib import Path
+
+import uvicorn
+from fastapi import FastAPI, Response
+
+from benchmarks import tasks
+from benchmarks.encoder import with_encoder
+from benchmarks.harness import Connection, made_up_word, medians
+from benchmarks.server import Server
+from kgcache import KGCache
+from kgcache.sources.encoder.importing import import_encoder
+from kgcache.sources.encoder.stored import StoredEncoder
+from kgcache.text.prediction.features import read_names
+from kgcache.text.prediction.question import Question
+
+PATH = "/trees/default/predict"
+
+
+def serve_bare(reply: bytes, port: int) -> None:
+    """A route that takes the same request, and returns a prepared reply."""
+    app = FastAPI()
+
+    @app.post(PATH)
+    async def predict(body: Question) -> Response:
+        return Response(reply, media_type="application/json")
+
+    uvicorn.run(app, port=port, access_log=False, proxy_headers=False, server_header=False)
+
+
+def body(task: tasks.Task, encoder: bool, mark: str = "") -> bytes:
+    """`mark` goes after each name, to make it one that the server has not met."""
+    samples = [(name + mark, label) for name, label in task.seen]
+    objects = [name + mark for name, _ in task.unseen]
+    return json.dumps({"samples": samples, "objects": objects, "encoder": encoder}).encode()
+
+
+def small_requests(cache: KGCache, data: Path) -> None:
+    some = [task for task in tasks.tidybot(data, "dev") if len(task.seen) == len(task.unseen) == 10]
+    home, encoder = cache.settings.home, StoredEncoder(cache.settings.home).open()
+    marks = (f" {number}" for number in count(1))
+    descriptions = {
+        id(task): [name.description for name in read_names(cache.abstractor(), cache.lexicon, names)]
+        for task in some
+        for names in [[name for name, _ in task.seen + task.unseen]]
+    }
+    with Server(home) as server:
+        ours = Connection(server.port)
+        (home / "reply.json").write_bytes(ours.post(PATH, body(some[0], encoder=False)))
+        command = [sys.executable, "-m", "benchmarks.prediction_speed", "--bare", str(home / "reply.json")]
+        with Server(home, command=command) as floor:
+            bare = Connection(floor.port)
+            took = medians(
+                {
+                    "bare": lambda task: bare.post(PATH, body(task, False)),
+                    "met": lambda task: ours.post(PATH, body(task, False)),
+                    "met, encoded": lambda task: ours.post(PATH, body(task, True)),
+                },
+                some,
+                rounds=40,
+            )
+        took |= medians(
+            {
+                "new": lambda task: ours.post(PATH, body(task, False, next(marks))),
+                "new, encoded": lambda task: ours.post(PATH, body(task, True, next(marks))),
+                "encoder": lambda task: encoder.encode(
+                    [text + next(marks) for text in descriptions[id(task)]]
+                ),
+            },
+            some,
+            rounds=6,
+        )
+    print(f"Ten examples and ten objects. The bare route takes {took['bare'] * 1e3:.2f} ms.")
+    for case in ("met", "new"):
+        plain, encoded = took[case], took[f"{case}, encoded"]
+        print(
+            f"  {case} names: {plain * 1e3:.2f} ms ({plain / took['bare']:.1f}× bare); the encoder adds "
+            f"{(encoded - plain) * 1e3:.2f} ms ({(encoded - plain) / took['encoder']:.2f}× its own time)"
+        )
+
+
+def samples(things: dict[str, str], size: int, many_labels: bool) -> Iterator[tuple[str, str]]:
+    """Distinct names, labelled by their category or with one label for every five samples."""
+    for number, (name, category) in zip(range(size), cycle(things.items())):
+        label = f"bin {number % (size // 5)}" if many_labels else category
+        yield f"{made_up_word(size + number)} {name}", label
+
+
+def growth(cache: KGCache, data: Path) -> None:
+    things = tasks.things(data)
+    objects = random.Random(0).sample(sorted(things), 100)
+    for many_labels in False, True:
+        for size in 5_000, 50_000:
+            given = list(samples(things, size, many_labels))
+            started = time.process_time()
+            labels = cache.predict("default", given, objects)["labels"]
+            seconds = time.process_time() - started
+            tracemalloc.start()
+            cache.predict("default", given, objects)
+            peak = tracemalloc.get_traced_memory()[1]
+            tracemalloc.stop()
+            print(
+                f"{size:,} samples, {labels:,} labels, 100 objects: {seconds:.1f} s of CPU, {peak / 1e6:.0f} MB"
+            )
+
+
+def main() -> None:
+    if sys.argv[1:2] == ["--bare"]:
+        return serve_bare(Path(sys.argv[2]).read_bytes(), int(sys.argv[-1]))
+    parser = with_encoder(__doc__)
+    parser.add_argument("--growth", action="store_true", help="measure 5,000 and 50,000 samples instead")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as home:
+        cache = KGCache(home)
+        import_encoder(cache.settings, [options.encoder])
+        return (growth if options.growth else small_requests)(cache, options.data)
+
+
+if __name__ == "__main__":
+    main()
