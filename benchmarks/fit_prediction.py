@@ -19,7 +19,7 @@ from kgcache.sources.encoder.importing import import_encoder
 from kgcache.sources.encoder.model import Encoder
 from kgcache.sources.encoder.stored import StoredEncoder
 from kgcache.text.prediction import calibration
-from kgcache.text.prediction.features import GROUPS, read_names
+from kgcache.text.prediction.features import GROUPS, embed, read_names
 from kgcache.text.prediction.regression import Fit, Floats, Indices, Weights, similarities
 
 _START = np.log([*[0.2] * len(GROUPS), 0.2, 1.0, 0.2, 5.0])  # The weights, and last the sharpness.
@@ -52,7 +52,7 @@ def cases(cache: KGCache, data: Path, encoder: Encoder | None) -> list[Case]:
             names = read_names(
                 cache.abstractor(), cache.lexicon, [*(name for name, _ in seen + unseen), *labels]
             )
-            vectors = encoder.encode([name.description for name in names]) if encoder else None
+            vectors = embed(encoder, names) if encoder else None
             shared = similarities(names, cache.tree().depth - 1, vectors)
             shares = np.eye(len(labels))[[labels.index(label) for _, label in seen]]
             truth = np.array([labels.index(label) for _, label in unseen])
@@ -84,11 +84,8 @@ def fitted(some: Sequence[Case], encoded: bool) -> Floats:
         mean = np.average(judged(logs, some, encoded)[:, 0], weights=[case.weight for case in some])
         return float(mean + _PULL * ((logs - _START) ** 2).sum())
 
-    return np.array(
-        minimize(
-            loss, _START, method="BFGS", options={"maxiter": 14, "hess_inv0": 20 * np.eye(len(_START))}
-        ).x
-    )
+    options = {"maxiter": 14, "hess_inv0": 20 * np.eye(len(_START))}
+    return np.array(minimize(loss, _START, method="BFGS", options=options).x)
 
 
 def main() -> None:

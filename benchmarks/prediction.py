@@ -108,9 +108,10 @@ def main() -> None:
             usual = [each for of_methods in results.values() for result in of_methods[at] for each in result]
             strange = [each for task in sets["THINGS"] for each in methods[at](without_a_label(task))]
             marked = [each.is_right for each in usual if each.is_novel]
+            caught, share = fmean(each.is_novel for each in strange), len(marked) / len(usual)
+            print(f"Novel, {title}: {caught:.0%} of the objects of a category with no example.")
             print(
-                f"Novel, {title}: {fmean(each.is_novel for each in strange):.0%} of the objects of a category with "
-                f"no example, and {len(marked) / len(usual):.0%} of all others, of which {fmean(marked):.0%} were right."
+                f"  Of all other objects {share:.0%} were marked, and {fmean(marked):.0%} of those were right."
             )
 
 

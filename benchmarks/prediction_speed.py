@@ -6,7 +6,8 @@ import sys
 import tempfile
 import time
 import tracemalloc
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import count, cycle
 from pathlib import Path
 
@@ -24,6 +25,7 @@ from kgcache.text.prediction.features import read_names
 from kgcache.text.prediction.question import Question
 
 PATH = "/trees/default/predict"
+_SHUFFLER = random.Random(0)
 
 
 def serve_bare(reply: bytes, port: int) -> None:
@@ -37,9 +39,11 @@ def serve_bare(reply: bytes, port: int) -> None:
     uvicorn.run(app, port=port, access_log=False, proxy_headers=False, server_header=False)
 
 
-def body(task: tasks.Task, encoder: bool, mark: str = "") -> bytes:
-    """`mark` goes after each name, to make it one that the server has not met."""
+def body(task: tasks.Task, encoder: bool, mark: str = "", is_shuffled: bool = False) -> bytes:
+    """A `mark` after each name makes it new to the server. Examples in a new order must be learned again."""
     samples = [(name + mark, label) for name, label in task.seen]
+    if is_shuffled:
+        _SHUFFLER.shuffle(samples)
     objects = [name + mark for name, _ in task.unseen]
     return json.dumps({"samples": samples, "objects": objects, "encoder": encoder}).encode()
 
@@ -48,44 +52,36 @@ def small_requests(cache: KGCache, data: Path) -> None:
     some = [task for task in tasks.tidybot(data, "dev") if len(task.seen) == len(task.unseen) == 10]
     home, encoder = cache.settings.home, StoredEncoder(cache.settings.home).open()
     marks = (f" {number}" for number in count(1))
-    descriptions = {
-        id(task): [name.description for name in read_names(cache.abstractor(), cache.lexicon, names)]
-        for task in some
-        for names in [[name for name, _ in task.seen + task.unseen]]
-    }
+
+    def encode(task: tasks.Task, described: bool) -> None:
+        names = read_names(cache.abstractor(), cache.lexicon, [name for name, _ in task.seen + task.unseen])
+        encoder.encode([(name.description[0] if described else name.key) + next(marks) for name in names])
+
     with Server(home) as server:
-        ours = Connection(server.port)
-        (home / "reply.json").write_bytes(ours.post(PATH, body(some[0], encoder=False)))
+        ours = partial(Connection(server.port).post, PATH)
+        (home / "reply.json").write_bytes(ours(body(some[0], encoder=False)))
         command = [sys.executable, "-m", "benchmarks.prediction_speed", "--bare", str(home / "reply.json")]
         with Server(home, command=command) as floor:
-            bare = Connection(floor.port)
-            took = medians(
-                {
-                    "bare": lambda task: bare.post(PATH, body(task, False)),
-                    "met": lambda task: ours.post(PATH, body(task, False)),
-                    "met, encoded": lambda task: ours.post(PATH, body(task, True)),
-                },
-                some,
-                rounds=40,
-            )
-        took |= medians(
-            {
-                "new": lambda task: ours.post(PATH, body(task, False, next(marks))),
-                "new, encoded": lambda task: ours.post(PATH, body(task, True, next(marks))),
-                "encoder": lambda task: encoder.encode(
-                    [text + next(marks) for text in descriptions[id(task)]]
-                ),
-            },
-            some,
-            rounds=6,
-        )
-    print(f"Ten examples and ten objects. The bare route takes {took['bare'] * 1e3:.2f} ms.")
-    for case in ("met", "new"):
-        plain, encoded = took[case], took[f"{case}, encoded"]
-        print(
-            f"  {case} names: {plain * 1e3:.2f} ms ({plain / took['bare']:.1f}× bare); the encoder adds "
-            f"{(encoded - plain) * 1e3:.2f} ms ({(encoded - plain) / took['encoder']:.2f}× its own time)"
-        )
+            bare = partial(Connection(floor.port).post, PATH)
+            calls: dict[str, Callable[[tasks.Task], object]] = {
+                "bare": lambda task: bare(body(task, False)),
+                "the same request": lambda task: ours(body(task, False)),
+                "new examples of names met before": lambda task: ours(body(task, False, is_shuffled=True)),
+            }
+            took = medians(calls, some, rounds=40)
+            calls = {
+                "names never met": lambda task: ours(body(task, False, next(marks))),
+                "encoded": lambda task: ours(body(task, True, next(marks))),
+                "descriptions": partial(encode, described=True),
+                "names": partial(encode, described=False),
+            }
+            took |= medians(calls, some, rounds=5)
+    for case in "bare", "the same request", "new examples of names met before", "names never met":
+        print(f"{case}: {took[case] * 1e3:.2f} ms ({took[case] / took['bare']:.1f}× bare)")
+    added = took["encoded"] - took["names never met"]
+    print(f"For names never met, the encoder adds {added * 1e3:.1f} ms.")
+    for texts in "descriptions", "names":
+        print(f"  That is {added / took[texts]:.2f}× its own time for the 20 {texts}.")
 
 
 def samples(things: dict[str, str], size: int, many_labels: bool) -> Iterator[tuple[str, str]]:

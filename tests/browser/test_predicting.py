@@ -11,9 +11,9 @@ def row(page, name):
 
 def test_answers_change_as_the_examples_are_edited(page):
     page.goto("/#/trees/default/predict")
-    expect(row(page, "pear").get_by_role("cell").first).to_have_text("fridge")
+    expect(row(page, "pear").locator("strong")).to_have_text("fridge")
     expect(row(page, "pear")).to_contain_text("like apple")
-    expect(row(page, "dirty jeans").get_by_role("cell").first).to_have_text("hamper")
+    expect(row(page, "dirty jeans").locator("strong")).to_have_text("hamper")
     expect(page.get_by_label("Use the sentence encoder")).to_be_disabled()
 
     page.get_by_label("Examples", exact=True).fill(
@@ -21,12 +21,12 @@ def test_answers_change_as_the_examples_are_edited(page):
     )
     page.get_by_label("Objects", exact=True).fill("pear\nhammer\nzorkmid")
     expect(row(page, "zorkmid")).to_contain_text("resembles no example")
-    expect(row(page, "pear").get_by_role("cell").first).to_have_text("<b>bowl</b>")
-    expect(row(page, "hammer").get_by_role("cell").first).to_have_text("shed")
+    expect(row(page, "pear").locator("strong")).to_have_text("<b>bowl</b>")
+    expect(row(page, "hammer").locator("strong")).to_have_text("shed")
     expect(page.get_by_text("fruit → <b>bowl</b>")).to_be_visible()
 
     page.reload()
-    expect(row(page, "hammer").get_by_role("cell").first).to_have_text("shed")
+    expect(row(page, "hammer").locator("strong")).to_have_text("shed")
 
 
 def test_examples_that_cannot_be_read_show_why_and_leave_no_old_answer(page, refusals):

@@ -13,7 +13,7 @@ Vectors = NDArray[np.float32]
 
 INSTALL = "In a clone of kgcache, run: pip install '.[encoder]'"
 
-_REMEMBERED = 8_192  # vectors, which take 13 MB
+_REMEMBERED = 4_096  # texts, whose vectors take at most 20 MB
 
 
 class Encoder:
@@ -34,19 +34,26 @@ class Encoder:
         options.log_severity_level = 4  # Its errors are raised, and need not be printed too.
         self._session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
         self._inputs = [given.name for given in self._session.get_inputs()]
-        self._vector = lru_cache(_REMEMBERED)(self._run)
+        self._pooled = lru_cache(_REMEMBERED)(self._run)
 
-    def encode(self, names: Sequence[str]) -> Vectors:
-        """One unit vector for each name.
+    def encode(self, texts: Sequence[str]) -> Vectors:
+        """One unit vector for each text."""
+        return np.array([self.pool(text)[0] for text in paced(texts)], np.float32)
 
-        Names go through the model one at a time. A quantised model scales its activations by the largest value
-        in a batch, so in a batch a name's vector would depend on the names beside it.
+    def pool(self, text: str, *prefixes: str) -> Vectors:
+        """A unit vector for the text, and one for each of its `prefixes` as it is read within the text.
+
+        Texts go through the model one at a time. A quantised model scales its activations by the largest value
+        in a batch, so in a batch a text's vector would depend on the texts beside it.
         """
-        return np.array([self._vector(name) for name in paced(names)], np.float32)
+        return self._pooled(text, *prefixes)
 
-    def _run(self, name: str) -> Vectors:
-        ids = np.array([self._tokenizer.encode(name).ids], np.int64)
+    def _run(self, text: str, *prefixes: str) -> Vectors:
+        ids = np.array([self._tokenizer.encode(text).ids], np.int64)
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        states = self._session.run(None, {key: inputs[key] for key in self._inputs})[0]
-        vector: Vectors = states[0].mean(axis=0)
-        return vector / np.float32(np.linalg.norm(vector))
+        states = self._session.run(None, {key: inputs[key] for key in self._inputs})[0][0]
+        # The tokenizer puts one mark before a text and one after it. An empty prefix gets a vector of zeros.
+        spans = [states, *(states[1 : len(self._tokenizer.encode(prefix).ids) - 1] for prefix in prefixes)]
+        sums = np.array([span.sum(axis=0) for span in spans], np.float32)
+        sums /= np.linalg.norm(sums, axis=1, keepdims=True).clip(1e-9)
+        return sums

@@ -15,6 +15,7 @@ from kgcache.lexicon.wordnet import ROOT as ENTITY
 from kgcache.lexicon.wordnet import WordNet
 from kgcache.names import normalize
 from kgcache.pacing import paced
+from kgcache.sources.encoder.model import Encoder, Vectors
 from kgcache.text.abstractor import Abstractor
 from kgcache.trees.placement import anchored
 from kgcache.trees.tree import ROOT, Class
@@ -26,6 +27,11 @@ GROUP_SHIFT = 56
 """A feature's id is a hash with the number of its group above this bit, so sorted ids are sorted by group."""
 
 _WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)*")
+_FIRST_CLAUSE = re.compile('[;"]')
+_DEFINITION_WORDS = 14
+_POOLING = np.sqrt(
+    np.array([[0.6], [0.2], [0.2]], np.float32)
+)  # The weights of a description and its prefixes.
 _OWN_CLASS = 3.0  # The value of a class that WordNet would not have given, which no other feature repeats.
 _UNLIKELY = -6.0  # A sense with lower log odds than this is ignored.
 _DEFINITIONS, _DECAY = 3, 0.6  # How many definitions count, from a concept's own upward, and how they fade.
@@ -58,10 +64,17 @@ class Reading:
         return list(filter(self.wordnet.is_category, above))
 
     @cached_property
-    def description(self) -> str:
-        """What the encoder reads. The class settles the sense: "peeler (kitchen utensil)"."""
+    def description(self) -> tuple[str, str, str]:
+        """The text that the encoder reads, and its two prefixes: the name, and the name without its last word.
+
+        The class and the definition settle the sense, as in "tuna (seafood): important warm-water fatty fish".
+        """
         kinds = [class_.label for class_ in self.classes] or list(map(self.wordnet.label, self.categories))
-        return f"{self.key} ({kinds[0]})" if kinds else self.key
+        text = f"{self.key} ({kinds[0]})" if kinds else self.key
+        if self.concept:
+            definition = _FIRST_CLAUSE.split(self.wordnet.gloss(self.concept))[0]
+            text += f": {' '.join(definition.split()[:_DEFINITION_WORDS])}"
+        return text, self.key, self.key.rpartition(" ")[0]
 
     @cached_property
     def features(self) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
@@ -82,6 +95,15 @@ class Reading:
         ]
         ids = [number << GROUP_SHIFT | _hash(key) for number, group in enumerate(groups) for key in group]
         return np.array(ids, np.int64), np.array([v for group in groups for v in group.values()], np.float32)
+
+
+def embed(encoder: Encoder, names: Sequence[Reading]) -> Vectors:
+    """One vector for each of the names, of which there is at least one."""
+    found = np.empty((len(names), *encoder.pool(*names[0].description).shape), np.float32)
+    for row, name in enumerate(paced(names)):
+        found[row] = encoder.pool(*name.description)
+    found *= _POOLING
+    return found.reshape(len(names), -1)
 
 
 _readings: dict[tuple[str, str], Reading] = {}

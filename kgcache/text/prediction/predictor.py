@@ -11,7 +11,7 @@ from kgcache.text.abstractor import Abstractor
 from kgcache.text.prediction import calibration
 from kgcache.text.prediction.answers import Prediction
 from kgcache.text.prediction.examples import Labelled, Neighbours
-from kgcache.text.prediction.features import Reading, read_names
+from kgcache.text.prediction.features import Reading, embed, read_names
 from kgcache.text.prediction.regression import ENCODED, PLAIN, Floats, similarities
 from kgcache.text.prediction.rules import find_rules
 from kgcache.text.prediction.scores import Scores
@@ -58,7 +58,7 @@ class Predictor:
             yield from self._answers(objects[start : start + size], readings[start : start + size], listed)
 
     def _encode(self, names: Sequence[Reading]) -> Vectors | None:
-        return self._encoder.encode([name.description for name in names]) if self._encoder else None
+        return embed(self._encoder, names) if self._encoder else None
 
     def _fit(self, objects: Sequence[Reading], without: int | None = None) -> Scores:
         """The regression on all examples, or else on the neighbours of the one object."""

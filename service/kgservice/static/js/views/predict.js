@@ -41,18 +41,18 @@ function row(prediction) {
   // Labels that look like numbers do not keep their order as keys.
   const others = Object.entries(probabilities).filter(([name]) => name !== best);
   const [next, chance] = others.sort((a, b) => b[1] - a[1])[0] ?? [];
+  const runnerUp = chance >= 0.005 && span({ class: "muted" }, ` or ${next} (${percent(chance)})`);
+  const isRoundedUp = probabilities[best] >= 0.995 && others.length > 0;
   return tr(
     th({ scope: "row" }, object),
-    td(strong(best)),
-    td({ class: "number" }, percent(probabilities[best]), meter(probabilities[best])),
-    td({ class: "muted" }, chance >= 0.005 && `${next} ${percent(chance)}`),
-    td(why(prediction), shares(prediction)),
+    td(p(strong(best), runnerUp), p({ class: "muted" }, why(prediction)), shares(prediction)),
+    td({ class: "number" }, isRoundedUp ? ">99%" : percent(probabilities[best]), meter(probabilities[best])),
   );
 }
 
 function answers({ predictions, rules: [shortest, ...longer] }) {
   const rule = ({ text, bits }) => p(strong(text), " ", span({ class: "muted" }, `${number(bits, 1)} bits`));
-  const headings = ["Object", "Label", "#Probability", "Next", "Why"];
+  const headings = ["Object", "Label, and why", "#Probability"];
   const note = predictions.length > SHOWN && `The first ${SHOWN} are shown. kgcache trees predict prints all.`;
   return [
     card(
@@ -63,7 +63,7 @@ function answers({ predictions, rules: [shortest, ...longer] }) {
     ),
     predictions.length > 0
       ? card("Predictions", { note }, grid("Predictions", headings, predictions.slice(0, SHOWN).map(row)))
-      : empty("Nothing to predict", "Type some objects above, one on each line."),
+      : empty("Nothing to predict", "Type some objects, one on each line."),
   ];
 }
 
@@ -110,19 +110,14 @@ export async function predict(tree) {
   }).observe(preview.element, { childList: true, subtree: true });
 
   const element = div(
-    { class: "stack" },
+    { class: "halves", style: { "align-items": "start" } },
     div(
       { class: "card stack" },
-      div(
-        { class: "halves" },
-        div({ class: "stack" }, field("Examples", pasted, "An object and its label on each line."), file.element),
-        div(
-          { class: "stack" },
-          field("Objects", box("objects", refresh), "One on each line."),
-          label({ class: "check" }, encoder, "Use the sentence encoder"),
-          !hasEncoder && p({ class: "hint" }, "To get it, run ", code("kgcache sources import encoder"), "."),
-        ),
-      ),
+      field("Examples", pasted, "An object and its label on each line."),
+      field("Objects", box("objects", refresh), "One on each line."),
+      label({ class: "check" }, encoder, "Use the sentence encoder"),
+      !hasEncoder && p({ class: "hint" }, "To get it, run ", code("kgcache sources import encoder"), "."),
+      file.element,
       how,
     ),
     results,
