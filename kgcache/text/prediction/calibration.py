@@ -13,7 +13,7 @@ from kgcache.text.prediction.regression import Floats
 
 _SOFTNESS = 0.2  # Evidence is linear in scores below this, which may be negative, and logarithmic above.
 _SHARPNESS = np.geomspace(0.1, 12, 18)
-_USUAL, _SPREAD = 5.0, 0.6  # A log-normal prior on the sharpness.
+_USUAL, _SPREAD = 5.4, 0.6  # A log-normal prior on the sharpness.
 _LOG_PRIOR = -((np.log(_SHARPNESS / _USUAL) / _SPREAD) ** 2) / 2
 _FEW = 8  # With this many examples for each label, leaving one out counts half.
 

@@ -23,7 +23,7 @@ EXACT = 256
 _BATCH = 128  # objects in one fit
 _HELD_OUT = 256  # examples that calibrate the fits on neighbours
 _NAMED_LABELS = 100  # With more labels than this, their own names are not read.
-_NOVEL = {False: 0.1, True: 0.2}  # The least resemblance that is not novel, without and with the encoder.
+_NOVEL = {False: 0.18, True: 0.23}  # The least resemblance that is not novel, without and with the encoder.
 
 
 class Predictor:
@@ -90,8 +90,8 @@ class Predictor:
         labelled, rates = self._labelled, self._labelled.base_rates
         if self._sharpness is None:
             self._sharpness = calibration.sharpness(rates, self._held_out(scores), len(self._examples))
-        # The less a novel object resembles any example, the less the examples count.
-        trust = np.minimum(resemblance / _NOVEL[bool(self._encoder)], 1)[:, None]
+        # The examples count less and less for an object that is far from resembling any of them.
+        trust = np.minimum(2 * resemblance / _NOVEL[bool(self._encoder)], 1)[:, None]
         additions = trust * (scores.additions - scores.named) + scores.named
         found = calibration.probabilities(rates, self._sharpness * calibration.evidence(rates, additions))
         for row, reading in enumerate(readings):

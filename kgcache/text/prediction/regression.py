@@ -32,8 +32,8 @@ class Weights(NamedTuple):
     """The score that a label gains for each unit of likeness between its own name and the object."""
 
 
-PLAIN = Weights((0.19, 0.29, 0.19, 0.45, 0.13, 0.30, 0.18), layers=0.10, encoder=0.0, label_names=0.19)
-ENCODED = Weights((0.17, 0.20, 0.15, 0.22, 0.12, 0.44, 0.15), layers=0.10, encoder=2.0, label_names=0.34)
+PLAIN = Weights((0.19, 0.29, 0.19, 0.45, 0.13, 0.30, 0.18), layers=0.10, encoder=0.0, label_names=0.2)
+ENCODED = Weights((0.19, 0.23, 0.15, 0.15, 0.11, 0.38, 0.13), layers=0.13, encoder=2.25, label_names=0.43)
 
 _BIAS = 1.5  # The variance of a term that all objects share.
 _FAVOUR = 8.0  # How much a hypothesis raises the weights of the features that it favours.
