@@ -6,7 +6,6 @@ import pytest
 
 from benchmarks import tasks
 from benchmarks.harness import made_up_word
-from kgcache import limits
 from kgcache.errors import InvalidInput
 from kgcache.text import prediction
 from kgcache.text.analysis import analyze
@@ -183,7 +182,7 @@ def test_a_rare_word_is_found_among_many_examples(cache):
     assert labels(cache, mugs + dirty + clean, ["dirty ladle", "blue mug"]) == ["sink", "shelf"]
 
 
-def test_with_very_many_labels_only_the_likeliest_are_listed(cache, monkeypatch):
+def test_with_very_many_labels_only_the_likeliest_are_listed(cache):
     samples = [
         (f"{made_up_word(n * 7919)} {kind}", f"bin {n}") for n in range(400) for kind in ("cup", "hat")
     ]
@@ -191,8 +190,7 @@ def test_with_very_many_labels_only_the_likeliest_are_listed(cache, monkeypatch)
     found = answers(cache, samples, asked)
     assert [answer["label"] for answer in found] == ["bin 3", "bin 250"]
     assert sum(found[0]["probabilities"].values()) == pytest.approx(1, abs=1e-5)
-    monkeypatch.setattr(limits, "REPLY_BYTES", 4_000)
-    answer = cache.predict("default", samples, asked)
+    answer = cache.predict("default", samples, asked * 500)
     assert len(answer["predictions"][0]["probabilities"]) == answer["labels_listed"] < answer["labels"] == 400
 
 

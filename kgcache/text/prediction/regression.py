@@ -61,8 +61,8 @@ class Fit:
         n, m = len(self.targets), self.objects
         self._variances = _hypotheses(self.weights, groups)
         flat = self.similarities.reshape(groups, -1)
-        self._kernels = (self._variances @ flat).reshape(-1, rows, rows)
-        covariances = self._kernels[:, :n, :n] + (np.eye(n) + _BIAS)
+        self._kernels: Floats = (self._variances @ flat).reshape(-1, rows, rows)
+        covariances: Floats = self._kernels[:, :n, :n] + (np.eye(n) + _BIAS)
         self._inverses = np.linalg.inv(covariances)
         self._posterior = _posterior(covariances, self._inverses, self.targets)
         each = (self._kernels[:, n : n + m, :n] + _BIAS) @ self._inverses
