@@ -1,14 +1,16 @@
-"""`predict` beside a bare FastAPI route and beside the encoder's own time, and its growth with the samples."""
+"""The CPU time of `predict` beside a bare route and beside the encoder, and its growth with the samples, on Linux."""
 
 import json
 import random
+import resource
 import sys
 import tempfile
 import time
-import tracemalloc
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import ProcessPoolExecutor
 from functools import partial
-from itertools import count, cycle
+from itertools import count, cycle, product
+from multiprocessing import get_context
 from pathlib import Path
 
 import uvicorn
@@ -68,20 +70,36 @@ def small_requests(cache: KGCache, data: Path) -> None:
                 "the same request": lambda task: ours(body(task, False)),
                 "new examples of names met before": lambda task: ours(body(task, False, is_shuffled=True)),
             }
-            took = medians(calls, some, rounds=40)
+            took = cpu_medians(calls, some, 30, server, floor)
             calls = {
                 "names never met": lambda task: ours(body(task, False, next(marks))),
                 "encoded": lambda task: ours(body(task, True, next(marks))),
                 "descriptions": partial(encode, described=True),
                 "names": partial(encode, described=False),
             }
-            took |= medians(calls, some, rounds=5)
+            took |= cpu_medians(calls, some, 4, server)
     for case in "bare", "the same request", "new examples of names met before", "names never met":
         print(f"{case}: {took[case] * 1e3:.2f} ms ({took[case] / took['bare']:.1f}× bare)")
     added = took["encoded"] - took["names never met"]
     print(f"For names never met, the encoder adds {added * 1e3:.1f} ms.")
     for texts in "descriptions", "names":
         print(f"  That is {added / took[texts]:.2f}× its own time for the 20 {texts}.")
+
+
+def cpu_medians(
+    calls: Mapping[str, Callable[[tasks.Task], object]], some: list[tasks.Task], rounds: int, *servers: Server
+) -> dict[str, float]:
+    """Each call's CPU time, in this process and the servers together. Other work hardly affects it."""
+    clocks = [~server.process.pid << 3 | 2 for server in servers]  # Linux's id for the CPU clock of a process
+    batches = {name: partial(_each, call) for name, call in calls.items()}
+    took = medians(
+        batches, [some], rounds, lambda: time.process_time() + sum(map(time.clock_gettime, clocks))
+    )
+    return {name: seconds / len(some) for name, seconds in took.items()}
+
+
+def _each(call: Callable[[tasks.Task], object], some: list[tasks.Task]) -> list[object]:
+    return list(map(call, some))
 
 
 def samples(things: dict[str, str], size: int, many_labels: bool) -> Iterator[tuple[str, str]]:
@@ -91,21 +109,24 @@ def samples(things: dict[str, str], size: int, many_labels: bool) -> Iterator[tu
         yield f"{made_up_word(size + number)} {name}", label
 
 
+def large_request(home: Path, data: Path, size: int, many_labels: bool) -> str:
+    """It runs in a process of its own, so that the rise in peak memory is the request's."""
+    cache, things = KGCache(home), tasks.things(data)
+    given, objects = list(samples(things, size, many_labels)), random.Random(0).sample(sorted(things), 100)
+    cache.predict("default", given[:10], objects[:1])  # This loads the tree and the lexicon.
+    before, started = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss, time.process_time()
+    labels = cache.predict("default", given, objects)["labels"]
+    seconds, kib = time.process_time() - started, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before
+    return (
+        f"{size:,} samples, {labels:,} labels, 100 objects: {seconds:.1f} s of CPU, {kib / 1024:.0f} MiB more"
+    )
+
+
 def growth(cache: KGCache, data: Path) -> None:
-    things = tasks.things(data)
-    objects = random.Random(0).sample(sorted(things), 100)
-    for many_labels in False, True:
-        for size in 5_000, 50_000:
-            given = list(samples(things, size, many_labels))
-            started = time.process_time()
-            labels = cache.predict("default", given, objects)["labels"]
-            seconds = time.process_time() - started
-            tracemalloc.start()
-            cache.predict("default", given, objects)
-            peak = tracemalloc.get_traced_memory()[1]
-            tracemalloc.stop()
+    with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
+        for many_labels, size in product((False, True), (5_000, 50_000)):
             print(
-                f"{size:,} samples, {labels:,} labels, 100 objects: {seconds:.1f} s of CPU, {peak / 1e6:.0f} MB"
+                pool.submit(large_request, cache.settings.home, data, size, many_labels).result(), flush=True
             )
 
 
