@@ -18,7 +18,7 @@ os.environ["HF_ENDPOINT"] = "http://127.0.0.1:9"
 
 
 # What some platform has no build of, with the extra that brings it.
-OPTIONAL = {"torch": "policy", "textworld": "games", "jericho": "games", "ray": "ray"}
+OPTIONAL = {"torch": "policy", "textworld": "games", "jericho": "games", "ray": "ray", "alfworld": "alfworld"}
 LACKING = {module: extra for module, extra in OPTIONAL.items() if not find_spec(module)}
 if LACKING and os.environ.get("KGCACHE_TEST_ALL"):
     raise pytest.UsageError(f"KGCACHE_TEST_ALL is set, but these are not installed: {', '.join(LACKING)}")

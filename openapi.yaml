@@ -230,8 +230,10 @@ paths:
       tags:
       - policies
       summary: Store a bundle under this name
-      description: The bundle is checked first. A policy that loses its name stays under its id, and its episodes
-        go on.
+      description: 'The bundle is checked first. With `replace=false`, a name that another policy has is refused.
+
+
+        A policy that loses its name stays under its id, and its episodes go on.'
       operationId: put_policy
       parameters:
       - name: policy
@@ -240,6 +242,18 @@ paths:
         schema:
           type: string
           title: Policy
+      - name: replace
+        in: query
+        required: false
+        schema:
+          type: boolean
+          default: true
+          title: Replace
+      - name: Idempotency-Key
+        in: header
+        description: Any unique text. A repeat of the request with the same key changes nothing more.
+        schema:
+          type: string
       responses:
         '201':
           description: Stored
@@ -278,6 +292,11 @@ paths:
           - tidy
           title: Policy
         description: A policy's name or id.
+      - name: Idempotency-Key
+        in: header
+        description: Any unique text. A repeat of the request with the same key changes nothing more.
+        schema:
+          type: string
       responses:
         '204':
           description: Successful Response
@@ -319,6 +338,45 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+  /trees/{tree}/predict:
+    post:
+      tags:
+      - trees
+      summary: Predict labels from a few examples
+      description: Nothing is stored. If `encoder` is asked for and has not been imported, the answer is 424.
+      operationId: predict_labels
+      parameters:
+      - name: tree
+        in: path
+        required: true
+        schema:
+          type: string
+          description: A tree's name or id.
+          examples:
+          - default
+          title: Tree
+        description: A tree's name or id.
+        example: default
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Question'
+      responses:
+        '200':
+          description: Success
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Predictions'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      x-max-body-bytes: 16777216
   /trees:
     post:
       tags:
@@ -338,7 +396,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/TreeSummary'
+                $ref: '#/components/schemas/BuiltTree'
         '202':
           description: 'Still building: follow `Location`'
           content:
@@ -354,6 +412,12 @@ paths:
       security:
       - {}
       - token: []
+      parameters:
+      - name: Idempotency-Key
+        in: header
+        description: Any unique text. A repeat of the request with the same key changes nothing more.
+        schema:
+          type: string
       x-max-body-bytes: 16777216
     get:
       tags:
@@ -446,6 +510,11 @@ paths:
           type: boolean
           default: false
           title: Replace
+      - name: Idempotency-Key
+        in: header
+        description: Any unique text. A repeat of the request with the same key changes nothing more.
+        schema:
+          type: string
       responses:
         '201':
           description: Stored
@@ -473,7 +542,7 @@ paths:
       tags:
       - trees
       summary: Delete a tree
-      description: By id it goes with all its names; by name it goes unless it has another.
+      description: By id, the tree is deleted with all its names. By name, the tree is kept if it has another name.
       operationId: delete_tree
       parameters:
       - name: tree
@@ -486,6 +555,11 @@ paths:
           - default
           title: Tree
         description: A tree's name or id.
+      - name: Idempotency-Key
+        in: header
+        description: Any unique text. A repeat of the request with the same key changes nothing more.
+        schema:
+          type: string
       responses:
         '204':
           description: Successful Response
@@ -523,7 +597,8 @@ paths:
       tags:
       - trees
       summary: Export a tree
-      description: '`json` imports again with the same id; `csv` is child,parent; `table` has a row for each object.'
+      description: '`json` imports again with the same id. `csv` has rows of child and parent, and `table` a row
+        for each object.'
       operationId: export_tree
       parameters:
       - name: tree
@@ -652,8 +727,10 @@ paths:
       tags:
       - trees
       summary: Read a file
-      description: 'The body is the file itself: a list, a table, a hierarchy or an ontology. The reply has only
-        `kind`.'
+      description: 'The body is the file itself: a list, a table, a workbook, a hierarchy or an ontology.
+
+
+        The reply has only the field `kind`. The preview says what was left out.'
       operationId: parse_file
       parameters:
       - name: kind
@@ -686,6 +763,14 @@ paths:
           - type: string
           - type: 'null'
           title: Encoding
+      - name: sheet
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Sheet
       - name: form
         in: query
         required: false
@@ -790,7 +875,11 @@ paths:
       tags:
       - trees
       summary: Show how a file is read
-      description: As `/parse/{kind}`, with the choices made and notes. To choose otherwise, send a choice's `option`.
+      description: 'Reads the file as `/parse/{kind}` does, and adds the choices that were made and what was left
+        out.
+
+
+        To choose otherwise, send a choice''s `option` as a parameter of the query.'
       operationId: preview_file
       parameters:
       - name: kind
@@ -823,6 +912,14 @@ paths:
           - type: string
           - type: 'null'
           title: Encoding
+      - name: sheet
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Sheet
       - name: form
         in: query
         required: false
@@ -1162,7 +1259,7 @@ paths:
       tags:
       - browse
       summary: Get the vocabulary
-      description: 'Each layer''s class ids and labels, in an order that is fixed for a tree id: for embedding tables.'
+      description: Each layer's class ids and labels, for embedding tables. Their order is fixed for a tree id.
       operationId: get_vocabulary
       parameters:
       - name: tree
@@ -1269,7 +1366,10 @@ paths:
       tags:
       - browse
       summary: Describe an object
-      description: Its classes, why it took its sense, and the senses that it could take. It need not be listed.
+      description: 'Its classes, why it took its sense, and the senses that it could take. It need not be listed.
+
+
+        The reply''s `name` is the one to correct it by. For the egg of "a dove egg", that is "dove egg".'
       operationId: get_object
       parameters:
       - name: tree
@@ -1293,6 +1393,37 @@ paths:
           - plate
           title: Name
         example: plate
+      - name: concept
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 1200
+          - type: 'null'
+          description: If `name` is the text of an unlisted mention, its sense.
+          title: Concept
+        description: If `name` is the text of an unlisted mention, its sense.
+      - name: before
+        in: query
+        required: false
+        schema:
+          type: string
+          maxLength: 200
+          description: The text before that mention.
+          default: ''
+          title: Before
+        description: The text before that mention.
+      - name: after
+        in: query
+        required: false
+        schema:
+          type: string
+          maxLength: 200
+          description: The text after it.
+          default: ''
+          title: After
+        description: The text after it.
       responses:
         '200':
           description: Successful Response
@@ -1487,8 +1618,10 @@ paths:
       tags:
       - browse
       summary: Search for objects and classes
-      description: Best first. Case, accents, hyphens and number are ignored, and near spellings stand in when nothing
-        matches.
+      description: 'The best match comes first. Case, accents, hyphens and plurals are ignored.
+
+
+        If nothing matches, near spellings are listed.'
       operationId: search_tree
       parameters:
       - name: tree
@@ -1857,7 +1990,7 @@ components:
             $ref: '#/components/schemas/Branch'
           type: array
           title: Children
-          description: Its classes one layer down, less those too small to draw.
+          description: Its classes one layer down, except those too small to draw.
         smaller:
           items:
             $ref: '#/components/schemas/LayerClass'
@@ -1959,6 +2092,7 @@ components:
           type: array
           maxItems: 100000
           title: Objects
+          description: Object names.
         senses:
           patternProperties:
             ^[^\x00-\x08\x0e-\x1f\x7f]*$:
@@ -1972,7 +2106,15 @@ components:
           type: object
           maxProperties: 100000
           title: Senses
+          description: The concept that each name must take.
           additionalProperties: true
+        moves:
+          items:
+            $ref: '#/components/schemas/Move'
+          type: array
+          maxItems: 100000
+          title: Moves
+          description: Objects and classes to move.
         parents:
           patternProperties:
             ^[^\x00-\x08\x0e-\x1f\x7f]*$:
@@ -1986,6 +2128,7 @@ components:
           type: object
           maxProperties: 100000
           title: Parents
+          description: 'A short form of `moves`: each name or class, and its new class.'
           additionalProperties: true
         keep:
           items:
@@ -1996,6 +2139,7 @@ components:
           type: array
           maxItems: 100000
           title: Keep
+          description: Names to leave as they are.
         release:
           items:
             type: string
@@ -2005,13 +2149,15 @@ components:
           type: array
           maxItems: 100000
           title: Release
+          description: Kept names to abstract again.
       additionalProperties: false
       type: object
       title: Corrections
-      description: The fields of `POST /trees` that correct a base tree.
+      description: The fields of `POST /trees` that correct or extend a base tree.
       examples:
-      - parents:
-          tomato: fruit
+      - moves:
+        - name: tomato
+          to: fruit
     Decision:
       properties:
         policy:
@@ -2054,7 +2200,8 @@ components:
           - type: string
           - type: 'null'
           title: Warning
-          description: Set when the policy was trained with another `linker`.
+          description: 'A reason not to trust this choice: the goal is missing, most verbs or words are new to the
+            policy, `memory` is full, or the policy was trained with another `linker`.'
       type: object
       required:
       - policy
@@ -2084,12 +2231,18 @@ components:
           - type: 'null'
           title: Cause
           description: The corrected name or class id. Null if no one correction did it.
+        layer:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          title: Layer
+          description: The layer of a class that was moved, or 0 for a name.
         before:
           items:
             type: string
           type: array
           title: Before
-          description: Their labels, φ₁ first. Empty for kept names and unknown ones.
+          description: Their labels, φ₁ first. Empty for names that are not abstracted.
         after:
           items:
             type: string
@@ -2107,6 +2260,7 @@ components:
       type: object
       required:
       - cause
+      - layer
       - before
       - after
       - objects
@@ -2122,6 +2276,12 @@ components:
           type: array
           title: Effects
           description: The largest first.
+        notes:
+          items:
+            $ref: '#/components/schemas/Note'
+          type: array
+          title: Notes
+          description: What the corrections do besides what they ask for.
         folded:
           items:
             type: array
@@ -2136,6 +2296,7 @@ components:
       type: object
       required:
       - effects
+      - notes
       - folded
       title: Effects
     EntitiesQuestion:
@@ -2325,7 +2486,7 @@ components:
         entropy:
           type: number
           title: Entropy
-          description: Of s₀, where each object is its own class. Kept names are left out.
+          description: The entropy of s₀, where each object is its own class. Kept names are left out.
         coverage:
           $ref: '#/components/schemas/StatusCounts'
         layers:
@@ -2333,7 +2494,7 @@ components:
             $ref: '#/components/schemas/LayerCut'
           type: array
           title: Layers
-          description: After collapse, φ₁ first.
+          description: The layers after collapse, φ₁ first.
         mined_by:
           type: string
           enum:
@@ -2346,7 +2507,7 @@ components:
             $ref: '#/components/schemas/MinedCut'
           type: array
           title: Mined
-          description: Before collapse, finest first.
+          description: The cuts before collapse, finest first.
         folded_concepts:
           type: integer
           title: Folded Concepts
@@ -2432,6 +2593,41 @@ components:
       - depth
       - folded
       title: MinedCut
+    Move:
+      properties:
+        name:
+          type: string
+          maxLength: 1200
+          minLength: 1
+          pattern: ^[^\x00-\x08\x0e-\x1f\x7f]*$
+          title: Name
+          description: An object's name, or a class's label or id.
+        layer:
+          anyOf:
+          - type: integer
+            maximum: 20.0
+            minimum: 0.0
+          - type: 'null'
+          title: Layer
+          description: The class's layer, or 0 for an object. If it is left out, a listed object is meant, or else
+            the class at its highest layer.
+        to:
+          anyOf:
+          - type: string
+            maxLength: 1200
+            minLength: 1
+            pattern: ^[^\x00-\x08\x0e-\x1f\x7f]*$
+          - type: 'null'
+          title: To
+          description: A class's label or id, or user:NAME for a new class. Null moves an object back to the place
+            of its own sense.
+      additionalProperties: false
+      type: object
+      required:
+      - name
+      - to
+      title: Move
+      description: An object, or a class with exactly the objects that it has at its layer, goes under another class.
     NodeDetail:
       properties:
         id:
@@ -2469,6 +2665,42 @@ components:
       - parents
       - path
       title: NodeDetail
+    Note:
+      properties:
+        cause:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Cause
+          description: The corrected name or class id. Null if no one correction did it.
+        layer:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          title: Layer
+          description: The layer of a class that was moved, or 0 for a name.
+        kind:
+          type: string
+          enum:
+          - dissolved
+          - excepted
+          - replaced
+          - folded
+          - namesake
+          title: Kind
+          description: 'dissolved: a class is gone. excepted: some of a moved class''s objects have other corrections.
+            replaced: a correction that the tree had no longer holds. folded: the target is no class. namesake:
+            a name that is both an object and a class was taken as the object.'
+        text:
+          type: string
+          title: Text
+      type: object
+      required:
+      - cause
+      - layer
+      - kind
+      - text
+      title: Note
     ObjectDetail:
       properties:
         name:
@@ -2502,7 +2734,11 @@ components:
           anyOf:
           - $ref: '#/components/schemas/Concept'
           - type: 'null'
-          description: What it was moved under, if it does not hang from its concept.
+          description: What it was put under, if its own concept does not decide its classes.
+        moved:
+          type: boolean
+          title: Moved
+          description: A correction moved it, so it can go back to the place of its own sense.
         classes:
           items:
             $ref: '#/components/schemas/LayerClass'
@@ -2523,6 +2759,7 @@ components:
       - listed
       - reason
       - under
+      - moved
       - classes
       - senses
       title: ObjectDetail
@@ -2653,6 +2890,69 @@ components:
       - origin
       - followed
       title: Parent
+    Question:
+      properties:
+        samples:
+          items:
+            type: array
+            maxItems: 2
+            minItems: 2
+            items:
+              type: string
+              maxLength: 200
+              minLength: 1
+              pattern: ^[^\x00-\x08\x0e-\x1f\x7f]*$
+          type: array
+          maxItems: 50000
+          minItems: 1
+          title: Samples
+          description: The examples, as [object, label] pairs. A label may be a place, an action or a category.
+          examples:
+          - - - apple
+              - fridge
+            - - cheese
+              - fridge
+            - - shirt
+              - wardrobe
+            - - coat
+              - wardrobe
+        objects:
+          items:
+            type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x08\x0e-\x1f\x7f]*$
+          type: array
+          maxItems: 10000
+          title: Objects
+          description: The names to predict a label for. With none, the answer has only the rule.
+          examples:
+          - - pear
+            - jeans
+        encoder:
+          type: boolean
+          title: Encoder
+          description: 'Also use the sentence encoder, which `kgcache sources import encoder` fetches. Default:
+            false.'
+      additionalProperties: false
+      type: object
+      required:
+      - samples
+      - objects
+      title: Question
+      examples:
+      - samples:
+        - - apple
+          - fridge
+        - - cheese
+          - fridge
+        - - shirt
+          - wardrobe
+        - - coat
+          - wardrobe
+        objects:
+        - pear
+        - jeans
     Samples:
       properties:
         samples:
@@ -2789,35 +3089,35 @@ components:
         goal:
           anyOf:
           - type: string
-            maxLength: 100000
+            maxLength: 8000
           - type: 'null'
           title: Goal
           description: The task as the game states it, at every step or the first.
         observation:
           type: string
-          maxLength: 100000
+          maxLength: 20000
           title: Observation
           description: The game's last reply; it may be raw, banner and status line included.
         commands:
           items:
             type: string
-            maxLength: 100000
+            maxLength: 1000
           type: array
-          maxItems: 2048
+          maxItems: 8192
           minItems: 1
           title: Commands
           description: The admissible commands.
         description:
           anyOf:
           - type: string
-            maxLength: 100000
+            maxLength: 20000
           - type: 'null'
           title: Description
           description: What `look` would say.
         inventory:
           anyOf:
           - type: string
-            maxLength: 100000
+            maxLength: 20000
           - type: 'null'
           title: Inventory
           description: What `inventory` would say.
@@ -2828,7 +3128,7 @@ components:
         last_command:
           anyOf:
           - type: string
-            maxLength: 100000
+            maxLength: 1000
           - type: 'null'
           title: Last Command
           description: What was really played, if not the last reply's command.
@@ -2963,6 +3263,63 @@ components:
           maxItems: 100000
           title: Objects
           description: Object names.
+        senses:
+          patternProperties:
+            ^[^\x00-\x08\x0e-\x1f\x7f]*$:
+              type: string
+              maxLength: 200
+              minLength: 1
+              pattern: ^[^\x00-\x08\x0e-\x1f\x7f]*$
+          propertyNames:
+            maxLength: 200
+            minLength: 1
+          type: object
+          maxProperties: 100000
+          title: Senses
+          description: The concept that each name must take.
+          additionalProperties: true
+        moves:
+          items:
+            $ref: '#/components/schemas/Move'
+          type: array
+          maxItems: 100000
+          title: Moves
+          description: Objects and classes to move.
+        parents:
+          patternProperties:
+            ^[^\x00-\x08\x0e-\x1f\x7f]*$:
+              type: string
+              maxLength: 200
+              minLength: 1
+              pattern: ^[^\x00-\x08\x0e-\x1f\x7f]*$
+          propertyNames:
+            maxLength: 200
+            minLength: 1
+          type: object
+          maxProperties: 100000
+          title: Parents
+          description: 'A short form of `moves`: each name or class, and its new class.'
+          additionalProperties: true
+        keep:
+          items:
+            type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x08\x0e-\x1f\x7f]*$
+          type: array
+          maxItems: 100000
+          title: Keep
+          description: Names to leave as they are.
+        release:
+          items:
+            type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x08\x0e-\x1f\x7f]*$
+          type: array
+          maxItems: 100000
+          title: Release
+          description: Kept names to abstract again.
         texts:
           items:
             type: string
@@ -2993,7 +3350,7 @@ components:
             pattern: ^[^\x00-\x08\x0e-\x1f\x7f]*$
           - type: 'null'
           title: Base
-          description: A tree to derive from; untouched objects keep their classes.
+          description: A tree to derive from. Objects that you do not correct keep their classes.
         source:
           anyOf:
           - type: string
@@ -3036,57 +3393,8 @@ components:
             type: array
           - type: 'null'
           title: Collapse
-          description: auto (default) picks cuts by information, none keeps every depth, a list folds those.
-        senses:
-          patternProperties:
-            ^[^\x00-\x08\x0e-\x1f\x7f]*$:
-              type: string
-              maxLength: 200
-              minLength: 1
-              pattern: ^[^\x00-\x08\x0e-\x1f\x7f]*$
-          propertyNames:
-            maxLength: 200
-            minLength: 1
-          type: object
-          maxProperties: 100000
-          title: Senses
-          description: Name → the concept that it must take.
-          additionalProperties: true
-        parents:
-          patternProperties:
-            ^[^\x00-\x08\x0e-\x1f\x7f]*$:
-              type: string
-              maxLength: 200
-              minLength: 1
-              pattern: ^[^\x00-\x08\x0e-\x1f\x7f]*$
-          propertyNames:
-            maxLength: 200
-            minLength: 1
-          type: object
-          maxProperties: 100000
-          title: Parents
-          description: Name or class → the class to move it under.
-          additionalProperties: true
-        keep:
-          items:
-            type: string
-            maxLength: 200
-            minLength: 1
-            pattern: ^[^\x00-\x08\x0e-\x1f\x7f]*$
-          type: array
-          maxItems: 100000
-          title: Keep
-          description: Names to leave as they are.
-        release:
-          items:
-            type: string
-            maxLength: 200
-            minLength: 1
-            pattern: ^[^\x00-\x08\x0e-\x1f\x7f]*$
-          type: array
-          maxItems: 100000
-          title: Release
-          description: Kept names to abstract again.
+          description: auto (the default) chooses layers by information, none keeps every depth, and a list names
+            the depths to fold.
         nouns:
           anyOf:
           - type: string
@@ -3279,7 +3587,7 @@ components:
       - tree
     Entity:
       title: Entity
-      description: One that names no known object has no concept and no classes, and stays as it is.
+      description: An entity that names no known object has no concept and no classes, and stays as it is in φ.
       type: object
       properties:
         classes:
@@ -3355,7 +3663,7 @@ components:
       required: []
     Preview:
       title: Preview
-      description: What a file gives, how it was read, and how else it could be.
+      description: What a file gives, how it was read, and how else it could be read.
       type: object
       properties:
         count:
@@ -3369,6 +3677,16 @@ components:
             type: array
             items:
               type: string
+        last_rows:
+          type: array
+          items:
+            type: array
+            items:
+              type: string
+        objects:
+          type: array
+          items:
+            type: string
         choices:
           type: array
           items:
@@ -3462,7 +3780,7 @@ components:
           type: string
         result:
           anyOf:
-          - $ref: '#/components/schemas/TreeSummary'
+          - $ref: '#/components/schemas/BuiltTree'
           - type: 'null'
         stage:
           anyOf:
@@ -3500,8 +3818,8 @@ components:
       required:
       - detail
       - status
-    TreeSummary:
-      title: TreeSummary
+    BuiltTree:
+      title: BuiltTree
       type: object
       properties:
         classes:
@@ -3531,6 +3849,10 @@ components:
           - type: string
           - type: 'null'
         names:
+          type: array
+          items:
+            type: string
+        notes:
           type: array
           items:
             type: string
@@ -3619,6 +3941,137 @@ components:
       - name
       - names
       - tree
+    Predictions:
+      title: Predictions
+      type: object
+      properties:
+        tree:
+          type: string
+        linker:
+          type: integer
+        encoder:
+          type: boolean
+        labels:
+          type: integer
+        labels_listed:
+          type: integer
+        predictions:
+          type: array
+          items:
+            $ref: '#/components/schemas/Prediction'
+        rules:
+          type: array
+          items:
+            $ref: '#/components/schemas/Rule'
+      required:
+      - tree
+      - linker
+      - encoder
+      - labels
+      - labels_listed
+      - predictions
+      - rules
+    Prediction:
+      title: Prediction
+      type: object
+      properties:
+        object:
+          type: string
+        label:
+          type: string
+        probabilities:
+          type: object
+          additionalProperties:
+            type: number
+        novel:
+          type: boolean
+        resemblance:
+          type: number
+        classes:
+          type: array
+          items:
+            type: string
+        reason:
+          $ref: '#/components/schemas/Reason'
+      required:
+      - object
+      - label
+      - probabilities
+      - novel
+      - resemblance
+      - classes
+      - reason
+    Reason:
+      title: Reason
+      description: 'The predicted label''s score, and the parts that add up to it: `baseline` to `label_name`.'
+      type: object
+      properties:
+        score:
+          type: number
+        baseline:
+          type: number
+        layers:
+          type: array
+          items:
+            type: number
+        wordnet:
+          type: number
+        words:
+          type: number
+        encoder:
+          type: number
+        label_name:
+          type: number
+        examples:
+          type: array
+          items:
+            $ref: '#/components/schemas/Support'
+        times_seen:
+          type: integer
+      required:
+      - score
+      - baseline
+      - layers
+      - wordnet
+      - words
+      - encoder
+      - label_name
+      - examples
+      - times_seen
+    Support:
+      title: Support
+      description: An example that has the predicted label.
+      type: object
+      properties:
+        object:
+          type: string
+        weight:
+          type: number
+      required:
+      - object
+      - weight
+    Rule:
+      title: Rule
+      description: Clauses, of which the first that fits an object decides, and the samples that they get wrong.
+      type: object
+      properties:
+        text:
+          type: string
+        bits:
+          type: number
+        clauses:
+          type: integer
+        exceptions:
+          type: integer
+        layer:
+          anyOf:
+          - type: integer
+          - type: 'null'
+      required:
+      - text
+      - bits
+      - clauses
+      - exceptions
     Document:
       title: Document
       type: object
@@ -3875,16 +4328,16 @@ components:
         name:
           type: string
         before:
-          $ref: '#/components/schemas/Place'
+          $ref: '#/components/schemas/Position'
         after:
-          $ref: '#/components/schemas/Place'
+          $ref: '#/components/schemas/Position'
       required:
       - name
       - before
       - after
-    Place:
-      title: Place
-      description: Where one tree has an object.
+    Position:
+      title: Position
+      description: An object's concept and classes in one tree.
       type: object
       properties:
         concept:
@@ -3910,7 +4363,8 @@ components:
       - kept
     LayerMatch:
       title: LayerMatch
-      description: A layer of the tree that has fewer, and the layer most like it in the other.
+      description: Two layers that are compared. If the trees were cut in different ways, these are the two most
+        alike.
       type: object
       properties:
         before:
@@ -4044,6 +4498,64 @@ components:
       required:
       - total
       - trees
+    TreeSummary:
+      title: TreeSummary
+      type: object
+      properties:
+        classes:
+          type: array
+          items:
+            type: integer
+        coverage:
+          $ref: '#/components/schemas/Coverage'
+        created:
+          type: string
+        depth:
+          type: integer
+        edition:
+          type: string
+        folded:
+          type: array
+          items:
+            type: integer
+        id:
+          type: string
+        licences:
+          type: array
+          items:
+            type: string
+        name:
+          anyOf:
+          - type: string
+          - type: 'null'
+        names:
+          type: array
+          items:
+            type: string
+        objects:
+          type: integer
+        policies:
+          type: array
+          items:
+            type: string
+        sources:
+          type: array
+          items:
+            type: string
+      required:
+      - classes
+      - coverage
+      - created
+      - depth
+      - edition
+      - folded
+      - id
+      - licences
+      - name
+      - names
+      - objects
+      - policies
+      - sources
   securitySchemes:
     token:
       type: http
