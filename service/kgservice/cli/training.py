@@ -10,8 +10,9 @@ import typer
 from kgcache.errors import Conflict, InvalidInput
 
 SOURCES = (
-    "Folders of TextWorld or ALFWorld games; .jsonl logs of play; python:MODULE:FACTORY; or textworld-express:TASK "
-    "or scienceworld:TASK. The last three take options after commas, such as ,fold=dev,games=20."
+    "Folders of TextWorld or ALFWorld games; .jsonl logs of play; python:MODULE:FACTORY for your own; or "
+    "textworld:cooking, alfworld:FOLDER, textworld-express:TASK or scienceworld:TASK. "
+    "A name with a colon takes options after commas, such as ,fold=dev,games=20."
 )
 
 Episodes = Annotated[int | None, typer.Option(min=1, help="Games to play in training. [default: 500]")]
