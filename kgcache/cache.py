@@ -146,8 +146,14 @@ class KGCache:
         def with_notes(summary: TreeSummary) -> BuiltTree:
             return cast(BuiltTree, {**summary, "notes": notes} if notes else summary)
 
+        is_copy = not spec.model_dump(include=TreeSpec.model_fields.keys() - {"base"}, exclude_defaults=True)
         summary = self.trees.derive(
-            name, spec.base, make, replace=replace, on_stored=lambda stored: on_stored(with_notes(stored))
+            name,
+            spec.base,
+            make,
+            replace=replace,
+            is_copy=is_copy,
+            on_stored=lambda stored: on_stored(with_notes(stored)),
         )
         return with_notes(summary)
 

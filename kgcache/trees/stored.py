@@ -39,20 +39,22 @@ class StoredTrees(TreeStore):
         make: Callable[[str | None], Tree],
         *,
         replace: bool = False,
+        is_copy: bool = False,
         on_stored: Callable[[TreeSummary], None] = lambda _: None,
     ) -> TreeSummary:
         """Store under `name` the tree that `make` derives from `base`, without undoing another writer's edit.
 
         `make` is given the digest of the base, and runs with no lock held. If `base` is the name itself and the
         name changes meanwhile, the edit is made again on the newer tree. If `base` is the id of a tree that has
-        lost the name, the edit is a conflict. `on_stored` is called within the transaction that stores the tree.
+        lost the name, the edit is a conflict, unless it `is_copy`: asking for no change at all is how one goes back.
+        `on_stored` is called within the transaction that stores the tree.
         """
         check_name(name)
         for _ in range(_ATTEMPTS):
             digest = self.digest(base) if base else None
             tree = make(digest)
             with self._database.write():
-                if not (replace and base and digest and self._would_undo(name, base, digest, tree)):
+                if not (replace and base and digest and self._would_undo(name, base, digest, tree, is_copy)):
                     on_stored(summary := self.put(name, tree, replace=replace))
                     return summary
             if base != name:
@@ -68,7 +70,7 @@ class StoredTrees(TreeStore):
             return document.checksum(self.get(ref)) == document.checksum(tree)
         return False
 
-    def _would_undo(self, name: str, base: str, digest: str, tree: Tree) -> bool:
+    def _would_undo(self, name: str, base: str, digest: str, tree: Tree, is_copy: bool) -> bool:
         """Whether pointing `name` at `tree` would discard a change that was made to the name after `base`."""
         if not self.find(name):
             return base == name
@@ -76,10 +78,9 @@ class StoredTrees(TreeStore):
             return False
         if base == name:
             return not self.holds(name, tree)
-        if self.has_name(base) or not self.was_named(base, name):
+        if is_copy or self.has_name(base) or not self.was_named(base, name):
             return False
-        # Going back to the base unchanged is a deliberate rollback, and repeating the last edit changes nothing.
-        return not (self.holds(digest, tree) or self.holds(name, tree))
+        return not self.holds(name, tree)  # repeating the last edit changes nothing
 
     def get(self, ref: str) -> Tree:
         text = self.read(ref)

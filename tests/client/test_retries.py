@@ -16,19 +16,22 @@ from tests.service.calls import until
 
 @pytest.fixture
 def lossy(server):
-    """Makes a client whose first reply is lost. `meanwhile` runs after the server has acted, before the retry."""
+    """Makes a client whose first reply is lost. `meanwhile` runs after the server has acted, before the retry.
+
+    The first try goes to the server `first`, if one is given.
+    """
     pending = []
 
     class Proxy(BaseHTTPRequestHandler):
         def do_GET(self):
             body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-            upstream = HTTPConnection("127.0.0.1", server.port)
+            upstream = HTTPConnection("127.0.0.1", (pending[0][1] if pending else server).port)
             upstream.request(self.command, self.path, body, dict(self.headers))
             reply = upstream.getresponse()
             data = reply.read()
             upstream.close()
             if pending:
-                pending.pop()()
+                pending.pop()[0]()
                 return
             self.send_response(reply.status)
             self.end_headers()
@@ -36,8 +39,8 @@ def lossy(server):
 
         do_POST = do_PUT = do_DELETE = do_GET
 
-    def client(meanwhile=lambda: None):
-        pending.append(meanwhile)
+    def client(meanwhile=lambda: None, first=server):
+        pending.append((meanwhile, first))
         return Client(f"127.0.0.1:{proxy.server_port}")
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Proxy) as proxy:
@@ -77,6 +80,17 @@ def test_repeated_writes_of_a_policy_spare_later_ones(client, lossy, tmp_path):
         client.put_policy("contested", mine, replace=False)
     lossy(lambda: client.put_policy("contested", mine, replace=False)).delete_policy("contested")
     assert client.policy("contested")["id"] == stored["id"]
+
+
+def test_a_write_is_made_once_though_another_process_gets_the_retry(server, client, lossy, tmp_path):
+    mine, theirs = another_policy(tmp_path, 23), another_policy(tmp_path, 24)
+    client.build("moved", objects=["apple"], keep=["pear"])
+    with Server(server.home) as other:
+        stored = lossy(lambda: client.put_policy("moved", theirs), other).put_policy("moved", mine)
+        assert client.policy("moved")["id"] != stored["id"]
+        lossy(first=other).delete_policy("moved")
+        edited = lossy(other.kill, other).build("moved", base="moved", replace=True, release=["pear"])
+    assert edited == client.tree("moved")
 
 
 def test_a_key_that_is_reused_for_another_request_does_not_suppress_it(client, server):

@@ -4,12 +4,16 @@ import json
 import subprocess
 
 import pytest
+from typer.testing import CliRunner
 
 from benchmarks.server import KGCACHE
 from kgcache import KGCache
 from kgcache.errors import Conflict, InvalidInput, NotFound
+from kgcache.policy.refining import refine_by_reward
+from kgcache.policy.transcripts import Move, Transcript, write_transcripts
 from kgcache.store.receipts import Receipts
 from kgcache.trees.browse.objects import list_objects
+from kgservice.cli import app
 
 
 @pytest.fixture
@@ -54,9 +58,34 @@ def test_an_edit_of_a_tree_that_has_lost_the_name_is_a_conflict(cache, digits):
     edited = add(cache, "hammer", first[:digits])
     with pytest.raises(Conflict, match="has been changed since"):
         add(cache, "sock", first[:digits])
+    with pytest.raises(Conflict):  # this edit happens to change nothing, but it is no request to go back
+        add(cache, "apple", first[:digits])
     assert cache.tree("kitchen").id == edited["id"] == add(cache, "hammer", first)["id"]
     assert cache.build("kitchen", base=first, replace=True)["id"] == first  # a rollback
     assert add(cache, "sock", cache.tree("hall").id)["objects"] == 4  # an unrelated base
+
+
+def test_the_command_line_can_go_back_to_an_earlier_id(cache, home, monkeypatch):
+    monkeypatch.setenv("KGCACHE_HOME", str(home))
+    first = cache.tree("kitchen").id
+    add(cache, "hammer")
+    assert CliRunner().invoke(app, ["trees", "edit", first, "--name", "kitchen", "--replace"]).exit_code == 0
+    assert cache.tree("kitchen").id == first
+
+
+@pytest.mark.parametrize("by", ["name", "id"])
+def test_refining_does_not_undo_an_edit_that_overtook_it(cache, home, tmp_path, monkeypatch, by):
+    monkeypatch.setenv("KGCACHE_HOME", str(home))
+    move = Move("", "", "", ("take apple",), "take apple", 1)
+    write_transcripts(played := tmp_path / "played.jsonl", [Transcript("game", "", "", 1, True, [move])])
+    overtake = meanwhile(lambda: add(cache, "hammer"))
+    monkeypatch.setattr(
+        "kgcache.policy.refining.refine_by_reward", lambda *given: (overtake(), refine_by_reward(*given))[1]
+    )
+    base = "kitchen" if by == "name" else cache.tree("kitchen").id
+    result = CliRunner().invoke(app, ["trees", "refine", base, "kitchen", str(played), "--replace"])
+    assert result.exit_code == 0 if by == "name" else isinstance(result.exception, Conflict)
+    assert "hammer" in cache.tree("kitchen").listed
 
 
 def test_commands_that_edit_at_once_keep_every_object(home):
