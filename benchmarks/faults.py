@@ -141,7 +141,7 @@ def kills(scratch: Path, rounds: int) -> Counter[str]:
         records.fail_orphans(lambda owner: False)
         ledger.tally.update(["kills", "imports cut off" if importer.exitcode else "imports"])
     if faults := [
-        detail for mended, detail in recovery.check(home) if not mended or "only a file" not in detail
+        detail for mended, detail, _ in recovery.check(home) if not mended or "only a file" not in detail
     ]:
         raise RuntimeError(f"`kgcache check` found: {faults}")
     return ledger.tally

@@ -12,11 +12,11 @@ from kgcache.errors import DamagedStore, InvalidInput, NotFound
 from kgcache.policy import bundle
 from kgcache.policy.stored import StoredPolicies
 from kgcache.sources.encoder.stored import StoredEncoder
-from kgcache.store import salvage
+from kgcache.store import inventory, salvage
 from kgcache.store.connections import connect
 from kgcache.store.database import Database
 from kgcache.store.dbfile import identity
-from kgcache.store.folder import has_store, open_store, require_data
+from kgcache.store.folder import IMPORTS, has_store, open_store, require_data
 from kgcache.store.jobs import JobStore
 from kgcache.store.locks import unforked
 from kgcache.store.named import NamedStore
@@ -30,6 +30,8 @@ from kgcache.trees.tree import Tree
 class Finding(NamedTuple):
     mended: bool
     detail: str
+    was_bundle: bool = False
+    """Whether a bundle's file was damaged or missing. That fails the check even if the package had a copy."""
 
 
 def check(home: Path, earlier: Path | None = None) -> list[Finding]:
@@ -37,6 +39,11 @@ def check(home: Path, earlier: Path | None = None) -> list[Finding]:
     if not (earlier and home.is_dir()):
         require_data(home)
     findings = [Finding(False, fault) for fault in _source_faults(home)]
+    if not earlier and not has_store(home):
+        if not _has_bundles(home):
+            return findings  # the folder has only imports
+        detail = f"{FILE} was missing or empty, and all trees and names with it. Take it from a backup"
+        findings.append(Finding(False, f"{detail}, or give it to --from if it was moved aside."))
     if not earlier and _is_old_and_sound(home):
         return findings  # it may be a backup, which the release that wrote it must still be able to open
     databases = [earlier] if earlier else []
@@ -64,17 +71,21 @@ def _is_old_and_sound(home: Path) -> bool:
         return False
 
 
+def _has_bundles(home: Path) -> bool:
+    """A new store is given bundles, so they show that a database which is missing once existed."""
+    return any(home.glob("policies/*.safetensors"))
+
+
 def _store_faults(home: Path) -> Iterator[str]:
-    bundles = home / "policies"
     if not has_store(home):
-        if any(bundles.glob("*.safetensors")):
+        if _has_bundles(home):
             yield f"{FILE} is missing or empty."
         return
     with TemporaryDirectory() as scratch:  # a copy is read, because reading may need a migration
         Database(home / FILE, MIGRATIONS, migrate=False).copy(Path(scratch, FILE))
         with closing(Database(Path(scratch, FILE), MIGRATIONS)) as database:
             policies = StoredPolicies(database, trees := StoredTrees(database))
-            policies.folder = bundles
+            policies.folder = home / "policies"
             try:
                 salvage.verify(database)
                 trees.page(), policies.page()
@@ -95,13 +106,19 @@ def _store_faults(home: Path) -> Iterator[str]:
 
 
 def _source_faults(home: Path) -> Iterator[str]:
-    for path in sorted(home.glob("sources/*/*.edges")):
+    for path in sorted(home.glob(IMPORTS)):
         if not _is_intact(path) and path.exists():
             source = path.parent.name
             yield (
                 f"The import {path.stem} of the source {source} is damaged. "
                 f"Run `kgcache sources remove {source} {path.stem}` and import its file again."
             )
+    for path, origin in inventory.missing(home):
+        source = path.parent.name
+        yield (
+            f"The import {origin!r} of the source {source} is missing. "
+            f"Import it again, or run `kgcache sources remove {source} {path.stem}` to do without it."
+        )
     for path in sorted(home.glob("sources/*/live.db")):
         if identity(path) and not _is_intact(path, in_use=True):
             yield f"{path} is damaged. Delete it: it holds only the cached answers of a live service."
@@ -152,18 +169,22 @@ class _Check:
             with self._database.write():  # so that no upload or deletion is in progress
                 if self._policies.find(file.stem) or not file.exists():
                     continue
-                try:
-                    known = len(self._policies)
-                    id = self._policies.put(None, file)["id"]
-                except InvalidInput:
-                    found = [
-                        Finding(False, f"{file} is no sound bundle, and no policy's. It was left as it is.")
-                    ]
-                else:
-                    detail = f"The policy {id} was only a file, and is stored again under its id."
-                    detail += f" If {FILE} was moved aside, --from takes back its names and trees."
-                    found = [Finding(True, detail)] * (len(self._policies) - known)
-            yield from found
+                finding = self._adopt(file)
+            if finding:
+                yield finding
+
+    def _adopt(self, file: Path) -> Finding | None:
+        """Store a bundle that the database does not know. A mere copy of a stored one is not worth reporting."""
+        known = len(self._policies)
+        try:
+            id = self._policies.put(None, file)["id"]
+        except InvalidInput:
+            return Finding(
+                False, f"{file} is not a valid bundle, and no policy uses it. It was left as it is."
+            )
+        if len(self._policies) == known:
+            return None
+        return Finding(True, f"The policy {id} was only a file, and is stored again under its id.")
 
     def _tree(self, id: str, edition: str) -> Iterator[Finding]:
         try:
@@ -199,9 +220,8 @@ class _Check:
                 (file for file in shipped.POLICIES.values() if bundle.check(file).id == id), None
             ):
                 self._policies.put(None, copy)
-                yield Finding(
-                    True, f"The file of the policy {id} was damaged, and is restored from the package."
-                )
+                fault = f"The file of the policy {self._policies.label(id)} was damaged or missing"
+                yield Finding(True, f"{fault}, and is restored from the package.", was_bundle=True)
             else:
                 fault = f"The file of the policy {self._policies.label(id)} is damaged or missing."
                 yield Finding(False, f"{fault} Import it again, or delete it.")
@@ -212,7 +232,7 @@ class _Check:
         if not self._trees.find(DEFAULT):
             missing = [DEFAULT, *(name for name in shipped.POLICIES if not self._policies.find(name))]
             shipped.take(self._trees, self._policies, missing)
-            yield Finding(True, f"The store lacked {', '.join(missing)}, and has the package's.")
+            yield Finding(True, f"The store lacked {', '.join(missing)}, and took what ships.")
         for kind, name in sorted(
             {*dangling, *(each for database in databases for each in salvage.names_in(database))}
         ):

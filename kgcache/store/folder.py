@@ -10,29 +10,36 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from kgcache.errors import Conflict, NotFound, StoreError
+from kgcache.store import inventory
 from kgcache.store.atomic import atomic_write
 from kgcache.store.database import Database
 from kgcache.store.dbfile import identity, spare_name, write_lock
 from kgcache.store.schema import FILE, MIGRATIONS
 
-# Policy bundles, source imports and the encoder. Each is named by a hash of its content and never changes.
-_FILES = ("policies/*.safetensors", "sources/*/*.edges", "sources/encoder/*.zip")
+IMPORTS = "sources/*/*.edges"
+# What a backup copies besides the database. Each file is named by a hash of its content and never changes.
+_FILES = ("policies/*.safetensors", IMPORTS, "sources/encoder/*.zip", inventory.RECORDS)
 
 log = logging.getLogger("kgcache")
 
 
 def open_store(home: Path, *, verify: bool = True) -> Database:
     """Open the folder's database, creating it if need be. An older one is copied before it is migrated."""
-    return Database(home / FILE, MIGRATIONS, verify=verify, before_migrating=_keep_for_rollback)
+    return Database(home / FILE, MIGRATIONS, verify=verify, before_migrating=_before_migrating)
 
 
 def has_store(home: Path) -> bool:
     return home.is_dir() and identity(home / FILE) is not None
 
 
+def has_data(home: Path) -> bool:
+    """Importing a source creates no store, so a folder may have data without one."""
+    return has_store(home) or bool(_files(home))
+
+
 def require_data(home: Path) -> None:
     """Refuse a folder in which kgcache has stored nothing, because its path is probably mistyped."""
-    if not (has_store(home) or _files(home)):
+    if not has_data(home):
         raise NotFound(f"There is no data folder at {home}. Check KGCACHE_HOME or --home.")
 
 
@@ -54,6 +61,12 @@ def backup(home: Path, target: Path) -> None:
     finally:
         if database:
             database.close()
+
+
+def _before_migrating(database: Database, version: int) -> None:
+    _keep_for_rollback(database, version)
+    for file in database.path.parent.glob(IMPORTS):  # earlier releases kept no inventory
+        inventory.record(file, file.stem)
 
 
 def _keep_for_rollback(database: Database, version: int) -> None:

@@ -76,6 +76,8 @@ def test_a_migration_leaves_the_folder_as_it_was_to_go_back_to(old, caplog):
         "trees diff default kitchen",
         "abstract --tree kitchen apple",
         "policies delete mine",
+        "sources remove conceptnet edges.csv",
+        "sources refresh conceptnet",
         "policies export mine -o mine.safetensors",
     ],
 )
@@ -94,6 +96,12 @@ def test_a_first_use_works_and_says_that_it_started_a_folder(run, tmp_path):
     assert (second.stdout, second.stderr) == (first.stdout, "")
 
 
+def test_listing_sources_says_that_there_is_no_folder_and_makes_none(run, tmp_path):
+    listed = run(tmp_path / "typo", "sources", "list")
+    assert "wordnet" in listed.stdout and "no data folder" in listed.stderr
+    assert not (tmp_path / "typo").exists()
+
+
 def cut(path, lost):
     os.truncate(path, max(path.stat().st_size - lost, 0))
 
@@ -102,6 +110,8 @@ DAMAGE = {
     "an import's last bytes": (lambda home: cut(*home.glob("sources/*/*.edges"), 10), "sources remove"),
     "an import's last page": (lambda home: cut(*home.glob("sources/*/*.edges"), 4096), "sources remove"),
     "an emptied import": (lambda home: cut(*home.glob("sources/*/*.edges"), 10**9), "sources remove"),
+    "a deleted import": (lambda home: next(home.glob("sources/*/*.edges")).unlink(), "'edges.csv'"),
+    "all sources deleted": (lambda home: shutil.rmtree(home / "sources"), "'tiny' of the source encoder"),
     "the encoder": (lambda home: cut(*home.glob("sources/encoder/*"), 10), "import encoder"),
     "a missing bundle": (lambda home: KGCache(home).policies.path("mine").unlink(), "(mine)"),
     "a short bundle": (lambda home: cut(KGCache(home).policies.path("mine"), 10), "(mine)"),
@@ -119,6 +129,36 @@ def test_check_and_backup_report_a_damaged_file(run, home, tmp_path, kind):
     assert checked.exit_code == 1 and words in checked.stdout
     assert isinstance(copied.exception, DamagedStore) and words in str(copied.exception)
     assert KGCache(tmp_path / "copy").tree("kitchen")  # what is sound is saved all the same
+
+
+def test_a_shipped_bundle_that_is_missing_fails_the_check_that_restores_it(run, home):
+    KGCache(home).policies.path("tidy").unlink()
+    first, second = run(home, "check"), run(home, "check")
+    assert (first.exit_code, second.exit_code) == (1, 0) and "(tidy)" in first.stdout
+
+
+def test_an_emptied_database_fails_the_check(run, home):
+    (home / "kgcache.db").write_bytes(b"")
+    checked = run(home, "check")
+    assert checked.exit_code == 1 and "missing or empty" in checked.stdout
+
+
+@pytest.mark.parametrize("cure", ["import conceptnet edges.csv", "remove conceptnet edges.csv"])
+def test_a_missing_import_is_reported_until_it_is_imported_again_or_removed(run, tmp_path, monkeypatch, cure):
+    monkeypatch.chdir(tmp_path)
+    Path("edges.csv").write_text("apple,fruit\npear,fruit\n")
+    assert run("home", "sources", "import", "conceptnet", "edges.csv").exit_code == 0
+    StoredEncoder(Path("home")).put("tiny", b"tokenizer", b"model")
+    shutil.rmtree("home/sources/conceptnet")
+    assert run("home", "check").exit_code == 1
+    assert run("home", "sources", *cure.split()).exit_code == 0
+    assert "is sound" in run("home", "check").stdout
+
+
+def test_an_import_of_an_earlier_release_is_missed_once_the_folder_is_upgraded(run, old):
+    KGCache(old)
+    next(old.glob("sources/*/*.edges")).unlink()
+    assert "is missing" in run(old, "check").stdout
 
 
 @pytest.mark.skipif(os.name != "posix", reason="it needs modes and links")

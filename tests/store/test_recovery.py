@@ -25,7 +25,7 @@ def sound(stocked):
 
 def unmended(findings):
     assert findings
-    return " ".join(detail for mended, detail in findings if not mended)
+    return " ".join(detail for mended, detail, _ in findings if not mended)
 
 
 def root_page(home, table):
@@ -43,7 +43,7 @@ def test_a_sound_store_is_left_as_it_is(home):
 
 def test_bundles_return_by_id_and_all_else_from_the_database_that_was_moved_aside(home, sound):
     aside = (home / "kgcache.db").rename(home / "aside.db")
-    assert not unmended(check(home))
+    assert "--from" in unmended(check(home))
     assert KGCache(home).policies.find(sound["mine"])
     assert not unmended(check(home, aside))
     assert names(KGCache(home)) == sound

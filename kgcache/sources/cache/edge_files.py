@@ -16,6 +16,7 @@ from msgspec import Struct
 
 from kgcache.errors import StoreError
 from kgcache.progress import Progress
+from kgcache.store import inventory
 
 Row = tuple[str, str, str, float]
 """Subject, relation, target and weight."""
@@ -76,7 +77,7 @@ class Imports:
 
     def remove(self, id: str) -> None:
         with self._writing():
-            self._path(id).unlink(missing_ok=True)
+            inventory.remove(self._path(id))
 
     def rows(self, subjects: Collection[str]) -> Iterator[tuple[str, Row]]:
         """The rows about `subjects`, each with the name of the file that it came from."""
@@ -106,7 +107,7 @@ class Imports:
                 try:
                     yield stage
                     for part, about in staged:
-                        part.replace(self._path(about.id))
+                        inventory.record(part.replace(self._path(about.id)), about.name)
                 finally:
                     self._remove_parts()
 

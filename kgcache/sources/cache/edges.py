@@ -45,10 +45,11 @@ class EdgeCache:
     def __init__(self, home: Path, source: str) -> None:
         self.source = source
         self.imports = Imports(home, source)
+        self._live_path = self.imports.folder / "live.db"
 
     @cached_property
     def _live(self) -> Database:
-        return Database(self.imports.folder / "live.db", [_create])
+        return Database(self._live_path, [_create])
 
     def edges(self, subjects: Collection[str]) -> dict[str, list[Edge]]:
         """The `distinct` edges of each subject that was imported or asked about."""
@@ -79,6 +80,8 @@ class EdgeCache:
         return [subject for (subject,) in self._live.rows(query, date.isoformat(timespec="microseconds"))]
 
     def answers(self) -> list[Answers]:
+        if not self._live_path.exists():  # opening it would create it, and listing must leave no trace
+            return []
         query = """
             SELECT origin, count(*), sum(json_array_length(edges)), min(date), max(date)
             FROM answers GROUP BY origin ORDER BY origin

@@ -17,6 +17,7 @@ from kgcache.sources.encoder import importing as encoder
 from kgcache.sources.encoder.source import EncoderSource
 from kgcache.sources.ontology import rows
 from kgcache.sources.registry import WORDNET, declaration, open_sources, provider_of
+from kgcache.store import inventory
 
 
 class Holdings(Struct, frozen=True):
@@ -72,6 +73,9 @@ def refresh(
 
 def remove(settings: Settings, source: str, origin: str) -> None:
     """Drop an import, by its id or its file's name, or the answers of a live service, by its address."""
+    for file, name in inventory.missing(settings.home):
+        if file.parent.name == source and origin in (file.stem, name):
+            return inventory.remove(file)
     sources = open_sources(settings)
     if source not in (cached := sources.keys() - {WORDNET}):
         raise NotFound.among("cached source", source, cached)

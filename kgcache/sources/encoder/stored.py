@@ -17,6 +17,7 @@ import msgspec
 
 from kgcache.errors import DamagedStore, NotFound, SourceUnavailable
 from kgcache.sources.cache.edge_files import Import
+from kgcache.store import inventory
 from kgcache.store.atomic import atomic_write
 
 if TYPE_CHECKING:
@@ -64,8 +65,9 @@ class StoredEncoder:
             archive.writestr(_ABOUT, msgspec.json.encode(about))
             archive.writestr(_TOKENIZER, tokenizer)
             archive.writestr(_MODEL, model)
+        inventory.record(path, name)
         for other in set(earlier) - {path}:
-            other.unlink(missing_ok=True)
+            inventory.remove(other)
         return about
 
     def remove(self, origin: str) -> None:
@@ -74,7 +76,7 @@ class StoredEncoder:
         if origin not in ids and origin not in (names := [about.name for about in self.describe()]):
             raise NotFound.among("imported encoder", origin, [*names, *ids])
         for file in self._files():
-            file.unlink(missing_ok=True)
+            inventory.remove(file)
 
     def _files(self) -> list[Path]:
         """There is more than one only while an import replaces another."""

@@ -66,8 +66,12 @@ def _import_encoder(paths: list[Path], as_json: bool) -> None:
 def list_(as_json: Json = False) -> None:
     """List each source's imported files and cached live answers."""
     from kgcache.sources.cache.upkeep import holdings
+    from kgcache.store.folder import has_data
 
-    held = holdings(_settings())
+    settings = _settings()
+    if not (has_data(settings.home) or (settings.home / "sources").is_dir()):
+        typer.echo(f"There is no data folder at {settings.home} yet, so nothing has been imported.", err=True)
+    held = holdings(settings)
     rows: list[tuple[object, ...]] = []
     for of in held:
         rows += [(of.source, "import", i.name, i.edges or None, i.date[:10], i.id) for i in of.imports]
@@ -92,7 +96,7 @@ def refresh(
     from kgcache.sources.cache import upkeep
 
     with progress_bar() as progress:
-        count = upkeep.refresh(_settings(), source.lower(), timedelta(days=older_than), progress)
+        count = upkeep.refresh(_existing_settings(), source.lower(), timedelta(days=older_than), progress)
     show({"refreshed": count}, as_json)
 
 
@@ -104,7 +108,16 @@ def remove(
     """Take an imported file, or a live service's answers, out of the cache. Stored trees do not change."""
     from kgcache.sources.cache import upkeep
 
-    upkeep.remove(_settings(), source.lower(), origin)
+    upkeep.remove(_existing_settings(), source.lower(), origin)
+
+
+def _existing_settings() -> "Settings":
+    from kgcache.store.folder import require_data
+
+    settings = _settings()
+    if not (settings.home / "sources").is_dir():  # the answers of live services may be all that it has
+        require_data(settings.home)
+    return settings
 
 
 def _settings() -> "Settings":

@@ -88,7 +88,7 @@ def train(
     names = [f"{name}-{hyper.seed}" if seeds > 1 else name for hyper in hypers] if name is not None else []
 
     # Whatever would be refused after the training is refused now.
-    cache = open_cache()
+    cache = open_cache(*filter(None, [tree, None if start and is_bundle_path(start) else start]))
     for run, stored in zip(planned, names, strict=False):
         if cache.policies.find(check_name(stored)) and not (replace or run.resumes()):
             raise Conflict(f"The policy {stored} exists. Choose another name, or add --replace.")

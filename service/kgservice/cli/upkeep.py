@@ -21,17 +21,17 @@ def check(
     ] = None,
     as_json: Json = False,
 ) -> None:
-    """Verify the store, and recover what can be. Exits with 1 if something is lost or still damaged."""
+    """Verify the store, and recover what can be. Exits with 1 if something is lost or a file was damaged."""
     from kgcache import recovery
 
     home = data_folder()
     findings = recovery.check(home, earlier)
     if as_json:
-        show([finding._asdict() for finding in findings], as_json)
+        show([{"mended": each.mended, "detail": each.detail} for each in findings], as_json)
     else:
-        lines = [f"{'Mended' if mended else 'Not mended'}: {detail}" for mended, detail in findings]
+        lines = [f"{'Mended' if each.mended else 'Not mended'}: {each.detail}" for each in findings]
         typer.echo("\n".join(lines) or f"All that is stored in {home} is sound.")
-    if not all(finding.mended for finding in findings):
+    if any(each.was_bundle or not each.mended for each in findings):
         raise typer.Exit(1)
 
 
