@@ -28,6 +28,7 @@ class Options:
     form: str | None = None
     key: str | None = None
     header: str | None = None
+    total: str | None = None
     column: str | None = None
     parent_column: str | None = None
     label_column: str | None = None

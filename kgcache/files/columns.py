@@ -13,6 +13,7 @@ from kgcache.files.account import Reading
 from kgcache.files.headings import DETAIL, PARENT, is_among, role, stem
 from kgcache.files.hierarchies import NO_PARENTS
 from kgcache.files.tables import Column, Table, only
+from kgcache.lexicon.wordnet import WordNet
 
 NO_LABELS = "The file has names but no labels. Give two columns, headed 'object' and 'label'."
 IS_A = re.compile(r"(?i:(?:/r/|rdfs?:)?(?:is.?an?|instance.?of|sub.?class.?of|kind.?of|type))")
@@ -31,21 +32,45 @@ def choose_names(table: Table, reading: Reading, likely: Column | None, *used: C
         likely, question = table.named(asked), f"No column is headed {asked[:60]!r}."
     reading.take("column", table.titles, likely.title if likely else None, f"{question} {table.first_row()}")
     assert likely
-    # Another column of words may go if its heading, or that of the names, shows that it does not hold them.
-    word, skipped, wordnet = stem(likely.heading), [], reading.lexicon.wordnet
-    stated = word in headings.SAMPLE + headings.CHILD or (role(word) == "name" and likely.is_unique)
-    things = {c: sum(headings.is_thing(wordnet, cell) for cell in c.cells[:30]) for c in table.columns}
+    skipped = []
     for column in table.others(likely, *used):
-        rival = stem(column.heading) in headings.THING and things[column] > things[likely]
-        known = role(column.heading) == "class" or is_among(column.heading, DETAIL)
-        groups = likely.heading and len(column.values) < len(likely.values)
-        if asked or column.share(headings.CODE) > 1 / 2 or (not rival and (stated or known or groups)):
+        if asked or _is_about_names(column, likely, table, reading.lexicon.wordnet):
             skipped.append(column)
         else:
             reading.expect(column.cells, "column")
     shown = [f"{column.title}: {next(filter(None, column.cells))}" for column in skipped]
     reading.skip("these columns", (value for column in skipped for value in column.values), shown)
     return _first_synonyms(table, likely, reading)
+
+
+def _is_about_names(column: Column, names: Column, table: Table, wordnet: WordNet) -> bool:
+    """Whether the file shows that `column` only describes the `names`, and could not hold them instead."""
+
+    def things(among: Column) -> int:
+        return sum(headings.is_thing(wordnet, cell) for cell in among.cells[:30])
+
+    if column.share(headings.CODE) > 1 / 2:
+        return True
+    if stem(column.heading) in headings.THING and things(column) > things(names):
+        return False
+    if column.heading and column.heading == names.heading:  # two lists stand side by side
+        return False
+    if role(column.heading) == "class" or is_among(column.heading, DETAIL):
+        return True
+    word = stem(names.heading)
+    if word in headings.SAMPLE + headings.CHILD or (role(word) == "name" and names.is_unique):
+        return True
+    if names.heading and len(column.values) < len(names.values):  # it groups the names
+        return True
+    if word == "label" and names.is_unique and table.find(headings.ID, table.others(names)):  # the id's name
+        return things(names) >= things(column) and not holds_kinds_of(column, names, wordnet)
+    return holds_kinds_of(names, column, wordnet)
+
+
+def holds_kinds_of(names: Column, classes: Column, wordnet: WordNet) -> bool:
+    """Whether in most rows the one is a kind of the other, as an apple is a fruit."""
+    rows = list(zip(names.cells[:30], classes.cells, strict=False))
+    return 2 * sum(headings.is_class_of(wordnet, above, [name]) for name, above in rows) > len(rows)
 
 
 def likely_names(table: Table, *but: Column | None) -> Column | None:
@@ -199,6 +224,8 @@ def _is_child_first(table: Table, first: Column, second: Column, reading: Readin
         likely = None if 2 * len(lefts) <= len(rights) and second.is_unique else True
     elif upward == downward:
         likely = table.child_first if len(pairs) == len(lefts) else None
+        if likely and holds_kinds_of(second, first, reading.lexicon.wordnet):  # one chain, from its root down
+            likely = False
     elif len(pairs) == len(lefts) or 3 * upward <= 2 * downward:
         likely = True
     elif len(pairs) == len(rights) or 3 * downward <= 2 * upward:

@@ -4,10 +4,10 @@ A key is either a field, such as `name` or `children`, or itself the name of a c
 its own keys and by whether other mappings have them too, so that one key never switches the whole reading.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import filterfalse
+from itertools import filterfalse, islice
 
 from kgcache import limits
 from kgcache.errors import InvalidInput
@@ -15,15 +15,17 @@ from kgcache.files import headings
 from kgcache.files.account import Reading
 from kgcache.files.headings import CODE, DETAIL, PARENT, THING, could_be_name, is_among, role, stem, words
 from kgcache.files.hierarchies import Hierarchy, key_of
+from kgcache.files.layout import tabulate
 from kgcache.files.syntax import Value, values_in
-from kgcache.files.tables import ALL, Row, Table, tabulate
+from kgcache.files.tables import ALL, SAMPLE_LINES, Row, Table
+from kgcache.files.totals import has_sum, without_totals
+from kgcache.lexicon.wordnet import WordNet
 from kgcache.pacing import paced
 
 Fields = dict[str, Value]
 
 _NAME = words("name, display name, label, title, text, label name, term, category, class, node, id")
 _SUBCLASSES = words("children, child id, subcategory, subclass, hyponym, narrower, kid")
-_MEMBERS = THING + words("node, member, content, instance, example, individual, leave, element, entry")
 _WRAPPERS = words("id2label, label2id, name, class name, category, class, label, edge, link, sample") + THING
 _WRAPPERS += words("data, node, taxonomy, hierarchy, tree")
 _PATH = words("path, ancestor, lineage")
@@ -38,15 +40,14 @@ class Document:
         lists = ((k, v) for mapping in _mappings(value) for k, v in mapping.items() if isinstance(v, list))
         known = {key for key in self._uses if stem(key) in _SUBCLASSES}
         self._subclasses = known or {k for k, v in lists if v and isinstance(v[0], dict) and k in v[0]}
+        told = reading.options.form == "nested" or reading.options.members
+        self._attributes = set() if told else _attributes(value, reading.lexicon.wordnet)
         self._details: dict[str, str] = {}  # the first value of each field that was left out
         self._known: dict[str, int] = {}  # the nodes at the top, by key, name and id
 
     def read(self, pairs: bool) -> Table | Hierarchy:
         value = self._top
-        even = len({len(_items(item)) for item in _items(value)}) == 1 and list in map(type, _items(value))
-        if (
-            isinstance(value, dict) and even and "name" in value and all(map(role, value))
-        ):  # a list per column
+        if isinstance(value, dict) and _is_by_column(value):
             value = [dict(zip(value, row, strict=True)) for row in zip(*value.values(), strict=False)]
         if not (value := self._unwrap(value) if isinstance(value, dict) else value):
             raise InvalidInput("The file lists nothing.")
@@ -145,14 +146,20 @@ class Document:
             return Table.of(_rows([key, *item] for key, item in lists.items()), unit="Item")
         rows = _rows([key, member] for key, members in lists.items() for member in members)
         has_lists = any(isinstance(item, list) for item in value.values())
-        return replace(Table.of(rows, ["keys", "values"], "Item"), headed=False, child_first=not has_lists)
+        return replace(self._table_of(rows, ["keys", "values"]), headed=False, child_first=not has_lists)
 
     def _records(self, records: Sequence[Fields]) -> Table:
         cells = [dict(self._cells(record)) for record in paced(records)]
         keys = list(dict.fromkeys(key for record in cells for key in record))
         limits.check(len(keys), limits.FILE_COLUMNS, "fields in a file")
         limits.check(len(keys) * len(records), limits.FILE_VALUES, "cells in a file")
-        return Table.of(_rows([record.get(key, "") for key in keys] for record in cells), keys, "Item")
+        return self._table_of(_rows([record.get(key, "") for key in keys] for record in cells), keys)
+
+    def _table_of(self, rows: Sequence[Row], keys: Sequence[str]) -> Table:
+        """Programs write these, so a name such as "sum" is data unless its figure bears it out."""
+        return Table.of(
+            without_totals(rows, keys, self._reading, "Item") if has_sum(rows) else rows, keys, "Item"
+        )
 
     def _cells(self, record: Fields) -> Iterator[tuple[str, str]]:
         """A mapping inside a record gives a column for each field. A path or a list of parents is joined."""
@@ -217,16 +224,31 @@ class Document:
         """Read a node's children and leave out its details. The account asks about a list that may be either."""
         told = self._reading.options.form == "nested" and not self._subclasses
         for key, inner in node.items():
-            if key in self._subclasses or (stem(key) in _MEMBERS and (_items(inner) or key.endswith("s"))):
+            if key in self._subclasses or (
+                stem(key) in headings.MEMBERS and (_items(inner) or key.endswith("s"))
+            ):
                 self._reading.use([key])
                 self._walk(self._members(inner), number)
             elif not self._lists(key, inner):
                 self._leave_out(key, "" if inner == self._name(node) else inner)
             elif self._reading.agree("members", told or any(map(self._name, _mappings(_items(inner)[:1])))):
-                self._reading.use([key])  # a key that recurs is a field, and any other is a class
-                self._walk(inner, number) if self._uses[key] > 1 else self._class(key, inner, number)
+                self._reading.use([key])
+                if self._uses[key] > 1 or self._only_links(key, node):
+                    self._walk(inner, number)
+                else:
+                    self._class(key, inner, number)
             else:
                 self._reading.expect(values_in({key: inner}), "members")
+
+    def _only_links(self, key: str, node: Fields) -> bool:
+        """Whether a key such as "kinds" only leads to a node's children. As a class, it would divide nothing."""
+        children = [child for child in _items(node[key])[:30] if isinstance(child, dict)]
+        is_alone = not any(_items(inner) for other, inner in node.items() if other != key)
+        are_classes = any(_items(field) for child in children for field in child.values())
+        names = [self._name(child) for child in children]
+        return (
+            is_alone and are_classes and not headings.is_class_of(self._reading.lexicon.wordnet, key, names)
+        )
 
     def _members(self, value: Value) -> Value:
         """What the value of a class lists. A number or a sentence only describes it."""
@@ -251,7 +273,7 @@ class Document:
     def _is_bare(self, node: Fields) -> bool:
         """Whether a mapping with no name has only its children and details, and no classes beside them."""
         lists = {key for key, inner in node.items() if not isinstance(inner, str) and stem(key) not in DETAIL}
-        known = {key for key in lists if self._uses[key] > 1 and stem(key) in _SUBCLASSES + _MEMBERS}
+        known = {key for key in lists if self._uses[key] > 1 and stem(key) in _SUBCLASSES + headings.MEMBERS}
         is_node = lists <= {"children", *known} and bool(lists or "name" in node)
         return is_node and all(map(self._is_field, node.keys() - lists))
 
@@ -260,7 +282,10 @@ class Document:
 
     def _lists(self, key: str, value: Value) -> bool:
         """Whether a field may list further things, and does not merely describe its record."""
-        if isinstance(value, str) or stem(key) in DETAIL or is_among(key, PARENT + _PATH):
+        if isinstance(value, str):  # as in {"name": "Food", "fruit": "apple, pear"}
+            unknown = "," in value and not self._is_field(key)
+            return unknown and headings.are_things(self._reading.lexicon.wordnet, value.split(",", 30))
+        if key in self._attributes or stem(key) in DETAIL or is_among(key, PARENT + _PATH):
             return False
         if isinstance(value, list):
             is_parents = stem(key) == "category" and not any(_mappings(value))
@@ -273,6 +298,43 @@ class Document:
         self._reading.use(values_in({key: value}))
         if text := next(filter(None, values_in(value, keys=False)), ""):
             self._details.setdefault(key, text)
+
+
+def _attributes(value: Value, wordnet: WordNet) -> set[str]:
+    """The keys whose lists describe particular things, as `"stores": ["Aldi"]` does an apple.
+
+    What they list is no things, or comes again in other records.
+    """
+    lists: dict[str, list[tuple[str, list[str]]]] = defaultdict(list)
+    for record in islice(_mappings(value), SAMPLE_LINES):
+        name = _field(record, _NAME)
+        for key, inner in record.items() if name else ():
+            if (
+                isinstance(inner, list)
+                and stem(key) not in (*headings.MEMBERS, *_SUBCLASSES)
+                and all(isinstance(item, str) for item in inner[:30])
+            ):
+                lists[key].append((name, [*map(str, inner[:30])]))
+    found = set()
+    for key, records in lists.items():
+        if records[1:] and 2 * sum(headings.is_particular(wordnet, name) for name, _ in records) > len(
+            records
+        ):
+            listed = [item for _, items in records for item in items]
+            kinds = any(headings.is_class_of(wordnet, name, items) for name, items in records)
+            if not kinds and (
+                len(set(listed)) < 0.7 * len(listed)
+                or not any(headings.is_thing(wordnet, item) for item in listed)
+            ):
+                found.add(key)
+    return found
+
+
+def _is_by_column(value: Fields) -> bool:
+    """Whether a mapping is a table with a list for each column."""
+    if "name" not in value or not all(map(role, value)):
+        return False
+    return len({len(_items(column)) for column in value.values()}) == 1 and list in map(type, value.values())
 
 
 def _is_record(value: Fields) -> bool:

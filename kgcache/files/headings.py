@@ -31,6 +31,7 @@ LABEL = words("label, category, location, place, action, goal, class, target, su
 RANKS = words("domain, kingdom, segment, phylum, class, order, family, genus, species")
 GROUPS = words("supercategory, department, group, category, class, type, subcategory, subclass")
 LEVEL = re.compile(r"(?:level|layer|tier|depth|l|lvl|cat|category|category level) ?(\d{1,2})")
+MEMBERS = THING + words("node, member, content, instance, example, individual, leave, element, entry")
 ID = words("id, index, idx, key, code, no, number, wnid, synset, offset, mid, uri, iri")
 ABOUT = words("description, note, comment, remark, info, about, readme, meta, metadata, licence, license")
 ABOUT += words("author, version, date, url, image, annotation, tag, keyword")
@@ -45,6 +46,8 @@ _ROLES = {
     **dict.fromkeys(CHILD + SAMPLE + words("title, node, path, source, from, start, src, x, what"), "name"),
     **dict.fromkeys(ID, "id"),
 }
+_NEAR_TOP = 5  # levels
+_BROAD = 100  # the number of concepts under one that is more likely a class than an object
 _GAP = re.compile(r"(?<=[a-z])(?=[A-Z])|[][()]")
 _PLURAL = re.compile(r"(?<=[^si])s$|(?<=ss)es$|(?<=[rt]i)es$")
 _FEW_WORDS = re.compile(r"(?=.*[^\W\d])(?!.*\.\w*$)(?=.{1,100}$)\S+(?: \S+){0,5}")
@@ -108,17 +111,37 @@ def may_head(wordnet: WordNet, word: str, names: Sequence[str], set_off: bool) -
     capital = re.match(r"[A-ZÀ-Þ](?:[a-z]|[A-Z]{3})", word)
     if set_off or (capital and all(name[0].islower() for name in names)):
         return True
+    if len(names) < 2:
+        return False
     sense = wordnet.everyday_sense(noun(wordnet, word))
     abstract = sense and not (is_thing(wordnet, word) if capital else wordnet.is_tangible(sense))
-    things = sum(is_thing(wordnet, name) for name in names) > max(1, 0.7 * len(names))
-    return bool(abstract and things) or (len(names) > 1 and is_class_of(wordnet, word, names))
+    collective = _is_collective(wordnet, word) and not any(_is_collective(wordnet, n) for n in names[:5])
+    return bool((abstract or collective) and are_things(wordnet, names)) or is_class_of(wordnet, word, names)
+
+
+def _is_collective(wordnet: WordNet, word: str) -> bool:
+    """Whether it is a word near WordNet's top that covers unlike things, and is no category of its own.
+
+    Such a word has many kinds, as "equipment" does, or is defined by a plural: "merchandise" is "commodities".
+    """
+    sense = wordnet.everyday_sense(normalize(word[:100]))
+    if not sense or wordnet.is_category(sense) or len(wordnet.ancestors(sense)) > _NEAR_TOP:
+        return False
+    gloss = re.sub(r"^\(.*?\) ", "", wordnet.gloss(sense))
+    opening = [] if re.match("(an?|any|the) ", gloss) else gloss.split()[:2]
+    return wordnet.breadth(sense) >= _BROAD or any(_is_plural(wordnet, word) for word in opening)
+
+
+def _is_plural(wordnet: WordNet, word: str) -> bool:
+    return word.endswith("s") and any(lemma != word for lemma in wordnet.lemmas(word))
 
 
 def is_peer(wordnet: WordNet, word: str, names: Sequence[str]) -> bool:
     """Whether `word` is a thing of the same category as one of `names`, as an apple is beside a pear."""
     senses = filter(None, (wordnet.everyday_sense(noun(wordnet, name)) for name in names))
     categories = {next(filter(wordnet.is_category, wordnet.ancestors(sense)[1:]), "") for sense in senses}
-    return wordnet.means(noun(wordnet, word), categories) and not is_class_of(wordnet, word, names)
+    is_general = _is_collective(wordnet, word) or is_class_of(wordnet, word, names)
+    return wordnet.means(noun(wordnet, word), categories) and not is_general
 
 
 def is_class_of(wordnet: WordNet, word: str, names: Sequence[str]) -> bool:
@@ -135,6 +158,17 @@ def describes(lexicon: Lexicon, word: str) -> bool:
 
 def is_thing(wordnet: WordNet, name: str) -> bool:
     return wordnet.is_object(noun(wordnet, name))
+
+
+def are_things(wordnet: WordNet, names: Sequence[str]) -> bool:
+    """Whether most of them are, going by the first thirty."""
+    return sum(is_thing(wordnet, name) for name in names[:30]) > 0.7 * len(names[:30])
+
+
+def is_particular(wordnet: WordNet, name: str) -> bool:
+    """Whether it is a thing such as an apple, and not a broad class of things such as fruit."""
+    sense = wordnet.everyday_sense(noun(wordnet, name))
+    return sense is not None and is_thing(wordnet, name) and wordnet.breadth(sense) < _BROAD
 
 
 def noun(wordnet: WordNet, name: str) -> str:

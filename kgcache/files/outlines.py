@@ -18,6 +18,7 @@ _INDENT = re.compile(r"(?:[\s│├└╰─┬•◦▪–—|-]++|[*+]++(?=\s)
 _ITEM = re.compile(r"(?:\d+[.)]|[a-z][.)])\s+")
 _SECTION = re.compile(r"(\d+(?:\.\d+)*+)\.?\s+")
 _HEADING = re.compile(r"(#+) +(.+)")
+_STRUCTURE = re.compile(r"(?m)^(?:[^\w\n]|\d|[a-z][.)])|:[ \t]*+$")  # without any of these, lines are flat
 _TALLY = re.compile(r"\d+ director(?:y|ies)(?:, \d+ files?)?")
 _BODY = 100  # the rank of a line that is no heading
 
@@ -31,6 +32,8 @@ class _Item(NamedTuple):
 
 def is_outline(lines: Sequence[str], may_be_list: bool, wordnet: WordNet) -> bool:
     """Whether some lines lie under others. A list stays a list despite a few stray spaces or bullets."""
+    if not _STRUCTURE.search("\n".join(lines)):
+        return False
     items = _items(lines)
     top = min((item.depth for item in items), default=(0, 0, 0))
     deeper = [item for item in items if item.depth > top]
@@ -49,10 +52,26 @@ def is_outline(lines: Sequence[str], may_be_list: bool, wordnet: WordNet) -> boo
     return not (lone and stray) and not headings.is_peer(wordnet, head.name, [first.name])
 
 
+def section_heads(lines: Sequence[str]) -> list[Line]:
+    """The lines that may head the sections of a flat list, because only they have capitals.
+
+    They must be all in capitals, or else each stand after an empty line.
+    """
+    filled = [Line(number, text) for number, line in enumerate(lines, 1) if (text := line.strip())]
+    heads = [line for line in filled if not line.text[0].islower()]
+    if len(heads) < 2 or heads[0] != filled[0] or heads[-1] == filled[-1]:
+        return []
+    if any(not head.text[0].isupper() or not lines[head.number][:1].islower() for head in heads):
+        return []
+    set_off = all(not lines[head.number - 2].strip() for head in heads[1:])
+    return heads if set_off or all(head.text.isupper() and len(head.text) > 3 for head in heads) else []
+
+
 def read(lines: Sequence[str], reading: Reading) -> Hierarchy:
-    items = _items(lines)
-    read = {item.line for item in items}
-    skip_remarks([line for number, line in enumerate(lines, 1) if number not in read], reading)
+    heads = {head.number for head in section_heads(lines)}
+    items = _items([f"{line}:" if number in heads else line for number, line in enumerate(lines, 1)])
+    used = {item.line for item in items}
+    skip_remarks([line for number, line in enumerate(lines, 1) if number not in used], reading)
     reading.expect(item.name for item in items if item.name != ".")
     first = [Line(item.line, item.name) for item in items[:5]]
     items = items[skip_title(first, lambda at: items[at + 1].depth > items[at].depth, reading) :]

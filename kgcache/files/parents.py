@@ -10,11 +10,14 @@ from kgcache.files import columns, headings
 from kgcache.files.account import Pair, Reading
 from kgcache.files.decoding import Line, skip_title
 from kgcache.files.hierarchies import ARROW, Hierarchy, key_of
-from kgcache.files.tables import Column, Row, Table, only
+from kgcache.files.tables import Column, Table, only
 from kgcache.names import normalize
 from kgcache.pacing import paced
 
-_MEMBERS = re.compile(r"(?:[^\s,]++(?: [^\s,]++){0,3}+(?:, *+|\Z)){2,}+")
+
+def hierarchy_in(table: Table, reading: Reading) -> Hierarchy:
+    found = paths_of(table, reading)
+    return found or hierarchy_of(table, *columns.choose_classes(table, reading, labels=False), reading)
 
 
 def hierarchy_of(table: Table, name: Column | None, classes: list[Column], reading: Reading) -> Hierarchy:
@@ -44,7 +47,7 @@ def paths_of(table: Table, reading: Reading, dots: bool = True) -> Hierarchy | N
     has_names = names.number != column.number
     first = [Line(*row) for row in zip(table.lines, column.cells[:5], strict=False)]
     skipped = skip_title(first, lambda at: has_names or re.search(mark, column.cells[at]), reading)
-    paths = _divided(column.cells, mark, reading)
+    paths = divided(column.cells, mark, reading)
     if has_names:
         paths = [p if p[-1:] == [name] else [*p, name] for p, name in zip(paths, names.cells, strict=True)]
     tree, pairs = Hierarchy(reading), [path for path in paths if path[1:]]
@@ -55,22 +58,6 @@ def paths_of(table: Table, reading: Reading, dots: bool = True) -> Hierarchy | N
         else:
             tree.path(path)
     return tree
-
-
-def spread(table: Table, reading: Reading) -> Table:
-    """A row for each member, where each class has one row that lists them: "fruit: apple, pear"."""
-    if len(table.columns) != 2 or len(table.words()) != 2:
-        return table
-    classes, members = table.columns
-    listed = classes.is_unique and members.is_unique and members.share(_MEMBERS) > 1 / 2
-    described = table.find((*headings.PARENT, *headings.DETAIL, "label"), [members])
-    if not listed or described or not reading.agree("members", True):
-        return table
-    limits.check(sum(cell.count(",") for cell in members.cells), limits.FILE_LINES, "names in a file")
-    rows = zip(table.lines, classes.cells, _divided(members.cells, ",", reading), strict=True)
-    each = [Row(line, [name, member]) for line, name, parts in rows for member in parts]
-    found = Table.of(each, [classes.heading, members.heading], table.unit)
-    return replace(found, headed=table.headed, child_first=False)
 
 
 def _path_column(table: Table, reading: Reading, dots: bool) -> tuple[Column, str] | None:
@@ -131,7 +118,7 @@ def _by_name(table: Table, rows: list[Pair], name: Column, parent: Column, readi
     children, cells = [*map(key_of, name.cells)], [*parent.values]
     whole, known = set(children), {*children, *map(key_of, cells)}
     # Bars and semicolons divide a cell into several parents, and so do commas and slashes between known names.
-    above = dict(zip(cells, _divided(cells, "[|;]", reading), strict=True))
+    above = dict(zip(cells, divided(cells, "[|;]", reading), strict=True))
     for cell in cells:
         if key_of(cell) in whole or cell.lower() in columns.BLANKS:
             reading.use([cell, *above[cell]])
@@ -158,7 +145,7 @@ def _by_name(table: Table, rows: list[Pair], name: Column, parent: Column, readi
     return tree
 
 
-def _divided(cells: Sequence[str], mark: str, reading: Reading) -> list[list[str]]:
+def divided(cells: Sequence[str], mark: str, reading: Reading) -> list[list[str]]:
     limits.check(sum(1 for _ in re.finditer(mark, "\n".join(cells))), limits.FILE_VALUES, "names in cells")
     return [reading.divide(cell, _parts(cell, mark)) for cell in paced(cells)]
 

@@ -4,9 +4,11 @@ from itertools import pairwise
 import pytest
 import yaml
 
-from kgcache.files import load, read_edges, read_samples, tree_of
+from kgcache.files import read_edges, read_samples
 from kgcache.files.account import Ambiguous, Options, Reading
+from kgcache.files.loading import load
 from kgcache.files.tables import write_csv
+from kgcache.files.trees import tree_of
 
 PATHS = [
     ("home", "kitchen", "kettle"),

@@ -3,8 +3,10 @@ import json
 import pytest
 
 from kgcache.errors import InvalidInput
-from kgcache.files import load, objects_of, read_columns, read_names
+from kgcache.files import read_columns, read_names
 from kgcache.files.account import Ambiguous, Options, Reading
+from kgcache.files.loading import load
+from kgcache.files.objects import objects_of
 
 NAMES = ["apple", "tin opener", "crème fraîche"]
 INDEXED = dict(enumerate(NAMES))
@@ -143,7 +145,7 @@ def test_lists_of_other_shapes(text, names):
     [
         ("apple,shelf\npear,bowl\n", "column", "2", ["shelf", "bowl"]),
         ("id,Ding,Ort\n1,apple,shelf\n", "column", "ding", ["apple"]),
-        ('{"fruit": ["apple"]}', "column", "values", ["apple"]),
+        ('{"bowl": ["apple"]}', "column", "values", ["apple"]),
         ('[{"colour": "red", "size": "big"}]', "column", "size", ["big"]),
         ('[{"name": "apple", "bins": [{"name": "bowl"}]}]', "form", "records", ["apple"]),
         ("Pantry\nname\napple\n", "header", "yes", ["apple"]),

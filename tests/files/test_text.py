@@ -11,9 +11,10 @@ from hypothesis import strategies as st
 
 from kgcache import limits
 from kgcache.errors import InvalidInput, TooLarge
-from kgcache.files import read_edges, read_names, read_samples, read_texts
+from kgcache.files import read_edges, read_names, read_samples
 from kgcache.files.decoding import decode
 from kgcache.files.tables import write_csv
+from kgcache.files.texts import read_texts
 
 READERS = (read_names, read_edges, read_samples, read_texts)
 

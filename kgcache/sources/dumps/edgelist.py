@@ -8,7 +8,8 @@ from kgcache import limits
 from kgcache.errors import InvalidInput
 from kgcache.files import columns, headings
 from kgcache.files.account import Options, Reading
-from kgcache.files.tables import Row, Table, cells_of, find_header, separator_of
+from kgcache.files.layout import find_header
+from kgcache.files.tables import Row, Table, cells_of, separator_of
 from kgcache.sources.dumps.dumpfile import DumpFile
 
 # These formats have commas and tabs too, and would be imported as nonsense.

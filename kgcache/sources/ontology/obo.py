@@ -26,6 +26,7 @@ _LINKS = {
     "alt_id": rdf.ALTERNATIVE_ID,
     "replaced_by": rdf.REPLACED_BY,
 }
+_RELATIONS = {"is_a": rdf.SUBCLASS, "subClassOf": rdf.SUBCLASS, "type": rdf.TYPE}  # in OBO Graphs
 _KINDS = {"term": OWL + "Class", "instance": OWL + "NamedIndividual"}
 _HEADER = "_:header"
 
@@ -125,8 +126,8 @@ class _Graphs(Struct):
 
 def graph_statements(document: object) -> Iterator[Statement]:
     """The statements of OBO Graphs JSON. Raises `msgspec.ValidationError` if it has another shape."""
-    relations = {"is_a": rdf.SUBCLASS, "subClassOf": rdf.SUBCLASS, "type": rdf.TYPE, "rdf:type": rdf.TYPE}
-    for graph in msgspec.convert(document, _Graphs).graphs:
+    is_one = isinstance(document, dict) and "graphs" not in document
+    for graph in msgspec.convert({"graphs": [document]} if is_one else document, _Graphs).graphs:
         yield Statement(_HEADER, rdf.TYPE, OWL + "Ontology")
         yield from _annotations(_HEADER, graph.meta or _Meta())
         for node in graph.nodes:
@@ -135,7 +136,9 @@ def graph_statements(document: object) -> Iterator[Statement]:
             yield Statement(obo_iri(node.id), rdf.LABEL, node.lbl or "", "en")
             yield from _annotations(obo_iri(node.id), node.meta or _Meta())
         for edge in graph.edges:
-            yield Statement(obo_iri(edge.sub), relations.get(edge.pred, edge.pred), obo_iri(edge.obj))
+            yield Statement(
+                obo_iri(edge.sub), _RELATIONS.get(edge.pred.rpartition(":")[2], edge.pred), obo_iri(edge.obj)
+            )
         for axiom in graph.logical_definition_axioms:
             yield from (
                 Statement(obo_iri(axiom.defined_class_id), rdf.SUBCLASS, obo_iri(id))

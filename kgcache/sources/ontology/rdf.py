@@ -25,8 +25,11 @@ ALTERNATIVE_ID, REPLACED_BY = OBO_IN_OWL + "hasAlternativeId", OBO + "IAO_010000
 
 _FIRST, _REST, _INTERSECTION, _FORM = RDF + "first", RDF + "rest", OWL + "intersectionOf", _XL + "literalForm"
 _UNIONS = (OWL + "unionOf", OWL + "disjointUnionOf")
+_ONE_OF = OWL + "oneOf"
 _UPWARD = (SUBCLASS, SKOS + "broader", SKOS + "broaderTransitive")
 _DOWNWARD = (SKOS + "narrower", SKOS + "narrowerTransitive")
+_RELATIONS = {*_UPWARD, *_DOWNWARD, EQUIVALENT}
+_IRI = re.compile(r"\w+://\S+")  # JSON-LD makes text of an IRI unless its context says otherwise
 _PREFERRED = (SKOS + "prefLabel", _XL + "prefLabel")
 _LABELS = (*_PREFERRED, LABEL)
 _SYNONYMS: tuple[str, ...] = (SKOS + "altLabel", SKOS + "hiddenLabel", _XL + "altLabel", _XL + "hiddenLabel")
@@ -34,7 +37,7 @@ _SYNONYMS += tuple(f"{OBO_IN_OWL}has{scope}Synonym" for scope in ("", "Exact", "
 _GLOSSES = (SKOS + "definition", DEFINITION, RDFS + "comment")
 _LICENCES = (LICENCE, DCT + "rights", "http://creativecommons.org/ns#license")
 _KEPT = {TYPE, EQUIVALENT, DEPRECATED, ALTERNATIVE_ID, REPLACED_BY, _FIRST, _REST, _INTERSECTION, _FORM}
-_KEPT |= {*_UNIONS, *_UPWARD, *_DOWNWARD, *_LABELS, *_SYNONYMS, *_GLOSSES, *_LICENCES}
+_KEPT |= {_ONE_OF, *_UNIONS, *_UPWARD, *_DOWNWARD, *_LABELS, *_SYNONYMS, *_GLOSSES, *_LICENCES}
 
 _CLASSES = {OWL + "Class", RDFS + "Class", SKOS + "Concept", OWL + "DeprecatedClass"}
 _WHOLES = {OWL + "Ontology", SKOS + "ConceptScheme"}
@@ -121,8 +124,10 @@ class _Graph:
             self._count += 1
             if predicate not in _KEPT or not (subject and value):
                 self.skipped += 1
-            elif language is None:
+            elif language is None or (predicate in _RELATIONS and _IRI.fullmatch(value)):
                 self.links[predicate][subject].append(value)
+            elif predicate in _RELATIONS:
+                self.skipped += 1
             else:
                 self.texts[predicate][subject].append(statement)
 
@@ -134,13 +139,16 @@ class _Graph:
         for parent, below in self._pairs(*_DOWNWARD):
             parents[below].append(parent)
         # OWL 1 states an intersection or a union on the class itself, and OWL 2 on an equivalent blank node.
-        definitions = [(iri, iri) for key in (_INTERSECTION, *_UNIONS) for iri in self.links[key]]
+        definitions = [(iri, iri) for key in (_INTERSECTION, _ONE_OF, *_UNIONS) for iri in self.links[key]]
         definitions += [pair for a, b in self._pairs(EQUIVALENT) for pair in ((a, b), (b, a))]
         for iri, expression in dict.fromkeys(definitions):
             if not iri.startswith(_BLANK) and (expression == iri or expression.startswith(_BLANK)):
                 parents[iri] += self._members(expression, _INTERSECTION)  # "a pizza with cheese" is a pizza
                 for member in self._members(expression, *_UNIONS):  # and cats are among "cats or dogs"
                     parents[member].append(iri)
+                for member in self._members(expression, _ONE_OF):  # a class that lists its individuals
+                    self.links[TYPE][member].append(iri)
+                    self.links[TYPE][iri].append(OWL + "Class")
         for child, expression in self._pairs(SUBCLASS):
             if expression.startswith(_BLANK):
                 parents[child] += self._members(expression, _INTERSECTION)

@@ -21,7 +21,9 @@ FORMATS = "OWL, RDFS or SKOS (as RDF/XML, Turtle, N-Triples or JSON-LD), OBO or 
 
 _HEAD = MIB // 16
 _OBO = re.compile(rb"(?im)^[ \t]*(format-version:|\[Term\]\s*^[ \t]*\w+:)")
-_OBO_GRAPHS = re.compile(rb'(?s)\A\s*\{(?>.*?"graphs"\s*:\s*\[\s*\{).*"(nodes|edges|meta)"\s*:')
+_GRAPHS = rb'(?>.*?"graphs"\s*:\s*\[\s*\{).*"(nodes|edges|meta)"\s*:'
+_ONE_GRAPH = rb'(?>.*?"nodes"\s*:\s*\[\s*\{).*"lbl"\s*:'
+_OBO_GRAPHS = re.compile(rb"(?s)\A\s*\{(?:%b|%b)" % (_GRAPHS, _ONE_GRAPH))
 _OTHER_OWL = re.compile(rb"(?m)^(Prefix|Ontology)(\(|: )")
 _OTHER_XML = re.compile(rb"<(graphml|gexf|opml|html|Workbook)\b")
 

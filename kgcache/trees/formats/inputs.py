@@ -8,11 +8,15 @@ from msgspec import Struct
 
 from kgcache import limits
 from kgcache.errors import InvalidInput
-from kgcache.files import load, objects_of, read_texts, samples_of, tree_of
 from kgcache.files.account import Ambiguous, Choice, Options, Reading
 from kgcache.files.decoding import ENCODINGS, decode, unpack
 from kgcache.files.hierarchies import Hierarchy
+from kgcache.files.loading import load
+from kgcache.files.objects import objects_of
+from kgcache.files.samples import samples_of
 from kgcache.files.tables import Table
+from kgcache.files.texts import read_texts
+from kgcache.files.trees import tree_of
 from kgcache.files.workbooks import is_workbook
 from kgcache.lexicon import Lexicon
 from kgcache.trees.formats import document
