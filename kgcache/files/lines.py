@@ -37,10 +37,8 @@ def load(text: str, reading: Reading, pairs: bool) -> Table | Hierarchy:
     number, split = next(line for line in filled if separator in line.text)
     question = f"Line {number} ({split[:60]!r}) could be one name or several."
     if likely == "list" and (heads := outlines.section_heads(lines)):
-        likely, question = (
-            None,
-            f"{some([head.text for head in heads])} could be names, or the classes of an outline.",
-        )
+        likely = None
+        question = f"{some([head.text for head in heads])} could be names, or the classes of an outline."
     if (form := reading.choose("form", FORMS, likely, question)) == "outline":
         return outlines.read(lines, reading)
 
@@ -97,7 +95,11 @@ def _one_name_each(lines: Sequence[str], separator: str, reading: Reading) -> li
     for row in paced(read_rows(lines, separator)):
         line, names = lines[row.line - 1], row.filled
         if not names[1:] and '"' not in line:  # this line may have another separator than the rest
-            names = [name.strip() for name in re.split("[\t;|]|,(?!\\d)", names[0]) if name.strip()]
+            parts = [part.strip() for part in re.split(r"[\t;|]|,(?!\d)", names[0]) if part.strip()]
+            if not any(
+                headings.describes(reading.lexicon, part) for part in parts[1:]
+            ):  # as in "salt, coarse"
+                names = parts
         if names[1:]:
             divided.append(line)
             last = re.sub("^(?:and|or) ", "", names.pop())

@@ -115,20 +115,13 @@ def _by_id(rows: list[Pair], keys: Column, parent: Column, reading: Reading) -> 
 
 
 def _by_name(table: Table, rows: list[Pair], name: Column, parent: Column, reading: Reading) -> Hierarchy:
-    children, cells = [*map(key_of, name.cells)], [*parent.values]
-    whole, known = set(children), {*children, *map(key_of, cells)}
-    # Bars and semicolons divide a cell into several parents, and so do commas and slashes between known names.
-    above = dict(zip(cells, divided(cells, "[|;]", reading), strict=True))
-    for cell in cells:
-        if key_of(cell) in whole or cell.lower() in columns.BLANKS:
-            reading.use([cell, *above[cell]])
-            above[cell] = [cell] * (key_of(cell) in whole)
-        elif known.issuperset(map(key_of, parts := _parts(cell[:2_000], "[|;,/]"))):
-            reading.use(above[cell])
-            above[cell] = parts
+    """Each row is a name and its WordNet id, and its parents are given by their names."""
+    children = [key_of(cell) for cell in name.cells]
+    above = _parents_in_cells(parent, set(children), reading)
     parents = [above.get(cell, []) for cell in parent.cells]
-    pairs = {(child, key_of(p)) for child, some in zip(children, parents, strict=True) for p in some}
-    inner = whole & {p for _, p in pairs}
+    keys = {upper: key_of(upper) for some in above.values() for upper in some}
+    pairs = {(child, keys[upper]) for child, some in zip(children, parents, strict=True) for upper in some}
+    inner = set(children) & {p for _, p in pairs}
     # A name that is its own parent is the root if classes lie under it, or else an object named like its class.
     namesakes = {c for c, p in pairs if c == p} - {p for c, p in pairs if c != p and c in inner}
     row_ids = next((c.cells for c in table.others(name, parent) if c.is_unique and not c.is_words), None)
@@ -140,9 +133,24 @@ def _by_name(table: Table, rows: list[Pair], name: Column, parent: Column, readi
         is_leaf = flat or (child in namesakes and child in map(key_of, parents[at]))
         key = ("leaf", row_ids[at] if flat and row_ids else child) if is_leaf else child
         node = tree.node(key, *rows[at])
-        for upper in map(tree.named, parents[at]):
+        for upper in (tree.node(keys[cell], cell) for cell in parents[at]):
             tree.link(node, None if upper == node else upper)
     return tree
+
+
+def _parents_in_cells(parent: Column, children: set[str], reading: Reading) -> dict[str, list[str]]:
+    """Bars and semicolons divide a cell into several parents, and so do commas and slashes between known names."""
+    cells = list(parent.values)
+    known = {*children, *map(key_of, cells)}
+    above = dict(zip(cells, divided(cells, "[|;]", reading), strict=True))
+    for cell in cells:
+        if key_of(cell) in children or cell.lower() in columns.BLANKS:
+            reading.use([cell, *above[cell]])
+            above[cell] = [cell] if key_of(cell) in children else []
+        elif known.issuperset(map(key_of, parts := _parts(cell[:2_000], "[|;,/]"))):
+            reading.use(above[cell])
+            above[cell] = parts
+    return above
 
 
 def divided(cells: Sequence[str], mark: str, reading: Reading) -> list[list[str]]:

@@ -105,6 +105,7 @@ def test_a_second_list_beside_the_first_is_asked_about():
 
 def test_lines_may_differ_in_their_separator():
     assert parsed("objects", "apple; pear\nplum, kettle\n") == ["apple", "pear", "plum", "kettle"]
+    assert parsed("objects", "apple; pear\nplum; fig\nsalt, coarse\n")[-1] == "salt, coarse"
 
 
 def test_a_cell_may_list_parents_members_or_labels():
