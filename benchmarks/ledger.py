@@ -86,7 +86,8 @@ class Ledger:
                 faults.append(f"the job for {job['name']}")
         sizes = [each.edges for held in holdings(cache.settings) for each in held.imports]
         faults += ["an import"] * (sizes != [EDGES] and (imported or bool(sizes)))
-        shutil.rmtree(home / "sources", ignore_errors=True)  # or each audit would read all the earlier ones
+        for folder in ("sources", "inventory"):  # or each audit would read all the earlier imports
+            shutil.rmtree(home / folder, ignore_errors=True)
         if faults:
             raise RuntimeError(f"Lost or half-written: {faults}")
 

@@ -35,7 +35,8 @@ class CachingAbstractor(Abstractor):
         if not _is_step(texts):
             return super().encode(texts, only_listed, modifiers=modifiers)
         question = (self._digest, bool(only_listed), bool(modifiers))
-        states, missing, size = [], [], 0
+        states: list[bytes] = []
+        missing, size = [], 0
         for text in texts:
             state = self._results.get(question + (text,), b"")  # noqa: RUF005 (unpacking is slower)
             if not state:
