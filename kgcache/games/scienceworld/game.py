@@ -58,11 +58,11 @@ class ScienceGame:
         path = folder / quote(f"{self.name} {self._simplify}.txt", safe="")
         if not path.exists():
             engine = self._load(walkthrough=True)
-            commands = admissible_path(engine, engine.get_gold_action_sequence())
+            found = admissible_path(engine, engine.get_gold_action_sequence())
             self.close()
             folder.mkdir(parents=True, exist_ok=True)
             with atomic_write(path) as file:
-                file.write("\n".join(commands or ()).encode())
+                file.write("\n".join(found or ()).encode())
         if not (commands := path.read_text(encoding="utf-8").splitlines()):
             log.warning(
                 "%s has no walkthrough: a step of its gold path equals no admissible command.", self.name

@@ -7,10 +7,18 @@ is spelled more alike. So a command stands in for a gold step only if playing it
 
 import json
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 _MOST_TRIES = 6  # each try replays the episode
 _IDLE = "look around"
+
+
+class _State(NamedTuple):
+    score: float
+    room: list[str]
+    inventory: list[str]
+    connections: set[tuple[str, str]]
+    """The electrical ones, which a look does not show."""
 
 
 def admissible_path(engine: Any, gold: Sequence[str]) -> list[str] | None:
@@ -27,12 +35,17 @@ def admissible_path(engine: Any, gold: Sequence[str]) -> list[str] | None:
             path.append(step)
             continue
         candidates, before = _candidates(engine, step, admissible), _state(engine)
-        engine.server.step(step)
+        reply = engine.server.step(step)
         if (wanted := _state(engine)) == before:
             continue
-        for candidate in (*candidates, _IDLE):  # plants grow even while a step does nothing
-            _replay(engine, [*gold[:number], candidate])
+        if wanted._replace(room=before.room) == before:  # plants grow even while a step does nothing
+            _replay(engine, [*gold[:number], _IDLE])
             if _state(engine) == wanted:
+                continue
+        for candidate in candidates:
+            its_reply, state = _replay(engine, [*gold[:number], candidate]), _state(engine)
+            # Bees and plants change the room by chance, so the same reply may stand in for the same look.
+            if state == wanted or (its_reply == reply and state._replace(room=wanted.room) == wanted):
                 path.append(candidate)
                 break
         else:
@@ -40,32 +53,40 @@ def admissible_path(engine: Any, gold: Sequence[str]) -> list[str] | None:
     return path
 
 
-def _replay(engine: Any, commands: Sequence[str]) -> None:
+def _replay(engine: Any, commands: Sequence[str]) -> str:
+    """Play the commands from the start, and return the last reply."""
     engine.server.reset()
-    for command in (_IDLE, *commands):  # the engine's own reset begins by looking
-        engine.server.step(command)
+    replies: list[str] = [
+        engine.server.step(it) for it in (_IDLE, *commands)
+    ]  # the engine's reset looks first
+    return replies[-1]
 
 
 def _candidates(engine: Any, step: str, admissible: list[dict[str, Any]]) -> list[str]:
-    """The commands to try: first those with the step's verb, whose things the step calls by their longest names."""
-    things = json.loads(engine.server.getAllObjectIdsTypesReferentsLUTJSON())
-    named = {
-        int(id): max((len(name) for name in thing["referents"] if f" {name} " in f" {step} "), default=0)
-        for id, thing in things.items()
-    }
+    """The commands to try, with the likeliest first.
 
-    def promise(option: dict[str, Any]) -> tuple[bool, int, int]:
-        words, wanted = option["action"].split(), step.split()
-        naming = sum(named.get(id, 0) for id in option["obj_ids"])
-        return words[0] == wanted[0], naming, -len(set(words) ^ set(wanted))  # doors have no listed names
+    A step's first thing is named right after its verb, and its last thing at its end. Names between them may only
+    describe the first thing, as in "move flower pot 6 containing apple tree in inventory to red box".
+    """
+    things = json.loads(engine.server.getAllObjectIdsTypesReferentsLUTJSON())
+    names = {int(id): thing["referents"] for id, thing in things.items()}
+    verb, *words = step.split()
+
+    def promise(option: dict[str, Any]) -> tuple[bool, int, int, int]:
+        its_verb, *its_words = option["action"].split()
+        named = [names.get(id, ()) for id in option["obj_ids"]] or [()]
+        ending = max((len(name) for name in named[-1] if step.endswith(f" {name}")), default=0)
+        naming = max((len(name) for name in named[0] if f" {name} " in f"{step} "), default=0)
+        opening = any(f"{step} ".startswith(f"{verb} {name} ") for name in named[0])
+        # Doors have no listed names, so the words in common decide last.
+        return its_verb == verb, bool(ending) + opening, ending + naming, -len(set(words) ^ set(its_words))
 
     return [option["action"] for option in sorted(admissible, key=promise, reverse=True)[:_MOST_TRIES]]
 
 
-def _state(engine: Any) -> object:
-    """The score, all that the player can see, and the electrical connections, which a look does not show."""
-    seen = sorted(engine.look().splitlines()), sorted(engine.inventory().splitlines())
-    return engine.server.getScore(), seen, set(_connections(engine.getObjectTree()))
+def _state(engine: Any) -> _State:
+    room, inventory = sorted(engine.look().splitlines()), sorted(engine.inventory().splitlines())
+    return _State(engine.server.getScore(), room, inventory, set(_connections(engine.getObjectTree())))
 
 
 def _connections(thing: dict[str, Any]) -> Iterator[tuple[str, str]]:
