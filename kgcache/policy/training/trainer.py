@@ -28,8 +28,8 @@ from kgcache.policy.transcripts import Transcript
 from kgcache.progress import Progress, silent
 from kgcache.trees.tree import Tree
 
-_LEAST_CLONED = 400
-"""A few recorded episodes are repeated until at least this many have been cloned, unless `passes` is set."""
+_LEAST_BATCHES = 20
+"""A few recorded episodes are repeated until at least this many batches have been cloned, unless `passes` is set."""
 
 
 class Trainer:
@@ -83,7 +83,7 @@ class Trainer:
             )
         self._to_clone = hyper.passes * len(self.recordings)
         if self.recordings and "passes" not in hyper.model_fields_set:
-            self._to_clone = max(self._to_clone, _LEAST_CLONED)
+            self._to_clone = max(self._to_clone, _LEAST_BATCHES * min(hyper.batch, len(self.recordings)))
         self.cloned = 0
         """How many recorded episodes it has cloned so far, counting each pass."""
         self.curve: list[Episode] = []
