@@ -27,7 +27,7 @@ DEPTH = 4
 _hyperparameters = partial(Hyperparameters, learning_rate=0.004, anneal=0.9, imitation=0.9, replay=3)
 HYPERPARAMETERS = {
     "tidy": _hyperparameters(
-        episodes=3_000,
+        episodes=2_400,
         batch=60,
         dropout=0.6,
         max_steps=40,
@@ -38,7 +38,7 @@ HYPERPARAMETERS = {
         features=7_000,
     ),
     "cook": _hyperparameters(
-        episodes=1_000,
+        episodes=1_200,
         batch=30,
         dropout=0.2,
         text_dropout=0.03,

@@ -1,4 +1,4 @@
-"""A trained policy, acting one stateless step at a time. Ours act in numpy, without torch."""
+"""A trained policy, acting one stateless step at a time. The built-in architectures need no torch."""
 
 import random
 import warnings
@@ -14,7 +14,7 @@ from kgcache.errors import Conflict
 from kgcache.policy import bundle as bundles
 from kgcache.policy.architectures import HISTORY
 from kgcache.policy.history.policy import HistoryPolicy
-from kgcache.policy.home import stored_policies
+from kgcache.policy.home import store_policy
 from kgcache.policy.memory import policy_of
 from kgcache.policy.reader.policy import ReaderPolicy
 from kgcache.policy.step import Decision, Step
@@ -40,7 +40,7 @@ class Policy(Protocol):
 
 
 class Agent:
-    """It keeps nothing of an episode, so one agent serves any number of them, from any thread."""
+    """It keeps no state between steps, so one agent can serve any number of episodes from any thread."""
 
     def __init__(self, bundle: bundles.Bundle, policy: Policy | None = None) -> None:
         """`policy` acts in place of the one that the bundle describes."""
@@ -66,7 +66,7 @@ class Agent:
         """Store it under `home` (by default `KGCACHE_HOME`), where a server offers it as `name`."""
         with TemporaryDirectory() as folder:
             self.save(path := Path(folder, "policy.safetensors"))
-            stored_policies(home).put(name, path, replace=replace)
+            store_policy(name, path, replace, home)
 
     def act(self, step: Step) -> Decision:
         memory, view = self._observe(step)

@@ -1,4 +1,4 @@
-"""The architectures that a bundle may name. The name only picks among code that is installed here."""
+"""The architectures that a bundle may name. A name can only choose among code that is already installed."""
 
 from collections.abc import Callable
 from importlib.metadata import entry_points
@@ -14,7 +14,7 @@ GROUP = "kgcache.architectures"
 """The entry points under which an installed package offers its networks to every process, a server's included."""
 
 Factory = Callable[[int, int, int], "Network"]
-"""From the numbers of features, layers and hidden units."""
+"""Makes a network from the numbers of features, layers and hidden units."""
 
 _registered: dict[str, Factory] = {}
 
@@ -27,7 +27,7 @@ def register(name: str, network: Factory) -> None:
 
 
 def network_of(name: str) -> Factory:
-    """It needs torch."""
+    """The network that is installed under `name`. This imports torch."""
     if name == READER:
         from kgcache.policy.reader.network import Network
 

@@ -56,7 +56,7 @@ class ReaderSettings(Struct, frozen=True):
 
     repeat_penalty: Annotated[float, Meta(ge=0, le=100)] = 2.5
     needs_goal: bool = False
-    """Whether its training games differed in their goals."""
+    """Whether its training games were told apart by their goals."""
     goal_cues: Annotated[tuple[Annotated[str, Meta(max_length=100)], ...], Meta(max_length=8)] = ()
     """The phrases that led up to the goal in its training games' first observations."""
 

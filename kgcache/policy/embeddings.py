@@ -23,7 +23,7 @@ class Embeddings:
     size: int
     seed: int = 0
     table: Mapping[str, Vector] = field(default_factory=dict)
-    """Pretrained vectors by folded word."""
+    """The pretrained vectors, by normalized word."""
 
     def vector(self, word: str) -> Vector:
         """The word's pretrained vector, or else a random one that is the same on every machine and release.
@@ -33,7 +33,7 @@ class Embeddings:
         """
         if (known := self.table.get(word)) is not None:
             return known
-        # Hashed, not drawn: numpy's generators may change between versions, and a bundle must outlive them.
+        # This is a hash, because numpy's generators may change between versions and a bundle must outlive them.
         noise = hashlib.shake_128(f"{self.seed} {word}".encode(errors="replace")).digest(self.size)
         return _scaled(np.frombuffer(noise, np.uint8).astype(np.float32) - 127.5)
 
@@ -48,20 +48,20 @@ class Embeddings:
         return self.vector(words)
 
     def mean(self, members: Iterable[str]) -> Vector:
-        """A class set, as the mean of its members' phrases."""
+        """The vector of a set of classes, which is the mean of its members' vectors."""
         mean: Vector = np.mean([self.phrase(member) for member in members], axis=0)
         return mean
 
 
 def read(path: Path, wanted: Collection[str] | None = None, seed: int = 0) -> Embeddings:
-    """Read the `wanted` folded words (default: all) of a word2vec or GloVe text file, gzipped or not."""
+    """Read the `wanted` normalized words (default: all) of a word2vec or GloVe text file, gzipped or not."""
     table: dict[str, Vector] = {}
     plain: set[str] = set()
     size = 0
     try:
         with (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rt", encoding="utf-8-sig") as lines:
             for number, line in enumerate(lines, 1):
-                # Not `split()`: a word may hold, or be, a no-break space.
+                # `split()` would also split at a no-break space, which some words contain.
                 fields = list(filter(None, line.rstrip("\n").replace("\t", " ").split(" ")))
                 if not fields or (not size and len(fields) == 2 and "".join(fields).isdigit()):
                     continue  # blank, or word2vec's "count size" header

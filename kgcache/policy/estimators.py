@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from kgcache.policy.network import LayeredMLP
 
 CANDIDATES = 128
-"""The samples in a batch, and so the K among which InfoNCE picks the true partner."""
+"""The size of a batch. It is also K, the number of candidates among which InfoNCE picks the true partner."""
 _WIDTH = 32
 _RATE = 5e-3
 _CHECKS = 10
@@ -30,7 +30,7 @@ class Estimator(nn.Module):
     """Calling one on samples gives its bound for each layer, in nats."""
 
     def fit(self, samples: Samples) -> Tensor:
-        """What training raises: by default, the bound."""
+        """The objective that training maximises. By default it is the bound itself."""
         bound: Tensor = self(samples)
         return bound
 
@@ -87,13 +87,15 @@ class CLUB(Estimator):
 
     def _q(self, samples: Samples) -> tuple[Tensor, Tensor]:
         mean, spread = self.q(samples.x.expand(len(samples.z), -1, -1)).chunk(2, -1)
-        return mean, 4 * (spread / 4).tanh()  # bounded, as a unit may be silent for some x
+        return mean, 4 * (
+            spread / 4
+        ).tanh()  # It is bounded, because a unit may be 0 for all samples of some x.
 
 
 def estimate(
     kind: type[InfoNCE | MINE | CLUB], parts: Sequence[Samples], steps: int = 300, seed: int = 0
 ) -> list[float]:
-    """I(X; Z) for each layer: fitted on the first of three `parts`, stopped by the second, measured on the third."""
+    """I(X; Z) for each layer. The three `parts` are for fitting, for early stopping and for measuring."""
     mean, deviation = parts[0].z.mean(1, keepdim=True), parts[0].z.std(1, keepdim=True)
     scale = torch.where(deviation > 1e-6, 1 / deviation, 0)
     train, stop, test = (Samples(x, (z - mean) * scale) for x, z in parts)

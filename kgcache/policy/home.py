@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from kgcache.errors import Conflict
+from kgcache.policy.bundle import SHIPPED
 from kgcache.policy.stored import StoredPolicies
 from kgcache.settings import Settings
 from kgcache.store.database import Database
@@ -18,9 +20,11 @@ def stored_tree(name: str) -> Tree:
     return default_tree() if name == DEFAULT and not trees.find(name) else trees.get(name)
 
 
-def stored_policies(home: Path | str | None) -> StoredPolicies:
-    database = _database(home)
-    return StoredPolicies(database, StoredTrees(database))
+def store_policy(name: str, bundle: Path, replace: bool, home: Path | str | None) -> None:
+    trees = StoredTrees(database := _database(home))
+    if not trees.find(DEFAULT) and name in {file.stem for file in SHIPPED.iterdir()}:
+        raise Conflict(f"A new data folder gives the name {name!r} to a shipped policy. Choose another name.")
+    StoredPolicies(database, trees).put(name, bundle, replace=replace)
 
 
 def _database(home: Path | str | None) -> Database:

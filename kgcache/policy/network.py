@@ -15,7 +15,7 @@ class LayeredEmbedding(nn.Module):
     """
 
     def __init__(self, classes: Sequence[int], size: int, std: float = 0.1) -> None:
-        """`classes` counts each layer's. With a small `std`, a class that training never met says little."""
+        """`classes` counts each layer's. With a small `std`, a class that training never met has little effect."""
         super().__init__()
         self.tables = nn.ParameterList(torch.randn(count, size) * std for count in classes)
 

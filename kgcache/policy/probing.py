@@ -1,4 +1,4 @@
-"""What each layer's network kept: how much its hidden state says of the object, its classes and the action."""
+"""Measure how much each layer's hidden state says about the object, its classes and the action."""
 
 import random
 from collections import Counter
@@ -22,17 +22,17 @@ from kgcache.trees.measuring.bits import entropy
 
 SAMPLES = 3_000
 _LEAST = 10
-"""Samples in each part."""
+"""The fewest samples that each part of the split may have."""
 
 
 class Bounds(Struct, frozen=True):
-    """On I(hidden state; variable), in bits."""
+    """Bounds on I(hidden state; variable), in bits."""
 
     layer: int
     variable: str
     """`object`, `φ1` … `φn−1` or `action`."""
     entropy: float
-    """The variable's own, in the held-out samples: all that there is to know of it."""
+    """The variable's entropy in the held-out samples, which is the most that anything can say about it."""
     infonce: float
     mine: float
     club: float
@@ -48,7 +48,7 @@ class Probe(Struct, frozen=True):
 
 class _Sample(NamedTuple):
     values: tuple[str, ...]
-    """Of each variable."""
+    """The value of each variable."""
     hidden: NDArray[np.float32]
     """[layers, width]."""
 
@@ -77,7 +77,7 @@ def probe(
 
 
 def _parts(agent: Agent, transcripts: Sequence[Transcript], rng: random.Random) -> list[list[_Sample]]:
-    """Samples to fit on, to stop by and to measure on, from separate games since a game's steps are alike."""
+    """Split samples into training, validation and test parts by game, because one game's steps are alike."""
     abstractor = Abstractor(agent.manifest.tree)
     train, stop, test = parts = list[list[_Sample]]([[], [], []])
     games = sorted({transcript.game for transcript in transcripts})

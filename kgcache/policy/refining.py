@@ -1,4 +1,4 @@
-"""Trees refined by reward: the commands that earned it say what each object's class should predict."""
+"""Refine a tree from played episodes. The rewarded commands say what each object's class should predict."""
 
 from collections.abc import Iterable
 

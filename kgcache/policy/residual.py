@@ -13,7 +13,7 @@ import torch
 from torch import Tensor, nn
 
 Method = Literal["residual", "sum", "base"]
-"""`base` is `sum` over the single layer k = 0: its caller builds no other."""
+"""`base` is the same as `sum`, for a caller that builds only the layer k = 0."""
 
 
 def combine(outputs: Tensor, method: Method = "residual") -> Tensor:
@@ -35,7 +35,7 @@ def log_policies(logits: Tensor, method: Method = "residual", admissible: Tensor
     """[layers, …, actions] → log πᵢ for each row of `combine`, over the `admissible` […, actions] alone."""
     combined = combine(logits, method)
     if admissible is not None:
-        # Finite, so that p·log p and its gradient are 0 on padding.
+        # The mask is finite, so that p·log p and its gradient are 0 on padding.
         combined = combined.masked_fill(~admissible, -1e9)
     return combined.log_softmax(-1)
 
@@ -44,11 +44,11 @@ class ResidualLoss(nn.Module):
     """−Σᵢ [A log πᵢ(a | s) + entropy · H(πᵢ)], averaged over steps. Every layer takes the same a and A.
 
     With A = 1 it clones a demonstration. Given the logits that sampled the actions, it takes PPO's form, for
-    several steps on one batch: each πᵢ is clipped, and charged `kl` · KL, against its own old self.
+    several steps on one batch: each πᵢ is clipped against its own old version, and pays `kl` times its KL from it.
 
-    On average θᵢ follows the gradient of `sum`, plus E[A | s] times a pull of πᵢ towards π₀. So advantages that
-    are never negative, such as returns, teach the upper layers most. Where E[A | s] stays below 0, as it does
-    in hard states under a batch's mean reward, the pull is a push without end.
+    On average θᵢ follows the gradient of `sum`, plus E[A | s] times a term that pulls πᵢ towards π₀. So the upper
+    layers learn most from advantages that are never negative, such as returns. Beware of states where E[A | s] stays
+    below 0, as hard states do when a batch's mean reward is the baseline: there πᵢ is pushed away from π₀ without end.
 
     >>> loss = ResidualLoss()(torch.zeros(3, 10, 2), torch.zeros(10, dtype=torch.long), torch.ones(10))
     >>> round(loss.item(), 2)  # 3 ln 2

@@ -7,9 +7,12 @@ from kgcache import limits
 from kgcache.policy.agent import Agent
 from kgcache.policy.bundle import SHIPPED
 from kgcache.policy.evaluation import play
+from kgcache.policy.game import Turn
 from kgcache.policy.hyperparameters import Hyperparameters
+from kgcache.policy.reader.policy import ReaderPolicy
 from kgcache.policy.step import Step
 from kgcache.policy.training import Trainer
+from kgcache.policy.training.goals import goals_matter
 from tests.policy.errand import THINGS, Errand, errands
 
 
@@ -39,6 +42,13 @@ def played(agent, game):
 )
 def test_a_goal_meets_its_things_by_meaning(agent, game):
     assert played(agent, game) == game.walkthrough()
+
+
+def test_it_searches_for_a_new_kind_of_thing_rather_than_take_one_that_it_knows(agent):
+    commands = ["take apple 1 from shelf 1", "take cloth 1 from shelf 1", "go to sofa 1", "go to desk 1"]
+    step = Step(observation="", commands=commands, goal="Put a pencil in the desk.")
+    policy = ReaderPolicy(agent.bundle)
+    assert policy.observe(agent.id, step)[1].task.thing == "pencil"
 
 
 def test_it_makes_a_second_guess_when_the_first_does_not_win(agent):
@@ -104,6 +114,18 @@ def test_it_warns_of_a_missing_goal_and_of_new_words(agent, fields, warning):
     usual = {"observation": "", "commands": ["go to desk 1", "go to sofa 1"], "goal": "Put a rag in the bin."}
     said = agent.act(Step(**usual | fields)).warning
     assert warning in said if warning else said is None
+
+
+@pytest.mark.parametrize(
+    ("goals", "matter"),
+    [
+        (["Tidy up.", "Tidy up.", "", "Put everything where it belongs."], False),
+        (["Fetch the apple.", "Fetch the shirt."], True),
+        (["Eat.", "Sleep.", "Cook.", "Wash.", "Leave."], True),
+    ],
+)
+def test_a_goal_is_needed_only_if_it_tells_the_games_apart(goals, matter):
+    assert goals_matter(Turn("", "", "", (), 0, 0, 1, False, goal) for goal in goals) is matter
 
 
 def test_an_upper_layer_sees_whether_a_name_matches_the_goal_but_not_the_name(agent):

@@ -1,1 +1,1 @@
-"""The architecture of the first release and of the paper's experiments: it reads commands and learns from reward."""
+"""The architecture of the first release and of the paper's experiments. It reads commands and learns from reward."""

@@ -12,7 +12,7 @@ from kgcache.trees.tree import ROOT, Entry, Tree
 Words = tuple[str, ...]
 
 PHRASE_BYTES = 8_192
-"""A generous estimate of what a phrase, or a whole command, holds in memory."""
+"""A generous estimate of the memory that a phrase or a whole command takes, for sizing caches."""
 
 _WORD = re.compile(r"\w+(?:['’]\w+)?|[^\w\s.,;:!]")
 _ARTICLES = frozenset({"a", "an", "the"})
@@ -22,14 +22,14 @@ class Phrase(NamedTuple):
     text: str = ""
     modifiers: Words = ()
     classes: tuple[Words, ...] = ()
-    """What stands for the head at layers 0, 1, …: itself, then each class's members. The root has none."""
+    """The words for its head at each layer: the head itself, and then each class's members. The root has none."""
 
 
 class PhrasedCommand(NamedTuple):
     """For "put the wet sock on the rack": the verb "put on", the thing "wet sock" and the place "rack"."""
 
     verb: Phrase
-    """Its words are modifiers of no head."""
+    """The verb's words are held as modifiers, so that every layer sees them."""
     thing: Phrase
     place: Phrase
 
@@ -40,7 +40,7 @@ class _Token(NamedTuple):
 
 
 def parse(text: str, abstractor: Abstractor) -> PhrasedCommand:
-    """Any text is a command: what is no mention stays itself at every layer, as it does under φ."""
+    """Any text can be parsed. A word that is not a mention stays the same at every layer, as it does under φ."""
     verb: list[str] = []
     thing: list[_Token] = []
     place: list[_Token] = []
@@ -89,7 +89,7 @@ def _classes(head: _Token, tree: Tree) -> list[Words]:
 
 
 def members(label: str, count: int) -> Words:
-    """The folded terms of a class of `count` ids.
+    """The normalized terms in the label of a class that has `count` ids.
 
     >>> members("Fruit or snack food", 2), members("flora or fauna", 1)
     (('fruit', 'snack food'), ('flora or fauna',))

@@ -17,7 +17,7 @@ from kgcache.policy.history.memory import History, Keys
 
 
 class Counts(NamedTuple):
-    """How often each was played, and how many of the step's commands share the thing, and the verb."""
+    """How often each part of a command has been played. The last two count the step's commands that share it."""
 
     command: float
     command_in_state: float
@@ -42,7 +42,7 @@ class Signs(NamedTuple):
 
 _SCALES = np.array(Counts(1, 1, 1, 1, 1, 0.5, 0.5, 0.5), np.float32)
 _TRIED = Counts._fields.index("place")
-"""The counts before it also say whether they are 0, since the first try says the most."""
+"""Each count before this index also has a flag for being 0, because the first try tells the most."""
 NAMES = (
     *Counts._fields,
     *(f"{name}_tried" for name in Counts._fields[:_TRIED]),
@@ -92,12 +92,12 @@ def keys(text: str, command: PhrasedCommand) -> Keys:
 
 
 def state_key(commands: Sequence[Keys]) -> int:
-    """Two steps are in one state when they admit the same commands, in any order."""
+    """Two steps are in the same state when they admit the same commands, in any order."""
     return _key("state", str(reduce(xor, (key.command for key in commands))))
 
 
 def history(parts: Sequence[Keys], memory: History) -> Vector:
-    """[commands, FEATURES], the columns of `on_screen` left at 0."""
+    """[commands, FEATURES]. The columns that `on_screen` fills are left at 0."""
     played, earned, last, state = memory.played.get, memory.earned.get, memory.last, memory.state
     things, verbs = Counter(key.thing for key in parts if key.thing), Counter(key.verb for key in parts)
     counts: list[float] = []
@@ -133,7 +133,7 @@ def history(parts: Sequence[Keys], memory: History) -> Vector:
 
 
 def on_screen(commands: Sequence[PhrasedCommand], screen: Screen) -> list[list[bool]]:
-    """For each command, whether each text names its thing, and its place."""
+    """For each command, whether each text names its thing and whether each names its place."""
     texts = [f" {' '.join(words(text))} " for text in screen]
     phrases = {phrase.text for _, thing, place in commands for phrase in (thing, place)}
     named = {phrase: [bool(phrase) and f" {phrase} " in text for text in texts] for phrase in phrases}

@@ -1,4 +1,4 @@
-"""From what a player sees to what the networks see: the same in training and in service."""
+"""Turn what a player sees into what the networks see. Training and the service share this code."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -29,7 +29,7 @@ class Reading(NamedTuple):
 
 class HistoryFeaturizer:
     def __init__(self, tree: Tree, text: bool, past: bool = True) -> None:
-        """Without `text`, it reads commands and rewards alone. Without `past`, it has no history."""
+        """Without `text`, it reads only commands and rewards. Without `past`, it ignores what has been tried."""
         self._text, self._past = text, past
         self._abstractor = Abstractor(tree)
         self._cached = lru_cache(_CACHE_BYTES // PHRASE_BYTES)(self._read)

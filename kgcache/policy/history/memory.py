@@ -7,7 +7,7 @@ from msgspec import Meta, Struct
 from kgcache.policy.memory import PolicyId
 
 KEYS = 3_000
-"""The most keys that a memory holds, at 8 bytes each. The longest unused go first."""
+"""The most keys that a memory holds, at 8 bytes each. Those unused for longest are dropped first."""
 _MAX_COUNT = 63
 _MAX_STEPS = 1 << 31
 
@@ -31,13 +31,13 @@ class History(Struct, array_like=True):
     rewards: Count = 0
     """How many steps earned a reward."""
     waited: Count = 0
-    """Steps since the last one that did."""
+    """The steps since the last reward."""
     state: Key = 0
     """A hash of the last step's commands."""
     last: Keys = Keys()
     played: dict[Key, Annotated[int, Meta(ge=1, le=_MAX_COUNT)]] = {}
     earned: dict[Key, Annotated[int, Meta(ge=-1, le=1)]] = {}
-    """The sign of the latest reward or penalty that each key had a part in."""
+    """For each key, the sign of the latest reward or penalty for a command that contained it."""
 
     def record(self, reward: float) -> None:
         """Note that `last` was played in `state`, and what it earned."""

@@ -17,11 +17,11 @@ class PhraseBatch(NamedTuple):
     """Steps with different numbers of commands, one row for each command of each step."""
 
     phrases: list[Phrase]
-    """Each once, as are the commands: most recur from step to step."""
+    """Each phrase is listed once, and so is each command, because most recur from step to step."""
     commands: Tensor
-    """[commands × 3] into `phrases`: the verb, thing and place of each."""
+    """[commands × 3]: each command's verb, thing and place, as indices into `phrases`."""
     rows: Tensor
-    """[rows] into `commands`."""
+    """[rows]: indices into `commands`."""
     features: Tensor
     """[rows, FEATURES]."""
     admissible: Tensor
@@ -34,7 +34,7 @@ class HistoryNetwork(nn.Module):
     def __init__(self, vocabulary: Vocabulary, hidden: int, generator: torch.Generator | None = None) -> None:
         super().__init__()
         self.vocabulary = vocabulary
-        # One hidden layer, split by input so that a command's words are multiplied once in a batch.
+        # The one hidden layer is split by input, so that a command's words are multiplied only once in a batch.
         self.words = LayeredLinear(vocabulary.layers, 6 * vocabulary.embeddings.size, hidden, generator)
         self.history = LayeredLinear(vocabulary.layers, FEATURES, hidden, generator)
         self.head = LayeredLinear(vocabulary.layers, hidden, 2, generator, gain=0.1)

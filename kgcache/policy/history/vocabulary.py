@@ -13,7 +13,7 @@ _CACHE_BYTES = 16 * MIB
 
 
 class Vocabulary:
-    """A random vector means nothing until it is trained on, so a word never `met` has the zero vector."""
+    """A random vector means nothing until it is trained on, so a word that is not in `met` gets the zero vector."""
 
     def __init__(self, embeddings: Embeddings, layers: int, met: Iterable[str] = ()) -> None:
         self.embeddings, self.layers, self.met = embeddings, layers, set(met)
@@ -31,7 +31,7 @@ class Vocabulary:
             self._vectors.cache_clear()
 
     def vectors(self, phrases: Iterable[Phrase]) -> Vector:
-        """[phrases, layers, 2, size]: the head at each layer, and the modifiers, which stay."""
+        """[phrases, layers, 2, size]: the head at each layer, and the modifiers, which are the same at all."""
         return np.array([self._vectors(phrase) for phrase in phrases])
 
     def _compute(self, phrase: Phrase) -> Vector:

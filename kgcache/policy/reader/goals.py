@@ -19,7 +19,7 @@ import numpy as np
 from msgspec import Meta, Struct
 from numpy.typing import NDArray
 
-from kgcache.policy.reader.commands import LINKS, kind_of
+from kgcache.policy.reader.commands import LINKS, head_of, kind_of
 from kgcache.policy.reader.memory import Attempt, Memory
 from kgcache.policy.reader.texts import Clause, Facts, Mention, TextParser, top_layer
 
@@ -28,7 +28,9 @@ Floats = NDArray[np.float32]
 WIDTH = 48
 MOST_PROCEDURES = 32
 _LIKELIEST_THINGS, _LIKELIEST_TASKS = 12, 256
-_SHORTEST_PART = 3
+_SHORTEST_PART, _UNKNOWN_MENTIONS = 3, 8
+_HIDDEN_TARGET = 0.01
+"""The chance that a target of a new kind is out of sight. For known kinds, it is learned."""
 _UNSEEN, _UNSEEN_DECAY = 0.6, 0.92
 """A thing that has not been seen may be absent. Its tasks lose some weight at once, and more with every step."""
 
@@ -99,6 +101,10 @@ class GoalFeatures:
                 terms += [f"class {fact}" for fact in clause.facts if top_layer(fact)]
         return list(dict.fromkeys(terms))
 
+    def mentioned(self, goal: str) -> list[str]:
+        clauses = self._parser.text(goal).clauses
+        return [" ".join(clause.words[start:end]) for clause in clauses for start, end, _ in clause.mentions]
+
     def matches(self, goal: str, kinds: tuple[str, ...]) -> dict[int, list[str]]:
         """By a kind's number, each way in which the goal names it, alone and with the context of the match."""
         found: dict[int, dict[str, None]] = defaultdict(dict)
@@ -157,9 +163,12 @@ class GoalModel:
         for task, weight in self.tasks(memory.goal, tuple(sorted(seen.keys() - self._hidden.keys()))):
             if weight <= best_weight:
                 break
-            for kind, count in (task.thing, task.procedure.things), (task.target, 1):
+            for kind, count, hidden in (
+                (task.thing, task.procedure.things, 1.0),
+                (task.target, 1, _HIDDEN_TARGET),
+            ):
                 if not seen[kind]:
-                    weight *= self._hidden[kind] * unseen
+                    weight *= self._hidden.get(kind, hidden) * unseen
                 elif seen[kind] < count:
                     weight *= unseen**0.5
             if weight > best_weight and len(task.done_to(memory.attempts)) < task.procedure.things:
@@ -169,7 +178,12 @@ class GoalModel:
     def _tasks(self, goal: str, new_kinds: tuple[str, ...] = ()) -> list[tuple[Task, float]]:
         """The likeliest tasks with their probabilities, in order. `new_kinds` are those that training never met."""
         weights, procedures = self._weights, self.vocabulary.procedures
-        kinds = (*self.vocabulary.kinds, *new_kinds)
+        # A goal may ask for a new kind before any thing of that kind has been seen.
+        unknown = [
+            name for name in self._features.mentioned(goal) if f"word {head_of(name)}" not in self._terms
+        ]
+        kinds = tuple(dict.fromkeys([*self.vocabulary.kinds, *new_kinds, *unknown[-_UNKNOWN_MENTIONS:]]))
+        new_kinds = kinds[len(self.vocabulary.kinds) :]
         things, targets, given_thing = (
             np.pad(weights[name], ((0, len(new_kinds)), (0, 0)))
             for name in ("things", "targets", "given_thing")

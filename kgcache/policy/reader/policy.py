@@ -94,7 +94,9 @@ class ReaderPolicy:
         settings, vocabulary = bundle.settings, bundle.words
         weights = {name: array.astype(np.float32) for name, array in bundle.arrays.items()}
         parser, classes = TextParser(Abstractor(bundle.tree)), settings.layers > 1
-        goals = vocabulary.goals and GoalModel(vocabulary.goals, weights, GoalFeatures(parser, classes))
+        goals = (
+            GoalModel(vocabulary.goals, weights, GoalFeatures(parser, classes)) if vocabulary.goals else None
+        )
         self._featurizer = Featurizer(parser, settings.reader, classes, goals)
         self._scorer = scorer or _scorer_of(bundle, weights)
         # A text that the policy never read in training could only mislead it.

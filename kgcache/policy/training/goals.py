@@ -3,8 +3,9 @@
 import random
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import combinations
 from statistics import fmean
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -24,7 +25,7 @@ from kgcache.policy.reader.goals import (
     Task,
 )
 
-_SURVEYED = 40
+_SURVEYED, _FEW_GOALS = 40, 4
 _CUE_WORDS, _CUES = 4, 8
 _LEAST_GOALS, _MOST_KINDS, _MOST_TERMS = 20, 2_000, 30_000
 _HELD_OUT, _LEAST_ACCURACY = 0.1, 0.5
@@ -66,6 +67,16 @@ def task_of(walkthrough: Sequence[str]) -> Task | None:
 def first_turns(games: Sequence[Playable]) -> list[Turn]:
     """The first turns of a sample of the games, which show whether their goals differ."""
     return [_first_turn(game) for game in random.Random(0).sample(games, min(len(games), _SURVEYED))]
+
+
+def goals_matter(turns: Iterable[Turn]) -> bool:
+    """Do the goals tell the games apart? They do if there are many, or if two are worded alike but for a few words.
+
+    A mixture of a few engines, each with one goal of its own for all its games, has neither.
+    """
+    goals = {frozenset(words(turn.goal)) for turn in turns if turn.goal}
+    alike = (2 * len(one & other) >= max(len(one), len(other)) for one, other in combinations(goals, 2))
+    return len(goals) > _FEW_GOALS or any(alike)
 
 
 def cues_of(turns: Iterable[Turn]) -> tuple[str, ...]:
@@ -138,7 +149,7 @@ def fit(examples: Sequence[Example], features: GoalFeatures, seed: int) -> tuple
         name: nn.Parameter(torch.randn(shape, generator=generator) * scales[name])
         for name, shape in shapes.items()
     }
-    groups = [
+    groups: list[dict[str, Any]] = [
         {"params": [w[name] for name in w if name != "matches"]},
         {"params": [w["matches"]], "weight_decay": 0},
     ]

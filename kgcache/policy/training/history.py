@@ -31,7 +31,7 @@ _CLIP = 9.0
 
 
 _UNKNOWN = 0.3
-"""The share of hidden phrases that lose every class, as a name that no source knows has none."""
+"""The share of the hidden phrases that lose every class, like a name that no source knows."""
 
 
 class _ClassDropout:
@@ -61,7 +61,7 @@ class _ClassDropout:
 
 
 class _Episode:
-    """A game sampled from π₀ to its end, or for `max_steps`."""
+    """One game, sampled from π₀ until it ends or `max_steps` have been played."""
 
     def __init__(
         self,
@@ -77,7 +77,7 @@ class _Episode:
         self.values: list[float] = []
         """One for each state: the last is 0 if the game ended there, and an estimate if it was cut off."""
         turn, memory, dropout = game.reset(), History(), _ClassDropout(hyper.dropout, rng)
-        # Some games go without each, so that a client may leave them out.
+        # Some games go without the description or the inventory, so that a client may leave them out.
         described, inventoried = rng.random() < 0.7, rng.random() < 0.7
         while not over(turn):
             screen = Screen(turn.observation, turn.description * described, turn.inventory * inventoried)

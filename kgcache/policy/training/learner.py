@@ -83,7 +83,7 @@ class ReaderLearner:
         parser = TextParser(Abstractor(tree))
         features = GoalFeatures(parser, classes=layers > 1)
         turns = goals.first_turns([*games, *recordings])
-        needs_goal = len({turn.goal for turn in turns if turn.goal}) > 1
+        needs_goal = goals.goals_matter(turns)
         self._settings = ReaderSettings(
             hyper.repeat_penalty, needs_goal, goals.cues_of(turns) if needs_goal else ()
         )

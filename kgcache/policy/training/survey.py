@@ -1,4 +1,4 @@
-"""What training needs to know of its games beforehand: their tree, and the words to keep vectors for."""
+"""Walk through the games before training, to find their objects and the words that need vectors."""
 
 import random
 from collections import Counter
@@ -21,7 +21,7 @@ _WALK, _GAMES = 20, 200
 def survey(games: Sequence[Playable], progress: Progress = silent) -> list[str]:
     """The commands that a short walk meets in `games`, or in an even sample of very many.
 
-    It plays the least-played verb, so as to go through doors, and never looks at a reward.
+    The walk always plays the verb that it has played least, so that it goes through doors. It ignores rewards.
     """
     met: set[str] = set()
     games = games[:: max(1, len(games) // _GAMES)]

@@ -221,6 +221,8 @@ class Teacher:
     def _stands_for(self, name: str, wanted: str) -> bool:
         if wanted in self._used:
             return name == self._used[wanted]
+        if wanted == kind_of(wanted):  # An engine may leave out the number of the thing in hand.
+            return name == wanted or (kind_of(name) == wanted and name in self._used.values())
         return kind_of(name) == kind_of(wanted) and name not in self._used.values()
 
     def _is_target(self, name: str, wanted: str) -> bool:
@@ -238,6 +240,8 @@ class Teacher:
         ready = self._ready()
         for number, m in self._pending.items():
             in_turn = m in ready and (m.fetches or not self._missing(m))
+            if m.fetches and m.rewarded:  # Another thing of the kind will do only if it too is rewarded.
+                in_turn &= command.first == m.command.first
             if (in_turn or turn.reward > 0) and self._matches(command, m.command):
                 return number
         rewarded = {number: m for number, m in self._pending.items() if m.rewarded and turn.reward > 0}

@@ -141,13 +141,13 @@ def make_plan(game: Playable, walkthrough: Sequence[str], verbs: Verbs) -> Plan 
         needs = move.held & {*move.command.names, *implied} | used_up
         if move.fetches or silent:
             needs = frozenset([first] if move.fetches else ())
-        # Steps on different things may come in any order. Any other step keeps its place in the walkthrough.
+        # Steps on different things may come in any order. A step that handles nothing in hand keeps its place.
         independent = first in needs and used_up <= {first}
         after = frozenset(
             number
             for number, earlier in enumerate(milestones)
             if not independent
-            or earlier.silent
+            or not earlier.needs
             or earlier.command.first == first
             or (earlier.fetches and len(needs) > 1)
         )
