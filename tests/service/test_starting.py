@@ -44,6 +44,12 @@ def test_the_variables_of_a_kubernetes_service_named_kgcache_are_ignored(start):
     assert start("--port", "9000", **link)[1]["port"] == 9000
 
 
+def test_it_says_when_it_starts_a_new_folder_or_serves_any_host(start):
+    assert "a new one was started" in start()[0]
+    assert start()[0] == start("--host", "0.0.0.0", "--read-only", "--allowed-hosts", "localhost")[0] == ""
+    assert "KGCACHE_ALLOWED_HOSTS" in start("--host", "0.0.0.0", "--read-only")[0]
+
+
 def test_preload_takes_new_files_but_no_name_that_a_user_changed(start, tmp_path):
     (folder := tmp_path / "exports").mkdir()
     preload, cache = ("--preload", str(folder)), KGCache(tmp_path / "home")

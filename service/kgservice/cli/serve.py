@@ -101,11 +101,11 @@ def _prepare_store(preload: Path | None, replace: bool) -> None:
     from kgcache.store.trees import DEFAULT
 
     cache = open_cache(DEFAULT)
-    report_new_folder()
     for file in sorted(preload.iterdir()) if preload else ():
         if not file.name.startswith("."):  # such as the ._ files that macOS adds to an archive
             with cache.database.write():  # another server on this folder may be taking edits
                 _preload(cache, file, replace)
+    report_new_folder()
     if names := shipped.outdated(cache.trees, cache.policies):
         typer.echo(
             f"This release ships {', '.join(names)}, and this data folder keeps what it had. "
