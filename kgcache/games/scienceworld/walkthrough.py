@@ -10,7 +10,6 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 _MOST_TRIES = 6  # each try replays the episode
-_IDLE = "look around"
 
 
 class _State(NamedTuple):
@@ -38,15 +37,14 @@ def admissible_path(engine: Any, gold: Sequence[str]) -> list[str] | None:
         reply = engine.server.step(step)
         if (wanted := _state(engine)) == before:
             continue
-        if wanted._replace(room=before.room) == before:  # plants grow even while a step does nothing
-            _replay(engine, [*gold[:number], _IDLE])
-            if _state(engine) == wanted:
-                continue
-        for candidate in candidates:
+        surely_acted = wanted.score != before.score or wanted.connections != before.connections
+        for candidate in (*candidates, "wait1"):
             its_reply, state = _replay(engine, [*gold[:number], candidate]), _state(engine)
             # Bees and plants change the room by chance, so the same reply may stand in for the same look.
             if state == wanted or (its_reply == reply and state._replace(room=wanted.room) == wanted):
-                path.append(candidate)
+                # Plants grow even while a step does nothing. Any idle command then matches, but with another reply.
+                if its_reply == reply or surely_acted:
+                    path.append(candidate)
                 break
         else:
             return None
@@ -57,7 +55,7 @@ def _replay(engine: Any, commands: Sequence[str]) -> str:
     """Play the commands from the start, and return the last reply."""
     engine.server.reset()
     replies: list[str] = [
-        engine.server.step(it) for it in (_IDLE, *commands)
+        engine.server.step(it) for it in ("look around", *commands)
     ]  # the engine's reset looks first
     return replies[-1]
 
