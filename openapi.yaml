@@ -795,6 +795,14 @@ paths:
           - type: string
           - type: 'null'
           title: Header
+      - name: total
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Total
       - name: column
         in: query
         required: false
@@ -944,6 +952,14 @@ paths:
           - type: string
           - type: 'null'
           title: Header
+      - name: total
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Total
       - name: column
         in: query
         required: false
