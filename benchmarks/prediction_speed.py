@@ -23,11 +23,10 @@ from benchmarks.server import Server
 from kgcache import KGCache
 from kgcache.sources.encoder.importing import import_encoder
 from kgcache.sources.encoder.stored import StoredEncoder
-from kgcache.text.prediction.features import read_names
 from kgcache.text.prediction.question import Question
+from kgcache.text.prediction.reader import read_names
 
 PATH = "/trees/default/predict"
-_SHUFFLER = random.Random(0)
 
 
 def serve_bare(reply: bytes, port: int) -> None:
@@ -41,13 +40,15 @@ def serve_bare(reply: bytes, port: int) -> None:
     uvicorn.run(app, port=port, access_log=False, proxy_headers=False, server_header=False)
 
 
-def body(task: tasks.Task, encoder: bool, mark: str = "", is_shuffled: bool = False) -> bytes:
-    """A `mark` after each name makes it new to the server. Examples in a new order must be learned again."""
+def body(task: tasks.Task, encoder: bool = False, mark: str = "") -> bytes:
+    """A `mark` after each name makes it new to the server, although its words are not."""
     samples = [(name + mark, label) for name, label in task.seen]
-    if is_shuffled:
-        _SHUFFLER.shuffle(samples)
     objects = [name + mark for name, _ in task.unseen]
     return json.dumps({"samples": samples, "objects": objects, "encoder": encoder}).encode()
+
+
+def renamed(task: tasks.Task, names: Iterator[str]) -> tasks.Task:
+    return tasks.Task(*([(next(names), label) for _, label in pairs] for pairs in (task.seen, task.unseen)))
 
 
 def small_requests(cache: KGCache, data: Path) -> None:
@@ -66,24 +67,29 @@ def small_requests(cache: KGCache, data: Path) -> None:
         with Server(home, command=command) as floor:
             bare = partial(Connection(floor.port).post, PATH)
             calls: dict[str, Callable[[tasks.Task], object]] = {
-                "bare": lambda task: bare(body(task, False)),
-                "the same request": lambda task: ours(body(task, False)),
-                "new examples of names met before": lambda task: ours(body(task, False, is_shuffled=True)),
+                "bare": lambda task: bare(body(task)),
+                "names met before": lambda task: ours(body(task)),
+                "new names of words met before": lambda task: ours(body(task, mark=next(marks))),
             }
             took = cpu_medians(calls, some, 30, server, floor)
-            calls = {
-                "names never met": lambda task: ours(body(task, False, next(marks))),
-                "encoded": lambda task: ours(body(task, True, next(marks))),
-                "descriptions": partial(encode, described=True),
-                "names": partial(encode, described=False),
-            }
-            took |= cpu_medians(calls, some, 4, server)
-    for case in "bare", "the same request", "new examples of names met before", "names never met":
-        print(f"{case}: {took[case] * 1e3:.2f} ms ({took[case] / took['bare']:.1f}× bare)")
-    added = took["encoded"] - took["names never met"]
-    print(f"For names never met, the encoder adds {added * 1e3:.1f} ms.")
+            # THINGS gives the nouns, and there are only so many rounds that none is sent twice.
+            things = iter(random.Random(0).sample(nouns := sorted(tasks.things(data)), len(nouns)))
+            calls = {"bare": calls["bare"], "nouns never met": lambda task: ours(body(renamed(task, things)))}
+            cold = cpu_medians(calls, some, len(nouns) // (20 * len(some)), server, floor)
+        calls = {
+            "plain": lambda task: ours(body(task, False, next(marks))),
+            "encoded": lambda task: ours(body(task, True, next(marks))),
+            "descriptions": partial(encode, described=True),
+            "names": partial(encode, described=False),
+        }
+        encoding = cpu_medians(calls, some, 4, server)
+    for times in took, cold:
+        for case, seconds in times.items():
+            print(f"{case}: {seconds * 1e3:.2f} ms ({seconds / times['bare']:.1f}× bare)")
+    added = encoding["encoded"] - encoding["plain"]
+    print(f"For new names, the encoder adds {added * 1e3:.1f} ms.")
     for texts in "descriptions", "names":
-        print(f"  That is {added / took[texts]:.2f}× its own time for the 20 {texts}.")
+        print(f"  That is {added / encoding[texts]:.2f}× its own time for the 20 {texts}.")
 
 
 def cpu_medians(

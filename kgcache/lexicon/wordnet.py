@@ -36,11 +36,12 @@ PAIRS = frozenset({"wn:footwear.n.01", "wn:trouser.n.01", "wn:handwear.n.01"})
 _LONGEST_LEMMA = 80  # characters
 _ENDINGS = [("s", ""), ("ies", "y"), ("ses", "s"), ("xes", "x"), ("zes", "z"), ("ches", "ch")]
 _ENDINGS += [("shes", "sh"), ("oes", "o"), ("ves", "f"), ("ves", "fe"), ("men", "man")]
+_PLURAL_ENDINGS = tuple(end for end, _ in _ENDINGS)
 
 
 def singulars(written: str) -> list[str]:
     """The words of which `written` could be the regular plural. Short words such as "us" and "was" have none."""
-    if len(written) < 4 or written.endswith("ss"):
+    if len(written) < 4 or written.endswith("ss") or not written.endswith(_PLURAL_ENDINGS):
         return []
     return [written.removesuffix(end) + base for end, base in _ENDINGS if written.endswith(end)]
 
@@ -97,6 +98,9 @@ class _Entry(NamedTuple):
     odds: Mapping[str, float] = MappingProxyType({})
 
 
+_UNKNOWN = _Entry()
+
+
 class WordNet:
     """Methods that take a concept raise `KeyError` for one that is not `in` the index."""
 
@@ -114,6 +118,7 @@ class WordNet:
     def __init__(self) -> None:
         self._lineage = lru_cache(maxsize=4096)(self._climb)
         self._remembered = lru_cache(maxsize=4096)(self._look_up)
+        self._concept = lru_cache(maxsize=2048)(lambda concept: self._concepts[concept])
 
     # Names
 
@@ -204,13 +209,13 @@ class WordNet:
         return [(sense, named.split(), known.split()) for _, sense, named, known in rows if sense in senses]
 
     def _entry(self, written: str) -> _Entry:
-        return self._remembered(written) if len(written) <= _LONGEST_LEMMA else _Entry()
+        return self._remembered(written) if len(written) <= _LONGEST_LEMMA else _UNKNOWN
 
     def _look_up(self, written: str) -> _Entry:
-        bases = dict.fromkeys([*(self._plurals.get(written) or ()), *singulars(written)])
-        rows = {form: row for form in (written, *bases) if (row := self._lemmas.get(form))}
-        if not (lemmas := sorted(rows, key=lambda form: (form != written, "o" not in rows[form][0]))):
-            return _Entry()
+        forms = written, *(self._plurals.get(written) or ()), *singulars(written)
+        if not (rows := {form: row for form in forms if (row := self._lemmas.get(form))}):
+            return _UNKNOWN
+        lemmas = sorted(rows, key=lambda form: (form != written, "o" not in rows[form][0]))
         flags, _, senses, tenths = rows[lemmas[0]]
         odds = zip(senses.split(), tenths.split(), strict=True)
         return _Entry(tuple(lemmas), flags, {sense: -int(tenth) / 10 for sense, tenth in odds})
@@ -230,14 +235,14 @@ class WordNet:
         return self._offsets.row(rank)[1] if 0 <= rank < len(self._offsets) else None
 
     def is_tangible(self, concept: str) -> bool:
-        return "t" in self._concepts[concept][0]
+        return "t" in self._concept(concept)[0]
 
     def is_category(self, concept: str) -> bool:
         """Whether people sort things into it. They do into fruit and tools, but not into chordates."""
-        return "c" in self._concepts[concept][0]
+        return "c" in self._concept(concept)[0]
 
     def label(self, concept: str) -> str:
-        return self._concepts[concept][1] or default_label(concept)
+        return self._concept(concept)[1] or default_label(concept)
 
     def gloss(self, concept: str) -> str:
         return self._glosses[concept][0]
@@ -260,7 +265,7 @@ class WordNet:
 
     def parents(self, concept: str) -> list[str]:
         """The mended parents, the preferred one first."""
-        return self._concepts[concept][2].split()
+        return self._concept(concept)[2].split()
 
     def hypernyms(self, concept: str) -> list[str]:
         """WordNet's own parents, in alphabetical order. A `kg:` class has none."""
@@ -275,11 +280,11 @@ class WordNet:
 
     def breadth(self, concept: str) -> int:
         """The number of concepts at or below it, by preferred parents. Named places and people are not counted."""
-        return int(self._concepts[concept][3])
+        return int(self._concept(concept)[3])
 
     def familiarity(self, concept: str) -> int:
         """The number of concepts at or below it that are the everyday sense of a common word."""
-        return int(self._concepts[concept][4])
+        return int(self._concept(concept)[4])
 
     def _climb(self, concept: str) -> tuple[str, ...]:
         found = [concept]

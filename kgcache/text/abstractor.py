@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import chain, repeat
 from typing import NamedTuple
@@ -213,6 +213,14 @@ class Abstractor:
                 for layer in range(self.tree.depth)
             ],
         )
+
+    def entries(self, names: Sequence[str]) -> Iterator[Entry | None]:
+        """The object that each name stands for, as in `entities`, but without φ. It is None for an unknown name."""
+        for name, spans in zip(
+            names, self._finder.find(names, self._objects, noun_phrases=True), strict=True
+        ):
+            it = self._head(name, self._of_entity(name, spans))
+            yield it.entry if it else None
 
     def _find(self, texts: Sequence[str], only_listed: bool, modifiers: bool) -> list[_Found]:
         found, mentions = [], 0

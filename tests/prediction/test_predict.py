@@ -1,3 +1,4 @@
+import json
 import random
 from statistics import fmean
 
@@ -6,11 +7,14 @@ import pytest
 
 from benchmarks import tasks
 from benchmarks.harness import made_up_word
+from kgcache import KGCache, limits
 from kgcache.errors import InvalidInput
-from kgcache.text import prediction
+from kgcache.settings import Settings
+from kgcache.sources.cache.importing import import_files
 from kgcache.text.analysis import analyze
-from kgcache.text.prediction import predictor, regression
-from kgcache.text.prediction.features import GROUP_SHIFT, GROUPS, read_names
+from kgcache.text.prediction import predict, predictor, regression
+from kgcache.text.prediction.features import GROUP_SHIFT, GROUPS
+from kgcache.text.prediction.reader import are_read, read_names
 
 HOUSE = [
     ("apple", "fridge"),
@@ -50,15 +54,14 @@ def test_an_answer_depends_on_neither_the_order_of_samples_nor_the_other_objects
     assert together["probabilities"] == pytest.approx(alone["probabilities"], abs=1e-8)
 
 
-def test_what_is_kept_between_requests_changes_no_answer(cache):
-    first = answers(cache, HOUSE[1:], ["pear", "hammer"])
-    first[0]["probabilities"].clear()
-    kept = answers(cache, HOUSE[1:], ["mug", "pear"])
-    fresh = answers(cache, HOUSE[:0:-1], ["mug", "pear"])
-    assert [each["probabilities"] for each in kept] == [
-        pytest.approx(each["probabilities"]) for each in fresh
-    ]
-    assert labels(cache, [(name, label.upper()) for name, label in HOUSE[1:]], ["pear"]) == ["FRIDGE"]
+def test_a_tree_that_is_built_again_is_not_answered_from_the_old_one(cache):
+    samples = [("blorp", "pack"), ("fnord", "leave")]
+    for class_, label in ("trip", "pack"), ("home", "leave"):
+        edges = [("blorp", "trip"), ("fnord", "home"), ("quux", class_), ("trip", "all"), ("home", "all")]
+        cache.build("again", edges=edges)
+        (answer,) = answers(cache, samples, ["quux"], "again")
+        assert (answer["label"], answer["classes"]) == (label, [class_])
+        cache.trees.delete("again")
 
 
 def test_letter_case_does_not_matter(cache):
@@ -72,7 +75,6 @@ def test_each_share_is_what_ridge_regression_on_the_features_gives(cache, monkey
     monkeypatch.setattr(regression, "_LOG_PRIORS", np.array([0, -np.inf, -np.inf]))
     weights = regression.PLAIN._replace(label_names=0)
     monkeypatch.setattr(predictor, "PLAIN", weights)
-    monkeypatch.setattr(prediction, "_kept", {})
     (answer,) = answers(cache, HOUSE, ["dirty jeans"])
 
     names = read_names(cache.abstractor(), cache.lexicon, [*(name for name, _ in HOUSE), "dirty jeans"])
@@ -131,6 +133,49 @@ def test_a_user_s_classes_outweigh_wordnet(cache):
     assert (
         labels(cache, samples, ["shirt", "blorp", "pear", "fnord"], "packing") == ["pack"] * 2 + ["leave"] * 2
     )
+
+
+def test_a_kept_name_has_no_classes_but_is_still_understood(cache):
+    cache.build("keeping", base="default", keep=["pear"])
+    (answer,) = answers(cache, HOUSE, ["pear"], "keeping")
+    assert (answer["label"], answer["classes"], answer["novel"]) == ("fridge", [], False)
+    assert not any(answer["reason"]["layers"])
+
+
+@pytest.mark.parametrize("sets", [False, True])
+def test_conceptnet_s_classes_carry_over(tmp_path, sets):
+    cache = KGCache(tmp_path / "home")
+    cache.settings = Settings(home=cache.settings.home, offline=True)
+    kinds = {"drink": ("blorp", "quux", "zib"), "tool": ("fnord", "wug", "dax")}
+    (file := tmp_path / "isa.csv").write_text("".join(f"{n},{kind}\n" for kind in kinds for n in kinds[kind]))
+    import_files(cache.settings, "conceptnet", [file])
+    cache.build("mined", objects=[*kinds["drink"], *kinds["tool"]], source="conceptnet", sets=sets)
+    found = answers(cache, [("blorp", "cellar"), ("fnord", "shed")], ["quux", "wug"], "mined")
+    assert [(answer["label"], answer["novel"]) for answer in found] == [("cellar", False), ("shed", False)]
+
+
+def test_a_label_for_every_sample_gives_the_nearest_example_s(cache):
+    samples = [("apple", "1"), ("hammer", "2"), ("shirt", "3")]
+    assert labels(cache, samples, ["wrench", "blouse", "pear"]) == ["2", "3", "1"]
+
+
+def test_the_rule_alone_encodes_nothing(cache):
+    unusable = object()
+    found = predict(cache.abstractor(), HOUSE, [], unusable)
+    assert found.predictions == [] and "food → fridge" in found.rules[0].text
+
+
+def test_only_short_names_are_remembered(cache):
+    short, long, expanding = "red pear", "red " * 40 + "pear", "ﷺ" * 20
+    assert labels(cache, HOUSE, [short, long, expanding])[:2] == ["fridge", "fridge"]
+    assert [are_read(cache.tree().id, [name]) for name in (short, long, expanding)] == [True, False, False]
+
+
+def test_labels_that_json_must_escape_do_not_overfill_the_reply(cache, monkeypatch):
+    monkeypatch.setattr(limits, "REPLY_BYTES", 40_000)
+    samples = [(f"cup {number}", '"' * 190 + str(number)) for number in range(20)]
+    found = answers(cache, samples, [f"mug {number}" for number in range(10)])
+    assert len(json.dumps([answer["probabilities"] for answer in found])) <= 20_000
 
 
 def test_a_tree_of_the_root_alone_leaves_the_lexicon_to_decide(cache):

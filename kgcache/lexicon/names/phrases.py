@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import takewhile
 
 from kgcache.lexicon.names.portions import Portions
@@ -23,6 +24,7 @@ _ONLINE = re.compile(r"://|\bwww\.|\w@\w")
 _ARTICLES = {"a", "an", "the", "some"}
 _PREPOSITIONS = {"of", "with", "without", "for", "in", "on", "from", "to", "at", "under", "that", *RELATING}
 _LONGEST_COMPOUND = 4
+_REMEMBERED_LETTERS = 30
 _COLOURS = {"wn:color.n.01"}
 _CONTAINERS = {"wn:container.n.01", "wn:indefinite_quantity.n.01", "wn:helping.n.01"}
 _GROUPS = {"wn:collection.n.01", "wn:indefinite_quantity.n.01", "wn:helping.n.01", "wn:part.n.02"}
@@ -56,6 +58,7 @@ def spaced(name: str) -> str:
 class PhraseParser:
     def __init__(self, wordnet: WordNet, spelling: Spelling, portions: Portions, titles: Titles) -> None:
         self._wordnet, self._spelling, self._portions, self._titles = wordnet, spelling, portions, titles
+        self._remembered = lru_cache(maxsize=2048)(self._look_up)
 
     def parse(self, name: str) -> NounPhrase | None:
         """Find the head of a name, or None if it is a title or an address, or no word of it resembles a noun.
@@ -230,6 +233,12 @@ class PhraseParser:
 
     def _known(self, words: list[str]) -> str | None:
         """The lemma, or plural of one, that `words` spell."""
+        # One parse asks for the same words several times, and many names end in the same noun.
+        return (
+            self._remembered(*words) if sum(map(len, words)) <= _REMEMBERED_LETTERS else self._look_up(*words)
+        )
+
+    def _look_up(self, *words: str) -> str | None:
         index, phrase = self._wordnet, " ".join(words)
         plural = phrase + "s"
         if (

@@ -1,24 +1,22 @@
 """What two names can have in common: classes, WordNet's concepts, words and spelling."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from hashlib import blake2b
+from itertools import chain
 from math import exp, hypot, log
 
 import numpy as np
 from numpy.typing import NDArray
 
-from kgcache.lexicon import Lexicon
 from kgcache.lexicon.wordnet import ROOT as ENTITY
 from kgcache.lexicon.wordnet import WordNet
-from kgcache.names import normalize
 from kgcache.pacing import paced
 from kgcache.sources.encoder.model import Encoder, Vectors
-from kgcache.text.abstractor import Abstractor
-from kgcache.trees.placement import anchored
-from kgcache.trees.tree import ROOT, Class
+from kgcache.text.memo import Memo
+from kgcache.trees.tree import Class
 
 GROUPS = ("categories", "senses", "parts", "definitions", "words", "attributes", "spelling")
 """The groups of features that the lexicon gives. One more group follows for each layer of the tree."""
@@ -26,22 +24,24 @@ GROUPS = ("categories", "senses", "parts", "definitions", "words", "attributes",
 GROUP_SHIFT = 56
 """A feature's id is a hash with the number of its group above this bit, so sorted ids are sorted by group."""
 
-_WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)*")
+_CATEGORIES, _SENSES, _PARTS, _DEFINITIONS, _WORDS, _ATTRIBUTES, _SPELLING = range(len(GROUPS))
+
+Features = dict[int, float]
+"""The values of some features, by their ids."""
+
+WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)*")
 _FIRST_CLAUSE = re.compile('[;"]')
 _DEFINITION_WORDS = 14
-_POOLING = np.sqrt(
-    np.array([[0.6], [0.2], [0.2]], np.float32)
-)  # The weights of a description and its prefixes.
+# How much a whole description, the name in it and the name's modifiers each count when vectors are compared.
+_POOLING = np.sqrt(np.array([[0.6], [0.2], [0.2]], np.float32))
 _OWN_CLASS = 3.0  # The value of a class that WordNet would not have given, which no other feature repeats.
 _UNLIKELY = -6.0  # A sense with lower log odds than this is ignored.
-_DEFINITIONS, _DECAY = 3, 0.6  # How many definitions count, from a concept's own upward, and how they fade.
-_BATCH = 1_000
-_REMEMBERED = 4_096  # names, which take about 15 MB
+_HEIGHT, _DECAY = 3, 0.6  # How many definitions count, from a concept's own upward, and how they fade.
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Reading:
-    """How a name is understood."""
+    """How a name is understood. Requests share it, so it must not be changed."""
 
     wordnet: WordNet
     key: str
@@ -57,11 +57,10 @@ class Reading:
     has_own_class: bool
     """Whether the tree gives it another class than WordNet would, as a user's tree or a correction does."""
 
-    @cached_property
-    def categories(self) -> list[str]:
+    @property
+    def categories(self) -> tuple[str, ...]:
         """The everyday categories above its concept, the nearest first."""
-        above = self.wordnet.ancestors(self.concept) if self.concept else ()
-        return list(filter(self.wordnet.is_category, above))
+        return _categories(self.wordnet, self.concept)
 
     @cached_property
     def description(self) -> tuple[str, str, str]:
@@ -78,23 +77,34 @@ class Reading:
 
     @cached_property
     def features(self) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
-        """A sparse vector, as ids and values."""
-        index, modifiers = self.wordnet, self.words[:-1]
-        parts = [self.concept, *(index.everyday_sense(word) for word in modifiers if index.is_object(word))]
-        padded = [f" {word} " for word in self.words]
-        value = _OWN_CLASS if self.has_own_class else 1.0
+        """A sparse vector, as ids and values.
+
+        It is made on first use, since most examples of a large request are never compared with an object.
+        """
+        index, concept, modifiers = self.wordnet, self.concept, self.words[:-1]
+        parts, spelling = dict(_ancestors(index, concept, _PARTS)), Features()
+        for word in filter(index.is_object, modifiers):
+            parts |= _ancestors(index, index.everyday_sense(word), _PARTS)
+        for word in self.words:
+            spelling |= _spellings[word]
         groups = [
-            _unit(dict.fromkeys(self.categories, 1.0)),
-            _unit(_possible_ancestors(index, self.head) if self.concept else {}),
-            _unit({id: weight for part in parts if part for id, weight in _ancestors(index, part).items()}),
-            _unit(_defining_words(index, self.concept) | dict.fromkeys(self.words, 1.0)),
-            _unit(dict.fromkeys(self.words or [self.key], 1.0)),
-            {word: 1.0 for word in modifiers if index.is_adjective(word) or word.endswith("ed")},
-            _unit({word[at : at + 4]: 1.0 for word in padded for at in range(len(word) - 3)}),
-            *(dict.fromkeys(class_.ids, value / len(class_.ids) ** 0.5) for class_ in self.classes),
+            _each(_CATEGORIES, self.categories),
+            _possible_ancestors(index, self.head) if concept else {},
+            parts,
+            _defining_words(index, concept) | _each(_DEFINITIONS, self.words),
+            _each(_WORDS, self.words or [self.key]),
+            _each(_ATTRIBUTES, [it for it in modifiers if it.endswith("ed") or index.is_adjective(it)]),
+            spelling,
+            *(_each(group, class_.ids) for group, class_ in enumerate(self.classes, len(GROUPS))),
         ]
-        ids = [number << GROUP_SHIFT | _hash(key) for number, group in enumerate(groups) for key in group]
-        return np.array(ids, np.int64), np.array([v for group in groups for v in group.values()], np.float32)
+        # Each group is scaled to the length 1, except that every attribute counts in full.
+        lengths = np.array([hypot(*group.values()) for group in groups])
+        lengths[_ATTRIBUTES] = 1.0
+        if self.has_own_class:
+            lengths[len(GROUPS) :] /= _OWN_CLASS
+        values = np.fromiter(chain.from_iterable(map(dict.values, groups)), np.float64)
+        values /= lengths.repeat(list(map(len, groups)))
+        return np.fromiter(chain.from_iterable(groups), np.int64), values.astype(np.float32)
 
 
 def embed(encoder: Encoder, names: Sequence[Reading]) -> Vectors:
@@ -106,94 +116,79 @@ def embed(encoder: Encoder, names: Sequence[Reading]) -> Vectors:
     return found.reshape(len(names), -1)
 
 
-_readings: dict[tuple[str, str], Reading] = {}
-"""By tree id and name. Threads share it with no lock, since at worst two of them read the same name."""
-
-
-def are_read(tree: str, names: Iterable[str]) -> bool:
-    """Whether all of `names` have been read lately with the tree of this id, so that they cost nothing now."""
-    return all((tree, name) in _readings for name in names)
-
-
-def read_names(abstractor: Abstractor, lexicon: Lexicon, names: Sequence[str]) -> list[Reading]:
-    """Read each name as a noun phrase. No name's reading depends on the others."""
-    tree = abstractor.tree.id
-    found = {name: reading for name in names if (reading := _readings.get((tree, name)))}
-    new = list(dict.fromkeys(name for name in names if name not in found))
-    for start in range(0, len(new), _BATCH):
-        if len(_readings) >= _REMEMBERED:
-            _readings.clear()
-        for entity in paced(abstractor.entities(new[start : start + _BATCH])["entities"]):
-            name = entity["name"]
-            reading = _read(abstractor, lexicon, name, entity["concept"], entity["classes"], "kept" in entity)
-            found[name] = _readings[tree, name] = reading
-    return [found[name] for name in names]
-
-
-def _read(
-    abstractor: Abstractor, lexicon: Lexicon, name: str, concept: str | None, ids: list[list[str]], kept: bool
-) -> Reading:
-    index, tree, key = lexicon.wordnet, abstractor.tree, normalize(name)
-    words, phrase = _WORD.findall(key), lexicon.phrases.parse(name)
-    last = phrase.head.rpartition(" ")[2] if phrase else ""
-    # A head that is not written in the name is only the nearest spelling, which is too weak to go by.
-    head = phrase.head if phrase and (not phrase.guessed or last in words) else ""
-    if concept is None or concept not in index:
-        concept = index.everyday_sense(head)
-    expected = anchored(index, tree, concept) if concept else ROOT
-    leaf = tree.leaves[tuple(ids[0])] if ids else ROOT if kept else expected
-    root = tree.layers[-1][ROOT].ids
-    classes = tuple(class_ for class_ in tree.classes(leaf) if class_.ids != root)
-    is_own = bool(classes) and (leaf != expected or classes[0].ids[0] not in index)
-    singulars = dict.fromkeys(_singular(index, word) for word in sorted(words, key=last.__eq__))
-    return Reading(index, key, head, tuple(singulars), concept, classes, is_own)
-
-
-def _singular(index: WordNet, word: str) -> str:
+def singular(index: WordNet, word: str) -> str:
     return (index.lemmas(word) or [word])[-1]
 
 
+# Many names share a concept or a word, so what follows from one is cached. The caches are keyed by WordNet's own
+# concepts and nouns, or by short words, and take about 15 MB when they are full. Their results must not be changed.
+
+
 @lru_cache(maxsize=2_048)
-def _ancestors(index: WordNet, concept: str) -> dict[str, float]:
-    """The concept and all above it. The narrower one is, the more it means to share it."""
-    whole = log(index.breadth(ENTITY) + 1)
-    weights = {id: (1 - log(index.breadth(id) + 1) / whole) ** 0.5 for id in index.ancestors(concept)}
-    return {id: weight for id, weight in weights.items() if weight}
+def _categories(index: WordNet, concept: str | None) -> tuple[str, ...]:
+    return tuple(filter(index.is_category, index.ancestors(concept))) if concept else ()
 
 
-def _possible_ancestors(index: WordNet, noun: str) -> dict[str, float]:
+@lru_cache(maxsize=2_048)
+def _ancestors(index: WordNet, concept: str | None, group: int) -> Features:
+    """The concept and all above it, but for the root."""
+    above = index.ancestors(concept) if concept else ()
+    return {group << GROUP_SHIFT | _hashes[id]: weight for id in above if (weight := _narrowness(index, id))}
+
+
+@lru_cache(maxsize=4_096)
+def _narrowness(index: WordNet, concept: str) -> float:
+    """From 0 for the root to almost 1. The narrower a concept is, the more it means that two names share it."""
+    narrowness: float = (1 - log(index.breadth(concept) + 1) / log(index.breadth(ENTITY) + 1)) ** 0.5
+    return narrowness
+
+
+@lru_cache(maxsize=1_024)
+def _possible_ancestors(index: WordNet, noun: str) -> Features:
     """The ancestors of every likely sense, which hedges against a wrong choice among them."""
-    found: dict[str, float] = {}
+    found: Features = {}
     for sense, odds in index.odds(noun).items():
-        for id, weight in _ancestors(index, sense).items() if odds > _UNLIKELY else ():
-            found[id] = found.get(id, 0.0) + weight * exp(odds / 2)
+        if odds > _UNLIKELY:
+            for id, weight in _ancestors(index, sense, _SENSES).items():
+                found[id] = found.get(id, 0.0) + weight * exp(odds / 2)
     return found
 
 
-def _defining_words(index: WordNet, concept: str | None) -> dict[str, float]:
+@lru_cache(maxsize=1_024)
+def _defining_words(index: WordNet, concept: str | None) -> Features:
     """They tell what the hierarchy does not, such as that flour and yeast are both for baking."""
-    found: dict[str, float] = {}
-    for height, id in enumerate(index.ancestors(concept)[:_DEFINITIONS] if concept else ()):
-        for word in _definition(index, id):
-            found.setdefault(word, _DECAY**height)
+    found: Features = {}
+    for height, id in enumerate(index.ancestors(concept)[:_HEIGHT] if concept else ()):
+        found = (
+            dict.fromkeys(_definition(index, id), _DECAY**height) | found
+        )  # The nearest definition counts.
     return found
 
 
 @lru_cache(maxsize=4_096)
-def _definition(index: WordNet, concept: str) -> Iterable[str]:
-    text = (
-        index.label(concept) + " " + index.gloss(concept).partition('"')[0]
-    )  # The examples of use are in quotes.
-    words = (word for word in _WORD.findall(text.lower()) if len(word) > 2)
-    return [_singular(index, w) for w in words if index.is_object(w) or (len(w) > 3 and index.lemmas(w))]
+def _definition(index: WordNet, concept: str) -> tuple[int, ...]:
+    """The ids of the nouns in a concept's label and definition."""
+    definition = index.gloss(concept).partition('"')[0]  # The examples of use that follow it are in quotes.
+    words = (word for word in WORD.findall(f"{index.label(concept)} {definition}".lower()) if len(word) > 2)
+    nouns = (word for word in words if index.is_object(word) or (len(word) > 3 and index.lemmas(word)))
+    return tuple(_each(_DEFINITIONS, (singular(index, noun) for noun in nouns)))
 
 
-def _unit(values: Mapping[str, float]) -> dict[str, float]:
-    length = hypot(*values.values())
-    return {key: value / length for key, value in values.items()}
+def _spelling(word: str) -> Features:
+    """Every run of four characters, where a space marks each end of the word."""
+    padded = f" {word} "
+    return _each(_SPELLING, [padded[at : at + 4] for at in range(len(padded) - 3)])
 
 
-@lru_cache(maxsize=16_384)
+def _each(group: int, keys: Iterable[str]) -> Features:
+    """A feature of the value 1 for each of the keys."""
+    prefix = group << GROUP_SHIFT
+    return {prefix | _hashes[key]: 1.0 for key in keys}
+
+
 def _hash(key: str) -> int:
     """The same in every process, unlike `hash`."""
     return int.from_bytes(blake2b(key.encode(), digest_size=GROUP_SHIFT // 8).digest())
+
+
+_spellings, _hashes = Memo(_spelling, size=2_048), Memo(_hash, size=16_384)

@@ -1,21 +1,17 @@
-"""Putting the parts together: read the names, fit, calibrate, and explain each answer."""
+"""Putting the parts together: fit, calibrate, and explain each answer."""
 
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from kgcache.lexicon import Lexicon
 from kgcache.pacing import paced
 from kgcache.sources.encoder.model import Encoder, Vectors
-from kgcache.text.abstractor import Abstractor
 from kgcache.text.prediction import calibration
 from kgcache.text.prediction.answers import Prediction
 from kgcache.text.prediction.examples import Labelled, Neighbours
-from kgcache.text.prediction.features import Reading, embed, read_names
+from kgcache.text.prediction.features import Reading, embed
 from kgcache.text.prediction.regression import ENCODED, PLAIN, Floats, similarities
-from kgcache.text.prediction.rules import find_rules
 from kgcache.text.prediction.scores import Scores
-from kgcache.trees.measuring.information import merge_label_spellings
 
 EXACT = 256
 """Up to this many distinct examples, all are used at once. Past it, each object is fitted on its neighbours."""
@@ -26,28 +22,31 @@ _NAMED_LABELS = 100  # With more labels than this, their own names are not read.
 _NOVEL = {False: 0.18, True: 0.23}  # The least resemblance that is not novel, without and with the encoder.
 
 
+def labels_to_read(labelled: Labelled) -> list[str]:
+    """The labels whose own names count as evidence. They are all of them, or in a large request none."""
+    return labelled.labels if len(labelled.names) <= EXACT and len(labelled.labels) <= _NAMED_LABELS else []
+
+
 class Predictor:
-    """What has been learned from some samples. An object's answer does not depend on the other objects."""
+    """What has been learned from some samples. An object's answer does not depend on the other objects.
+
+    `examples` are the readings of `labelled.names`, and `label_names` those of `labels_to_read`.
+    """
 
     def __init__(
         self,
-        abstractor: Abstractor,
-        lexicon: Lexicon,
-        samples: Sequence[tuple[str, str]],
+        labelled: Labelled,
+        examples: Sequence[Reading],
+        label_names: Sequence[Reading],
+        layers: int,
         encoder: Encoder | None,
     ) -> None:
-        self._labelled = labelled = Labelled(merge_label_spellings(samples))
-        self._encoder, self._weights = encoder, ENCODED if encoder else PLAIN
-        self._layers = abstractor.tree.depth - 1
+        self._labelled, self._examples, self._label_names = labelled, examples, label_names
+        self._layers, self._encoder, self._weights = layers, encoder, ENCODED if encoder else PLAIN
         self._is_exact = max(len(labelled.names), len(labelled.labels)) <= EXACT
-        is_named = self._is_exact and len(labelled.labels) <= _NAMED_LABELS
-        self._examples = read_names(abstractor, lexicon, labelled.names)
-        self._label_names = read_names(abstractor, lexicon, labelled.labels) if is_named else []
-        self._vectors = self._encode(self._examples)
-        self._neighbours = Neighbours(self._examples, self._vectors)
+        self._vectors = self._encode(examples)
+        self._neighbours = Neighbours(examples, self._vectors)
         self._sharpness: float | None = None  # It is found with the first fit.
-        self.labels = labelled.labels
-        self.rules = find_rules(labelled, self._examples, abstractor.tree.depth)
 
     def predict(
         self, objects: Sequence[str], readings: Sequence[Reading], listed: int
@@ -106,7 +105,7 @@ class Predictor:
         self, objects: Sequence[str], readings: Sequence[Reading], listed: int
     ) -> Iterator[Prediction]:
         labelled, scores, rows = self._labelled, self._fit(readings), np.arange(len(objects))
-        resemblance = scores.fit.likeness.max(axis=1).clip(0, 1)
+        resemblance = np.minimum(scores.fit.likeness.max(axis=1, initial=0), 1)
         probabilities = self._probabilities(scores, readings, resemblance)
         ranked = (-probabilities).argsort(axis=1, kind="stable")[:, :listed]
         likeliest = probabilities[rows[:, None], ranked].tolist()

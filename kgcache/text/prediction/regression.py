@@ -39,7 +39,7 @@ _BIAS = 1.5  # The variance of a term that all objects share.
 _FAVOUR = 8.0  # How much a hypothesis raises the weights of the features that it favours.
 _LOG_PRIORS = np.array([0.0, -1.5, -1.5])  # Of the fitted weights, "by class" and "by word".
 _WORDS = [GROUPS.index("words"), GROUPS.index("attributes")]
-_NAMESAKES = [GROUPS.index("parts"), GROUPS.index("definitions")]
+_PARTS, _DEFINITIONS = GROUPS.index("parts"), GROUPS.index("definitions")
 
 
 @dataclass
@@ -62,10 +62,12 @@ class Fit:
         self._variances = _hypotheses(self.weights, groups)
         flat = self.similarities.reshape(groups, -1)
         self._kernels: Floats = (self._variances @ flat).reshape(-1, rows, rows)
-        covariances: Floats = self._kernels[:, :n, :n] + (np.eye(n) + _BIAS)
+        biased = self._kernels[:, : n + m, :n] + _BIAS
+        biased.reshape(len(biased), -1)[:, : n * n : n + 1] += 1  # the noise, on the examples' diagonal
+        covariances: Floats = biased[:, :n]
         self._inverses = np.linalg.inv(covariances)
         self._posterior = _posterior(covariances, self._inverses, self.targets)
-        each = (self._kernels[:, n : n + m, :n] + _BIAS) @ self._inverses
+        each = biased[:, n:] @ self._inverses
         self.influence: Floats = (self._posterior @ each.reshape(len(each), -1)).reshape(m, n)
         """(object, example). The weight of each example's labels in each object's scores."""
         lengths = np.sqrt(self._kernels[0].diagonal())
@@ -79,7 +81,7 @@ class Fit:
         if not likeness.size:
             return learned, np.zeros_like(learned)
         # The likeness to a label's name is the prior mean, so the examples explain only what it leaves.
-        prior = likeness[-1] if self.weights.encoder else likeness[_NAMESAKES].sum(axis=0)
+        prior = likeness[-1] if self.weights.encoder else likeness[_PARTS] + likeness[_DEFINITIONS]
         left = prior[n:] - self.influence @ prior[:n]
         return learned, self.weights.label_names * (left - left.sum(axis=1, keepdims=True) / left.shape[1])
 
@@ -105,7 +107,7 @@ class Fit:
 def similarities(names: Sequence[Reading], layers: int, vectors: Vectors | None) -> Floats:
     """(group, name, name). What each two names share within each group of features."""
     count, groups = len(names), len(GROUPS) + layers
-    each_ids, each_values = zip(*(name.features for name in names), strict=True)
+    each_ids, each_values = zip(*[name.features for name in names], strict=True)
     ids, values = np.concatenate(each_ids), np.concatenate(each_values)
     rows = np.arange(count).repeat(list(map(len, each_ids)))
     lengths = np.bincount((ids >> GROUP_SHIFT) * count + rows, values * values, groups * count)
@@ -115,6 +117,7 @@ def similarities(names: Sequence[Reading], layers: int, vectors: Vectors | None)
     ids = ids[order]
     repeats = np.zeros(len(ids) + 1, bool)
     np.equal(ids[1:], ids[:-1], out=repeats[1:-1])
+    # `shared` marks every occurrence of such a feature, and `first` the first occurrence of each.
     shared, first = repeats[:-1] | repeats[1:], repeats[1:] > repeats[:-1]
     columns, order = ids[first], order[shared]
     matrix = np.zeros((len(columns), count))
@@ -123,8 +126,9 @@ def similarities(names: Sequence[Reading], layers: int, vectors: Vectors | None)
     found = np.zeros((groups + (vectors is not None), count, count))
     bounds = (columns >> GROUP_SHIFT).searchsorted(np.arange(groups + 1)).tolist()
     for group in range(groups):
-        if len(block := matrix[bounds[group] : bounds[group + 1]]):
-            np.dot(block.T, block, out=found[group])
+        if bounds[group] < bounds[group + 1]:
+            block = matrix[bounds[group] : bounds[group + 1]]
+            block.T.dot(block, found[group])
     found.reshape(len(found), -1)[:groups, :: count + 1] = lengths.reshape(groups, count)
     if vectors is not None:
         exact = vectors.astype(np.float64)

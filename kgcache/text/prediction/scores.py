@@ -1,6 +1,7 @@
 """The scores of all labels from one fit, and the reasons for them."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -21,7 +22,7 @@ class Scores:
     ) -> None:
         self._labelled, self._positions, rates = labelled, positions, labelled.base_rates
         self._numbers, self.shares = labelled.shares(positions)
-        self.fit = Fit(shared, self.shares - rates[self._numbers], objects, weights)
+        self.fit = Fit(shared, self.shares - rates.take(self._numbers), objects, weights)
         learned, self.named = self.fit.scores()
         self.additions: Floats = learned + self.named
         """(object, label). What the fit adds to each base rate. `named` is the part of it that labels' names give."""
@@ -33,29 +34,28 @@ class Scores:
     def reasons(self, labels: Indices, layers: int, readings: Sequence[Reading]) -> Iterator[Reason]:
         """Why each object scores as it does for its one of `labels`."""
         labelled, rows, rates = self._labelled, np.arange(len(labels)), self._labelled.base_rates[labels]
-        shares = self.shares @ np.equal.outer(self._numbers, labels)
-        parts, named = self.fit.parts(shares - rates), self.named[rows, labels]
+        targets = self.shares @ np.equal.outer(self._numbers, labels) - rates
+        parts, named = self.fit.parts(targets), self.named[rows, labels]
         scores = rates + self.additions[rows, labels]
-        table = np.column_stack([scores, scores - named - parts.sum(axis=1), named, parts]).round(9).tolist()
-        support = (self.fit.influence * (self.fit.likeness > 0) * (shares - rates).clip(0).T).round(9)
+        totals = parts @ _reported(parts.shape[1], layers)
+        table = np.concatenate([[scores, named, scores - named - parts.sum(axis=1)], totals.T])
+
+        # An example supports a label if it has that label, resembles the object, and raises the score.
+        support = (self.fit.influence * (self.fit.likeness > 0) * np.maximum(targets, 0).T).round(9)
         strongest = (-support).argsort(axis=1, kind="stable")[:, :_SUPPORTS]
         names = [labelled.names[position] for position in self._positions]
-        for reading, (score, baseline, label_name, *part), examples, weights in zip(
-            readings, table, strongest.tolist(), support[rows[:, None], strongest].tolist(), strict=True
+        for reading, row, examples, weights in zip(
+            readings, table.round(9).T.tolist(), strongest.tolist(), support.tolist(), strict=True
         ):
+            score, label_name, baseline, wordnet, words, encoder, *by_layer = row
+            supports = [Support(names[at], weights[at]) for at in examples if weights[at] > 0]
             position = labelled.positions.get(reading.key)
-            yield Reason(
-                score,
-                baseline,
-                part[len(GROUPS) : len(GROUPS) + layers],
-                round(sum(part[:_WORDS]), 9),
-                round(sum(part[_WORDS : len(GROUPS)]), 9),
-                sum(part[len(GROUPS) + layers :], 0.0),
-                label_name,
-                [
-                    Support(names[at], weight)
-                    for at, weight in zip(examples, weights, strict=True)
-                    if weight > 0
-                ],
-                0 if position is None else sum(labelled.tallies[position].values()),
-            )
+            seen = 0 if position is None else sum(labelled.tallies[position].values())
+            yield Reason(score, baseline, by_layer, wordnet, words, encoder, label_name, supports, seen)
+
+
+@lru_cache(maxsize=64)
+def _reported(groups: int, layers: int) -> Floats:
+    """(group, share). It adds up the groups' parts to the shares of WordNet, words, the encoder and each layer."""
+    shares = [0] * _WORDS + [1] * (len(GROUPS) - _WORDS) + [*range(3, 3 + layers), 2]
+    return np.eye(3 + layers)[shares[:groups]]
