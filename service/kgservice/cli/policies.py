@@ -62,6 +62,9 @@ def analyze(
     seed: Annotated[
         int, typer.Option(min=0, max=2**32 - 1, help="Splits the games and starts the estimators.")
     ] = 0,
+    steps: Annotated[
+        int, typer.Option(min=10, max=100_000, help="How many steps each estimator is fitted for.")
+    ] = 300,
     as_json: Json = False,
 ) -> None:
     """Estimate what each layer's hidden state says of the object, its classes and the action, in bits."""
@@ -72,9 +75,7 @@ def analyze(
 
     torch.set_num_threads(1)  # the estimators are too small to gain from more
     with progress_bar() as progress:
-        found = probe(
-            open_cache(policy).agent(policy), read_transcripts(transcripts), seed, progress=progress
-        )
+        found = probe(open_cache(policy).agent(policy), read_transcripts(transcripts), seed, steps, progress)
     show(found if as_json else found.bounds, as_json)
     if not as_json:
         typer.echo(
