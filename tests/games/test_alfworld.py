@@ -9,6 +9,7 @@ from importlib.util import find_spec
 import pytest
 
 from kgcache.errors import InvalidInput
+from kgcache.games.alfworld.archive import unpack
 from kgcache.games.alfworld.game import StockAlfworldGame
 from kgcache.games.alfworld.tasks import TEMPLATES, allowed_tasks
 from kgcache.games.catalog import open_games
@@ -35,10 +36,7 @@ action Take { template :: "take {o} from {r}"; feedback :: "Taken."; }'''
 @pytest.fixture(scope="module")
 def seen(data, tmp_path_factory):
     """The folder of the 64 games of `valid_seen`."""
-    folder = tmp_path_factory.mktemp("alfworld")
-    with tarfile.open(data / "games/alfworld/games.tar.xz") as archive:
-        archive.extractall(folder, (m for m in archive if "valid_seen/" in m.name), filter="data")
-    return folder / "valid_seen"
+    return unpack(data / "games/alfworld/games.tar.xz", tmp_path_factory.mktemp("alfworld")) / "valid_seen"
 
 
 @pytest.fixture(scope="module")
@@ -162,6 +160,14 @@ def test_training_goals_get_rooms_that_allow_them_and_the_rest_are_reported(seen
     path.write_text(json.dumps(trials[0]) + "\n{}")
     with pytest.raises(InvalidInput, match="Line 2 of"):
         open_games(source)
+
+
+def test_an_archive_is_not_unpacked_outside_its_folder(tmp_path):
+    with tarfile.open(archive := tmp_path / "games.tar", "w") as files:
+        files.addfile(tarfile.TarInfo("../outside.tw-pddl"))
+    with pytest.raises(InvalidInput, match="unpacked outside"):
+        unpack(archive, tmp_path / "games")
+    assert list(tmp_path.iterdir()) == [archive]
 
 
 def test_errands_wins_alfworld_games(seen):
