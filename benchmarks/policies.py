@@ -44,12 +44,12 @@ ROWS = {
     ),
     "cooking": Row("cook", COOKING, 0.987, 30.5, max_steps=100),
     "tw-cooking": Row("cook", "textworld:cooking,games=100", 0.9, 100, max_steps=100),
-    "generated-rooms": Row("errands", "alfworld:generated,games=60", 0.9, 50),
-    "alfworld": Row("errands", ALFWORLD, 0.985, 10.4),
-    "alfworld-current": Row("errands", f"{ALFWORLD},wording=current", 0.985, 10.4),
-    "alfworld-hidden": Row("errands", f"{ALFWORLD},wording=current,goal=hidden", 0.985, 10.4),
+    "generated-rooms": Row("errands", "alfworld:generated,games=60", 1.0, 9.6),
+    "alfworld": Row("errands", ALFWORLD, 1.0, 9.37),
+    "alfworld-current": Row("errands", f"{ALFWORLD},wording=current", 1.0, 9.46),
+    "alfworld-hidden": Row("errands", f"{ALFWORLD},wording=current,goal=hidden", 1.0, 9.46),
     "alfworld-people": Row(
-        "errands", f"{ALFWORLD},wording=current,goals={{data}}/games/alfworld/goals.jsonl.gz", 0.75, 50
+        "errands", f"{ALFWORLD},wording=current,goals={{data}}/games/alfworld/goals.jsonl.gz", 0.96, 11.99
     ),
 }
 

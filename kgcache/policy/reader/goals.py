@@ -101,9 +101,14 @@ class GoalFeatures:
                 terms += [f"class {fact}" for fact in clause.facts if top_layer(fact)]
         return list(dict.fromkeys(terms))
 
-    def mentioned(self, goal: str) -> list[str]:
-        clauses = self._parser.text(goal).clauses
-        return [" ".join(clause.words[start:end]) for clause in clauses for start, end, _ in clause.mentions]
+    def unmatched(self, goal: str, kinds: tuple[str, ...]) -> list[str]:
+        """The goal's mentions that mean none of `kinds`, either by concept or by class."""
+        return [
+            " ".join(clause.words[start:end])
+            for clause in self._parser.text(goal).clauses
+            for start, end, entry in clause.mentions
+            if not self._meant(entry.concept, None, kinds)
+        ]
 
     def matches(self, goal: str, kinds: tuple[str, ...]) -> dict[int, list[str]]:
         """By a kind's number, each way in which the goal names it, alone and with the context of the match."""
@@ -179,10 +184,13 @@ class GoalModel:
         """The likeliest tasks with their probabilities, in order. `new_kinds` are those that training never met."""
         weights, procedures = self._weights, self.vocabulary.procedures
         # A goal may ask for a new kind before any thing of that kind has been seen.
+        kinds = (*self.vocabulary.kinds, *new_kinds)
         unknown = [
-            name for name in self._features.mentioned(goal) if f"word {head_of(name)}" not in self._terms
+            name
+            for name in self._features.unmatched(goal, kinds)
+            if f"word {head_of(name)}" not in self._terms
         ]
-        kinds = tuple(dict.fromkeys([*self.vocabulary.kinds, *new_kinds, *unknown[-_UNKNOWN_MENTIONS:]]))
+        kinds = tuple(dict.fromkeys([*kinds, *unknown[-_UNKNOWN_MENTIONS:]]))
         new_kinds = kinds[len(self.vocabulary.kinds) :]
         things, targets, given_thing = (
             np.pad(weights[name], ((0, len(new_kinds)), (0, 0)))
