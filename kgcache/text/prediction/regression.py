@@ -65,7 +65,7 @@ class Fit:
         biased = self._kernels[:, : n + m, :n] + _BIAS
         biased.reshape(len(biased), -1)[:, : n * n : n + 1] += 1  # the noise, on the examples' diagonal
         covariances: Floats = biased[:, :n]
-        self._inverses = np.linalg.inv(covariances)
+        self._inverses: Floats = np.linalg.inv(covariances).astype(np.float64, copy=False)
         self._posterior = _posterior(covariances, self._inverses, self.targets)
         each = biased[:, n:] @ self._inverses
         self.influence: Floats = (self._posterior @ each.reshape(len(each), -1)).reshape(m, n)
