@@ -8,12 +8,12 @@ import json
 import resource
 import subprocess
 import sys
-import tarfile
 import tempfile
 from pathlib import Path
 from typing import Any
 
 from benchmarks.harness import arguments
+from kgcache.games.alfworld.archive import unpack
 
 WON, RATIO = 0.85, 12
 """The least share of games to win, and the most that ten times the logs may multiply the time by."""
@@ -47,7 +47,8 @@ def scaling(folder: Path, log: Path) -> bool:
     seconds = []
     for times in (1, 10):
         (longer := folder / f"{times}.jsonl").write_bytes(log.read_bytes() * times)
-        [trained], spent = kgcache("train", longer, "--out", folder / f"{times}.safetensors")
+        # By default a short log gets extra passes, which would flatter the ratio.
+        [trained], spent = kgcache("train", longer, "--set", "passes=1", "--out", folder / str(times))
         print(f"{trained['read']['steps']:,} steps: {spent:.0f} CPU s")
         seconds.append(spent)
     print(f"ten times the logs took {seconds[1] / seconds[0]:.1f} times as long")
@@ -60,8 +61,7 @@ def main() -> None:
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         folder, log = Path(scratch), Path(scratch, "errands.jsonl")
-        with tarfile.open(options.data / "games/alfworld/games.tar.xz") as archive:
-            archive.extractall(folder, filter="data")
+        unpack(options.data / "games/alfworld/games.tar.xz", folder)
         playing = "--policy", "errands", "--greedy", "--plays", 1
         kgcache("evaluate", folder / "valid_train", *playing, "--transcripts", log)
         if not (scaling if options.scaling else quality)(folder, log):
