@@ -5,6 +5,7 @@ the result plays `valid_unseen`. With `--scaling`, it is timed instead on a log 
 """
 
 import json
+import os
 import resource
 import subprocess
 import sys
@@ -61,6 +62,7 @@ def main() -> None:
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         folder, log = Path(scratch), Path(scratch, "errands.jsonl")
+        os.environ["KGCACHE_HOME"] = str(folder / "home")  # An older data folder may hold an older `errands`.
         unpack(options.data / "games/alfworld/games.tar.xz", folder)
         playing = "--policy", "errands", "--greedy", "--plays", 1
         kgcache("evaluate", folder / "valid_train", *playing, "--transcripts", log)
