@@ -205,6 +205,7 @@ def test_moving_a_remainder_cancels_no_earlier_correction_and_an_object_can_go_b
     }
 
     search(page, "salt")
+    expect(details(page).get_by_role("heading", level=2)).to_have_text("salt")  # rice can move back too
     details(page).get_by_role("button", name="Move back").click()
     expect(details(page).locator(".effect li")).to_have_text("salt: top › clothing → food")
     save(page, "fix-three-3")
