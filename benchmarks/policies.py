@@ -33,17 +33,17 @@ class Row(NamedTuple):
 
 
 ROWS = {
-    "paper": Row("tidy", "{data}/games/twc-classes/test", 1.0, 6.4),
-    "paper-sampled": Row("tidy", "{data}/games/twc-classes/test", 1.0, 6.78, plays=5),
-    "twc-hard": Row("tidy", "{data}/games/twc/hard/test", 0.9, 50),
-    "twc-1": Row("tidy", f"{TWC},numLocations=1,numItemsToPutAway=1,{UNOBSTRUCTED}", 1.0, 2.85),
-    "twc-3": Row("tidy", f"{TWC},numLocations=3,numItemsToPutAway=4,{UNOBSTRUCTED}", 0.985, 24.5),
-    "twc-doors": Row("tidy", f"{TWC},includeDoors=1,limitInventorySize=1", 0.964, 28.2),
+    "paper": Row("tidy", "{data}/games/twc-classes/test", 1.0, 5.7),
+    "paper-sampled": Row("tidy", "{data}/games/twc-classes/test", 1.0, 5.64, plays=5),
+    "twc-hard": Row("tidy", "{data}/games/twc/hard/test", 0.914, 32.4),
+    "twc-1": Row("tidy", f"{TWC},numLocations=1,numItemsToPutAway=1,{UNOBSTRUCTED}", 1.0, 2.9),
+    "twc-3": Row("tidy", f"{TWC},numLocations=3,numItemsToPutAway=4,{UNOBSTRUCTED}", 0.992, 23.52),
+    "twc-doors": Row("tidy", f"{TWC},includeDoors=1,limitInventorySize=1", 0.984, 25.75),
     "cooking-1": Row(
-        "cook", f"{COOKING},numLocations=1,numIngredients=2,numDistractorItems=5,{UNOBSTRUCTED}", 1.0, 10.1
+        "cook", f"{COOKING},numLocations=1,numIngredients=2,numDistractorItems=5,{UNOBSTRUCTED}", 1.0, 9.2
     ),
-    "cooking": Row("cook", COOKING, 0.987, 30.5, max_steps=100),
-    "tw-cooking": Row("cook", "textworld:cooking,games=100", 0.9, 100, max_steps=100),
+    "cooking": Row("cook", COOKING, 0.993, 30.35, max_steps=100),
+    "tw-cooking": Row("cook", "textworld:cooking,games=100", 0.997, 41.2, max_steps=100),
     "generated-rooms": Row("errands", "alfworld:generated,games=60", 1.0, 9.6),
     "alfworld": Row("errands", ALFWORLD, 1.0, 9.37),
     "alfworld-current": Row("errands", f"{ALFWORLD},wording=current", 1.0, 9.46),

@@ -22,8 +22,8 @@ from kgcache.policy.evaluation import evaluate, means
 from kgclient import Client
 
 KINDS = ("food", "clothing")
-PUBLISHED = 5.72, 6.68
-"""The steps, with every game won."""
+PUBLISHED = 5.44, 5.81
+"""The steps that the manual publishes, with every game won."""
 
 
 def never_seen() -> list[Thing]:
