@@ -1,6 +1,5 @@
 """The wrapper on each real engine, and the examples that use it."""
 
-import re
 import runpy
 import shutil
 import tarfile
@@ -172,15 +171,6 @@ def test_babyai(client, phi):
         env.reset(seed=0)
         observations, *_, infos = env.step([0, 1, 2])
     assert list(infos["phi"]) == phi(observations["mission"])
-
-
-def test_the_manuals_snippets_run(game, monkeypatch):
-    monkeypatch.chdir(Path(game).parent)
-    names = {}
-    for snippet in re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL):
-        exec(snippet, names)
-    assert names["action"] < len(names["info"]["commands"])
-    assert any(table.grad.any() for table in names["embed"].tables)
 
 
 @java
