@@ -2,7 +2,7 @@ openapi: 3.1.0
 info:
   title: kgcache
   description: Class trees mined from knowledge graphs, abstractions of text states, and policies on them.
-  version: 0.1.0
+  version: 0.3.0
 paths:
   /abstract:
     post:

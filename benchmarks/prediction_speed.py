@@ -48,7 +48,8 @@ def body(task: tasks.Task, encoder: bool = False, mark: str = "") -> bytes:
 
 
 def renamed(task: tasks.Task, names: Iterator[str]) -> tasks.Task:
-    return tasks.Task(*([(next(names), label) for _, label in pairs] for pairs in (task.seen, task.unseen)))
+    seen, unseen = ([(next(names), label) for _, label in pairs] for pairs in (task.seen, task.unseen))
+    return tasks.Task(seen, unseen)
 
 
 def small_requests(cache: KGCache, data: Path) -> None:

@@ -106,15 +106,16 @@ def could_be_name(value: str) -> bool:
     return bool(_FEW_WORDS.fullmatch(value[:101])) and not CODE.fullmatch(value)
 
 
-def may_head(wordnet: WordNet, word: str, names: Sequence[str], set_off: bool) -> bool:
-    """Whether an unknown word differs from the names under it in its capitals, or is more general."""
-    capital = re.match(r"[A-ZÀ-Þ](?:[a-z]|[A-Z]{3})", word)
-    if set_off or (capital and all(name[0].islower() for name in names)):
-        return True
+def is_capitalised(word: str) -> bool:
+    return bool(re.match(r"[A-ZÀ-Þ](?:[a-z]|[A-Z]{3})", word))
+
+
+def may_head(wordnet: WordNet, word: str, names: Sequence[str]) -> bool:
+    """Whether an unknown word is more general than the names under it."""
     if len(names) < 2:
         return False
     sense = wordnet.everyday_sense(noun(wordnet, word))
-    abstract = sense and not (is_thing(wordnet, word) if capital else wordnet.is_tangible(sense))
+    abstract = sense and not (is_thing(wordnet, word) if is_capitalised(word) else wordnet.is_tangible(sense))
     collective = _is_collective(wordnet, word) and not any(_is_collective(wordnet, n) for n in names[:5])
     return bool((abstract or collective) and are_things(wordnet, names)) or is_class_of(wordnet, word, names)
 

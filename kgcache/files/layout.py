@@ -126,7 +126,11 @@ def _stands_out(row: Row, below: Sequence[Row], wordnet: WordNet) -> bool:
     set_off = len(below) > 2 and below[0].line > row.line + 1 and below[1].line == below[0].line + 1
     cells = ([*filter(None, cells_at(at, below[:30]))] for at in range(5))
     columns = [column for column in zip(row.cells, cells, strict=False) if all(column)]
-    may_head = any(headings.may_head(wordnet, *column, set_off) for column in columns)
+    # A header has capitals in every cell. One capital alone may belong to a name, as in "Italian sword".
+    capitals = all(headings.is_capitalised(word) for word, _ in columns) and any(
+        all(name[0].islower() for name in names) for _, names in columns
+    )
+    may_head = any(set_off or capitals or headings.may_head(wordnet, *column) for column in columns)
     return may_head and not headings.is_peer(wordnet, *columns[0])
 
 
