@@ -1,5 +1,4 @@
 import json
-from functools import partial
 
 import pytest
 from typer.testing import CliRunner
@@ -17,12 +16,13 @@ def test_the_command_finds_the_object_in_the_lowest_layer_and_less_at_the_root(
     agent, bundle, tmp_path, monkeypatch
 ):
     monkeypatch.setenv("KGCACHE_HOME", str(tmp_path))
-    monkeypatch.setattr(probing, "probe", partial(probing.probe, steps=40))
     KGCache().policies.put("house", bundle)
     write_transcripts(
         tmp_path / "played.jsonl", [play(agent.act, game, 0, 12) for game in houses(SEEN, 60, 1)]
     )
-    done = CliRunner().invoke(app, ["policies", "analyze", "house", str(tmp_path / "played.jsonl"), "--json"])
+    done = CliRunner().invoke(
+        app, ["policies", "analyze", "house", str(tmp_path / "played.jsonl"), "--steps", "40", "--json"]
+    )
     found = json.loads(done.stdout)
 
     depth = agent.manifest.tree.depth

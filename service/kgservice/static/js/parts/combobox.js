@@ -20,6 +20,14 @@ export function combobox({ name, placeholder, suggest, nothing }) {
   let options = [];
   let active = null;
   let answered = "";
+  let isTyping = false;
+  // A choice may come before the pause that follows typing. The list must then stay closed.
+  const refreshAfterPause = debounce(() => isTyping && refresh(), 100);
+
+  function oninput() {
+    isTyping = true;
+    refreshAfterPause();
+  }
 
   function open(isOpen) {
     popup.hidden = !isOpen;
@@ -35,6 +43,7 @@ export function combobox({ name, placeholder, suggest, nothing }) {
   }
 
   function choose(option) {
+    isTyping = false;
     open(false);
     box.value = "";
     option.choose();
@@ -83,7 +92,7 @@ export function combobox({ name, placeholder, suggest, nothing }) {
     "aria-expanded": "false",
     "aria-autocomplete": "list",
     "aria-controls": list.id,
-    oninput: debounce(refresh, 100),
+    oninput,
     onclick: refresh,
     onkeydown,
     onblur: () => open(false),
