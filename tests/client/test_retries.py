@@ -66,10 +66,10 @@ def test_a_repeated_edit_is_made_once(client, lossy):
 
 
 def test_a_repeated_import_does_not_undo_a_later_write(client, lossy):
-    first = client.build("imported", objects=["kiwi"])
-    later = lossy(lambda: client.build("imported", objects=["lime"], replace=True))
-    assert later.import_tree("imported", client.export_tree("imported"), replace=True) == first
-    assert client.tree("imported")["id"] != first["id"]
+    first = client.build("import-again", objects=["kiwi"])
+    later = lossy(lambda: client.build("import-again", objects=["lime"], replace=True))
+    assert later.import_tree("import-again", client.export_tree("import-again"), replace=True) == first
+    assert client.tree("import-again")["id"] != first["id"]
 
 
 def test_repeated_writes_of_a_policy_spare_later_ones(client, lossy, tmp_path):
