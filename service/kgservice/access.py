@@ -58,18 +58,27 @@ def checks_host(settings: ServerSettings) -> bool:
 
 
 def is_loopback(host: str) -> bool:
-    try:
-        return host.lower() == "localhost" or ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return False
+    """
+    >>> is_loopback("LocalHost"), is_loopback("::1"), is_loopback("::ffff:127.0.0.1"), is_loopback("0.0.0.0")
+    (True, True, True, False)
+    """
+    host = host.lower().removeprefix("::ffff:")  # how a socket for both IP versions shows an IPv4 address
+    return host == "localhost" or (_is_address(host) and ipaddress.ip_address(host).is_loopback)
 
 
-def is_writable(settings: ServerSettings) -> bool:
-    return not settings.read_only and (settings.token is not None or is_loopback(settings.host))
+def is_writable(request: Request, settings: ServerSettings) -> bool:
+    """Without a token, only a server on loopback takes writes.
+
+    Inside another application, `settings.host` need not be where the server listens. So the address at which the
+    request arrived counts too. A Unix socket and a test client have a name in its place.
+    """
+    address, _ = request.scope.get("server") or ("", None)
+    is_local = is_loopback(settings.host) and (is_loopback(address) or not _is_address(address))
+    return not settings.read_only and (settings.token is not None or is_local)
 
 
 def authorise_write(request: Request, settings: ServerSettings) -> None:
-    if not is_writable(settings):
+    if not is_writable(request, settings):
         cure = "without --read-only" if settings.read_only else "with KGCACHE_TOKEN set, or on loopback,"
         raise HTTPException(403, f"This server is read-only. Start it {cure} to allow writes.")
     if _is_cross_origin(request, settings):
@@ -99,14 +108,20 @@ def _host_name(authority: str) -> str:
     return (found["address"] or found["name"]) if found else ""
 
 
+def _is_address(host: str) -> bool:
+    try:
+        ipaddress.ip_address(host)
+    except ValueError:
+        return False
+    return True
+
+
 def _is_ours(name: str, settings: ServerSettings) -> bool:
     """Whether a host name is an allowed one, or one that no stranger can point at this machine, such as an address."""
-    try:
-        ipaddress.ip_address(name)
-    except ValueError:
-        patterns = (*_LOCAL_NAMES, settings.host.lower(), *settings.allowed_hosts)
-        return any(fnmatchcase(name.removesuffix("."), each.removesuffix(".")) for each in patterns)
-    return True
+    patterns = (
+        each.removesuffix(".") for each in (*_LOCAL_NAMES, settings.host.lower(), *settings.allowed_hosts)
+    )
+    return _is_address(name) or any(fnmatchcase(name.removesuffix("."), pattern) for pattern in patterns)
 
 
 def _is_cross_origin(request: Request, settings: ServerSettings) -> bool:

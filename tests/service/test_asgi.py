@@ -105,6 +105,17 @@ def test_containers_may_call_each_other_by_name_while_the_check_is_on(library, m
     refused(client.get("/healthz", headers={"Host": "other.example"}), 403)
 
 
+def test_an_app_that_another_server_exposes_takes_no_write_without_a_token(library, monkeypatch):
+    def client(address):  # in-process: nothing is contacted
+        return TestClient(create_app(library), base_url=f"http://{address}")
+
+    refused(client("192.0.2.2").delete("/trees/absent"), 403, "read-only")
+    assert not client("192.0.2.2").get("/healthz").json()["writable"]
+    refused(client("127.0.0.1").delete("/trees/absent"), 404)
+    monkeypatch.setenv("KGCACHE_TOKEN", "sesame")
+    refused(client("192.0.2.2").delete("/trees/absent", headers={"Authorization": "Bearer sesame"}), 404)
+
+
 def test_a_page_behind_an_allowed_proxy_may_write(library, monkeypatch):
     monkeypatch.setenv("KGCACHE_ALLOWED_HOSTS", "kg.example")
     headers = {"Host": "kg.example", "Origin": "https://kg.example"}

@@ -44,7 +44,7 @@ def serve(
     import uvicorn
 
     from kgcache.validation import validated
-    from kgservice.access import checks_host, is_writable
+    from kgservice.access import checks_host, is_loopback
     from kgservice.protocol import Protocol
     from kgservice.settings import ServerSettings
 
@@ -64,7 +64,7 @@ def serve(
     settings = validated(ServerSettings, {})
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))  # uvicorn raises it again after its last request
     _prepare_store(settings.preload, settings.preload_replace)
-    if not is_writable(settings) and not settings.read_only:
+    if not (settings.read_only or settings.token or is_loopback(settings.host)):
         typer.echo(f"Read-only: set KGCACHE_TOKEN to allow writes on {settings.host}.", err=True)
     if not checks_host(settings):
         typer.echo(

@@ -29,7 +29,7 @@ async def health(request: Request, service: TheService) -> Response:
     """Answers once the default tree is loaded, and for as long as the store can be read."""
     service.cache.database.check_in_place()
     service.cache.trees.resolve(DEFAULT)
-    writable, needs_token = is_writable(service.settings), service.settings.token is not None
+    writable, needs_token = is_writable(request, service.settings), service.settings.token is not None
     return reply(
         Health(
             status="ok",
