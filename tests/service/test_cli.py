@@ -6,6 +6,7 @@ import pytest
 from typer.testing import CliRunner
 
 from benchmarks.server import KGCACHE
+from kgcache.errors import InvalidInput
 from kgservice.cli import app
 
 
@@ -81,6 +82,19 @@ def test_a_mistake_is_one_line(arguments, variables, message):
     assert result.returncode == (2 if "--help`" in result.stderr else 1)
     (line,) = result.stderr.splitlines()
     assert message in line
+
+
+@pytest.mark.parametrize("line", ["build x", "edit default --name x --add", "edit default --preview --add"])
+@pytest.mark.parametrize("file", ["things.xlsx", "things.csv.gz"])
+def test_a_file_of_any_kind_is_not_taken_for_an_object(run, tmp_path, line, file):
+    (tmp_path / file).touch()
+    with pytest.raises(InvalidInput, match="--objects"):
+        run(f"trees {line} {file}")
+
+
+def test_a_preview_that_changes_nothing_says_why(run):
+    run("trees build folded apple pear carrot shirt coat --depth 2")
+    assert "folded away" in run("trees edit folded --preview --parent clothing=wn:physical_entity.n.01")
 
 
 HOSTILE = "red\x1b]0;title\x07\x9b2J\rx\u202e"

@@ -68,9 +68,7 @@ def build(
     as_json: Json = False,
 ) -> None:
     """Build the tree NAME from object names, files of them, or game texts."""
-    for given in names or ():
-        if Path(given).suffix.lower() in _LIST_SUFFIXES:
-            raise InvalidInput(f"{given!r} looks like a file. Give a file of names with --objects.")
+    _refuse_files(names)
     options = files.options(read, encoding=encoding, column=column)
     found = [files.read("objects", file, options) for file in objects or ()]
     found += [files.read("texts", file, files.options(encoding=encoding)) for file in texts or ()]
@@ -79,18 +77,13 @@ def build(
         return
     parsed = [files.parsed(each) for each in found]
     sources = [each.lower() for given in source or () for each in re.split(r"\s*,\s*", given)]
-    given_ids = _given_ids(parsed)
-    spec = {
-        "objects": [*(names or ()), *(name for each in parsed for name in each.get("objects", ()))],
+    has_wordnet = "wordnet" in sources or not sources
+    spec = _corrections(names, parsed, sense, parent, move, move_back, keep, release, has_wordnet) | {
         "texts": [text for each in parsed for text in each.get("texts", ())],
         "base": base,
         "source": sources or None,
         "depth": depth,
         "collapse": _depths(collapse) if collapse else None,
-        "senses": (given_ids if "wordnet" in sources or not sources else {}) | files.pairs(sense, "--sense"),
-        "moves": _moves(parent or [], move or [], move_back or []),
-        "keep": keep or [],
-        "release": release or [],
         "nouns": nouns,
         "sets": sets,
     }
@@ -118,41 +111,22 @@ def edit(
     as_json: Json = False,
 ) -> None:
     """Correct or extend a tree. The result is a new tree; the old one stays under its id."""
+    _refuse_files(add)
+    if name is None and not preview:
+        if tree == "default" and not replace:
+            raise InvalidInput(
+                "Name the corrected tree with --name, or change `default` itself with --replace."
+            )
+        if not (trees := open_cache(tree).trees).has_name(tree):
+            trees.digest(tree)  # a mistyped name is reported as such
+            raise InvalidInput("The corrected tree will have another id. Name it with --name.")
+    options = files.options(read, encoding=encoding, column=column)
+    parsed = [files.parsed(files.read("objects", file, options)) for file in objects or ()]
+    corrections = _corrections(add, parsed, sense, parent, move, move_back, keep, release)
     if preview:
-        options = files.options(read, encoding=encoding, column=column)
-        parsed = [files.parsed(files.read("objects", file, options)) for file in objects or ()]
-        effects = open_cache(tree).preview(
-            tree,
-            objects=[*(add or ()), *(name for each in parsed for name in each.get("objects", ()))],
-            senses=_given_ids(parsed) | files.pairs(sense, "--sense"),
-            moves=_moves(parent or [], move or [], move_back or []),
-            keep=keep or [],
-            release=release or [],
-        )
-        _show_effects(effects, as_json)
-        return
-    if name is None and not replace and tree == "default":
-        raise InvalidInput("Name the corrected tree with --name, or change `default` itself with --replace.")
-    if name is None and not (trees := open_cache(tree).trees).has_name(tree):
-        trees.digest(tree)  # a mistyped name is reported as such
-        raise InvalidInput("The corrected tree will have another id. Name it with --name.")
-    build(
-        name or tree,
-        add,
-        objects,
-        column,
-        encoding,
-        read,
-        base=tree,
-        sense=sense,
-        parent=parent,
-        move=move,
-        move_back=move_back,
-        keep=keep,
-        release=release,
-        replace=replace or name is None,
-        as_json=as_json,
-    )
+        _show_effects(open_cache(tree).preview(tree, **corrections), as_json)
+    else:
+        _build(name or tree, corrections | {"base": tree}, replace or name is None, as_json)
 
 
 def import_tree(
@@ -191,19 +165,44 @@ def import_tree(
         _build(name, spec, replace, as_json)
 
 
-def _given_ids(parsed: Sequence[Mapping[str, Any]]) -> dict[str, str]:
-    """The senses of the objects that files gave WordNet ids for."""
-    return {name: id for each in parsed for name, id in each.get("senses", {}).items()}
+def _refuse_files(names: list[str] | None) -> None:
+    """A file that is given without --objects would become an object. A mistyped one is known only by its suffix."""
+    for name in names or ():
+        path = Path(name)
+        if path.suffix.lower() in _LIST_SUFFIXES or (path.suffix and path.is_file()):
+            raise InvalidInput(f"{name!r} looks like a file. Give a file of names with --objects.")
+
+
+def _corrections(
+    names: list[str] | None,
+    parsed: Sequence[Mapping[str, Any]],
+    sense: list[str] | None,
+    parent: list[str] | None,
+    move: list[str] | None,
+    move_back: list[str] | None,
+    keep: list[str] | None,
+    release: list[str] | None,
+    has_wordnet: bool = True,
+) -> dict[str, Any]:
+    """The fields of a spec that `build` and `edit` share. A file's WordNet ids are the senses of its objects."""
+    ids = {name: id for each in parsed for name, id in each.get("senses", {}).items() if has_wordnet}
+    return {
+        "objects": [*(names or ()), *(name for each in parsed for name in each.get("objects", ()))],
+        "senses": ids | files.pairs(sense, "--sense"),
+        "moves": _moves(parent or [], move or [], move_back or []),
+        "keep": keep or [],
+        "release": release or [],
+    }
 
 
 def _show_effects(found: dict[str, Any], as_json: bool) -> None:
     columns = "objects", "before", "after", "names"
     show(found if as_json else [{key: each[key] for key in columns} for each in found["effects"]], as_json)
     if not as_json:
-        for text in (
-            [note["text"] for note in found["notes"]] if found["effects"] else ["Nothing would change."]
-        ):
-            typer.echo(text)
+        for note in found["notes"]:
+            typer.echo(note["text"])
+        if not found["effects"]:
+            typer.echo("Nothing would change.")
 
 
 def _build(name: str, spec: dict[str, Any], replace: bool, as_json: bool) -> None:
