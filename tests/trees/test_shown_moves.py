@@ -193,6 +193,11 @@ def test_corrections_that_contradict_each_other_or_the_tree_are_refused(shop, sp
         build(shop, **spec)
 
 
+def test_a_mistyped_name_does_not_go_back_as_a_new_object(shop):
+    with pytest.raises(InvalidInput, match=r"no moved object 'mugg'\. Nearest: mug\."):
+        build(build(shop, parents={"mug": "fashion"}), moves=[move("mugg", 0, None)])
+
+
 def test_a_correction_that_ends_a_saved_one_says_so():
     tree = build(build(objects=HOUSE), keep=["mug"], parents={"lime": "clothing"})
     assert notes(tree, parents={"mug": "food"}, senses={"lime": "wn:calcium_oxide.n.01"}) == [

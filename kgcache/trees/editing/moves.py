@@ -41,6 +41,9 @@ class Moves:
             (self._classes if self._is_class(move, targets) else self._objects).append(move)
         for move in self._objects:
             limits.check(len(move.name), limits.NAME_CHARS, "characters in a name")
+            if move.to is None and normalize(move.name) not in draft.objects:
+                listed = (entry.name for entry in draft.objects.values() if entry.under)
+                raise InvalidInput(str(NotFound.among("moved object", move.name, listed)))
 
     def names(self) -> list[str]:
         """The objects that are moved by name. The tree may not list them yet."""
