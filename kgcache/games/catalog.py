@@ -48,7 +48,7 @@ def open_games(
     """A folder or file of TextWorld or ALFWorld games, or `ENGINE:TASK,option=value,…`.
 
     A user's own games are `python:MODULE:FACTORY`. `fold` is the default for an engine's option of that name.
-    With `stock`, no step comes from our cache or interpreter. Without `texts`, TextWorld gives only the
+    With `stock`, every step is played by the engine itself. Without `texts`, TextWorld gives only the
     admissible commands, which is quicker.
     """
     engine, _, rest = str(source).partition(":")

@@ -25,9 +25,11 @@ class Options:
     ) -> None:
         self._engine, self._default_fold, self._known = engine, fold, list[str]()
         self.stock = stock
-        """Whether every step must be played by the engine itself, with no cache or interpreter of ours."""
+        """Whether every step must be played by the engine itself, and none by a simulator of ours."""
         self._values: dict[str, str] = {}
-        for name, _, value in (setting.partition("=") for setting in settings if setting):
+        for name, equals, value in (setting.partition("=") for setting in settings if setting):
+            if not equals:
+                raise InvalidInput(f"The option {name!r} has no value. After each comma, write NAME=VALUE.")
             if name.strip() in self._values:
                 raise InvalidInput(f"The option {name} is given twice.")
             self._values[name.strip()] = value.strip()

@@ -105,6 +105,8 @@ def test_a_missing_java_or_package_is_one_line(monkeypatch):
         ("textworld:cooking,go=2", "no go '2'"),
         ("textworld:cooking,recipe=2,take=3", "take must be at most recipe"),
         ("textworld:cooking,cut=0,cut=1", "given twice"),
+        ("alfworld:generated,goals", "'goals' has no value"),
+        ("python:shop:Shop,hard", "'hard' has no value"),
         ("alfworld:missing", "no folder missing"),
         ("alfworld:generated,wording=new", "no wording 'new'"),
         ("alfworld:generated,fold=dev", "no option fold"),
