@@ -56,17 +56,12 @@ def ontologies(settings: Settings) -> list[str]:
     return sorted({path.parent.name for path in settings.home.glob("sources/*/*.edges")} - BUILT_IN.keys())
 
 
-def open_sources(
-    settings: Settings, refresh: bool = False, lexicon: Lexicon = ENGLISH
-) -> Mapping[str, Source]:
-    """Every source by name. None of them reads its cache or uses the network until it is asked to mine.
-
-    With `refresh` they ask their live services again, rather than use earlier answers.
-    """
+def open_sources(settings: Settings, lexicon: Lexicon = ENGLISH) -> Mapping[str, Source]:
+    """Every source by name. None of them reads its cache or uses the network until it is asked to mine."""
     sources: dict[str, Source] = {WORDNET: WordNetSource(lexicon=lexicon)}
     for name, declared in BUILT_IN.items():
         if declared.cached:
-            opener = partial(Lookup, provider_of(settings, name), settings, refresh=refresh)
+            opener = partial(Lookup, provider_of(settings, name), settings)
             sources[name] = declared.cached[1](opener, lexicon)
     sources[ENCODER] = EncoderSource(StoredEncoder(settings.home))
     # An ontology that an earlier release imported under the name "encoder" keeps that name.

@@ -28,8 +28,8 @@ class Cache:
     def add(self, source, content, name="edges"):
         return import_files(self.settings, source, [self.file(content, name)])[0]
 
-    def mine(self, source, names, senses=None, progress=silent, refresh=False, **options):
-        opened = dataclasses.replace(open_sources(self.settings, refresh)[source], **options)
+    def mine(self, source, names, senses=None, progress=silent, **options):
+        opened = dataclasses.replace(open_sources(self.settings)[source], **options)
         return opened.mine(names, senses or {}, progress)
 
     def build(self, base=None, **spec):

@@ -165,13 +165,6 @@ def test_a_refresh_replaces_answers_and_a_failed_one_keeps_them(cache, live):
     assert live.mine() == {}
 
 
-def test_a_build_can_refresh_what_it_uses(live):
-    live.mine()
-    asked = len(live.requests)
-    assert live.mine(refresh=True) == live.expected
-    assert len(live.requests) == 2 * asked
-
-
 def test_only_what_the_imports_lack_is_asked_for(cache, live):
     cache.add(live.source, "apple,snack")
     mined = live.mine()
