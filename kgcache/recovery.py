@@ -56,7 +56,7 @@ def check(home: Path, earlier: Path | None = None) -> list[Finding]:
     for database in databases:
         if not salvage.names_in(database):
             findings.append(Finding(False, f"No name can be read in {database.name}: it may have held more."))
-    return findings + list(_Check(open_store(home)).run(databases))
+    return findings + list(_Check(open_store(home, verify=False)).run(databases))
 
 
 def faults(home: Path) -> list[str]:

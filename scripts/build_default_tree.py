@@ -2,6 +2,7 @@
 
 import lzma
 
+from kgcache.store.atomic import atomic_write
 from kgcache.trees.default import SHIPPED, build_default_tree
 from kgcache.trees.formats.document import dumps
 
@@ -9,9 +10,8 @@ from kgcache.trees.formats.document import dumps
 def main() -> None:
     tree = build_default_tree()
     document = dumps(tree)
-    fresh = SHIPPED.with_suffix(".new")
-    fresh.write_bytes(lzma.compress(document))
-    fresh.replace(SHIPPED)
+    with atomic_write(SHIPPED) as file:
+        file.write(lzma.compress(document))
     print(f"{tree.id}: {len(tree.objects):,} objects in {[len(layer) for layer in tree.layers]} classes")
     print(f"{len(document):,} bytes, {SHIPPED.stat().st_size:,} compressed")
 

@@ -21,12 +21,12 @@ class StoredTrees(TreeStore):
             with suppress(NotFound, DamagedStore):
                 self.read(tree.id)
                 return self.summary(tree.id)
-        body, checksum = pack(document.dumps(tree)), document.checksum(tree)  # before the lock is taken
+        body = pack(document.dumps(tree))  # before the lock is taken
         with self._database.write():
             edition = tree.id
             with suppress(NotFound, DamagedStore):  # if the first edition is damaged, this one replaces it
-                if document.checksum(self.get(tree.id)) != checksum:
-                    edition = checksum[:32]
+                if self.get(tree.id).checksum != tree.checksum:
+                    edition = tree.checksum[:32]
             self.write(tree.id, edition, body, _describe(tree))
             if name is not None:
                 self._name(name, tree.id, replace, edition=None if edition == tree.id else edition)
@@ -67,7 +67,7 @@ class StoredTrees(TreeStore):
     def holds(self, ref: str, tree: Tree) -> bool:
         """Whether `ref` stands for exactly this tree, with the same options and evidence."""
         with suppress(NotFound, DamagedStore):
-            return document.checksum(self.get(ref)) == document.checksum(tree)
+            return self.get(ref).checksum == tree.checksum
         return False
 
     def _would_undo(self, name: str, base: str, digest: str, tree: Tree, is_copy: bool) -> bool:
@@ -137,7 +137,7 @@ def _may_build(spec: TreeSpec, tree: Tree) -> bool:
 
 
 def _describe(tree: Tree) -> dict[str, object]:
-    unknown = [entry.name for entry in tree.objects if entry.concept is None and not entry.kept]
+    unknown = list(tree.coverage.unknown)
     return {
         "depth": tree.depth,
         "objects": len(tree.objects),

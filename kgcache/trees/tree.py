@@ -28,6 +28,11 @@ class Class(Struct, frozen=True, gc=False):
     parent: int = ROOT
     """The index of its class in the next layer. Each class has one parent, so the layers nest."""
 
+    @property
+    def id(self) -> str:
+        """The id of its node in the concept graph."""
+        return "|".join(self.ids)
+
 
 class Entry(Struct, frozen=True, omit_defaults=True, gc=False):
     """An object and its place."""
@@ -109,6 +114,17 @@ class Tree(Struct, frozen=True, dict=True):
         objects = [(normalize(entry.name), entry.concept, entry.leaf, entry.kept) for entry in self.objects]
         content = (self.layers, objects, self.anchors, self.options.nouns)
         return hashlib.sha256(msgspec.json.encode(content, order="sorted")).hexdigest()[:32]
+
+    @cached_property
+    def checksum(self) -> str:
+        """A hash of the whole tree. Empty fields are left out, so that a field added later does not change it."""
+        fields = {name: value for name, value in msgspec.structs.asdict(self).items() if value}
+        return hashlib.sha256(msgspec.json.encode(fields, order="sorted")).hexdigest()
+
+    @property
+    def root(self) -> str:
+        """The id of the root."""
+        return self.layers[-1][ROOT].ids[0]
 
     @property
     def depth(self) -> int:

@@ -83,7 +83,7 @@ class TreeIndex:
         places = defaultdict(list)
         for layer, classes in enumerate(self.tree.layers, 1):
             for index, cls in enumerate(classes):
-                for concept in {*cls.ids, "|".join(cls.ids)}:
+                for concept in {*cls.ids, cls.id}:
                     places[concept].append((layer, index))
         return dict(places)
 

@@ -14,7 +14,7 @@ from kgcache.trees.browse.index import TreeIndex, index_of
 from kgcache.trees.browse.objects import status
 from kgcache.trees.building import collapse
 from kgcache.trees.measuring.bits import entropy
-from kgcache.trees.tree import ROOT, Tree
+from kgcache.trees.tree import Tree
 
 EXAMPLES = 4
 FOLDED_EXAMPLES = 40
@@ -142,8 +142,7 @@ def describe_layers(tree: Tree) -> Layers:
 # This is the only view that walks the whole graph, so it is kept for as long as the tree's index is.
 @cached(WeakKeyDictionary(), key=lambda index: index, lock=Lock())
 def _describe(index: TreeIndex) -> Layers:
-    tree = index.tree
-    root = tree.layers[-1][ROOT].ids[0]
+    tree, root = index.tree, index.tree.root
     homes = Counter(entry.under or entry.concept or root for entry in tree.objects if not entry.kept)
     by_step = any(node.members for node in tree.nodes.values())
     # `Tree.folded` is not used, because earlier releases left out of it the depths that a limit on layers removed.

@@ -14,7 +14,7 @@ from kgcache.trees.building.draft import Draft
 from kgcache.trees.building.edges import own_layers
 from kgcache.trees.building.entropy_cuts import informative_cuts
 from kgcache.trees.building.linking import is_own_tree
-from kgcache.trees.tree import ROOT, Options, Tree
+from kgcache.trees.tree import Options, Tree
 
 DEPTH = 6
 """The most layers that `auto` keeps, unless it is told otherwise."""
@@ -78,11 +78,11 @@ def folded(tree: Tree) -> tuple[int, ...]:
     """
     if tree.options.collapse != "auto":
         return _folds(tree.options)
-    draft = Draft(ENGLISH, tree.layers[-1][ROOT].ids[0], tree.nodes, tree.listed)
+    draft = Draft(ENGLISH, tree.root, tree.nodes, tree.listed)
     depths, homes = draft.depths(), draft.homes()
     holds: Counter[str] = Counter()
     for leaf, objects in Counter(entry.leaf for entry in tree.objects if not entry.kept).items():
-        holds.update(dict.fromkeys(("|".join(found.ids) for found in tree.classes(leaf)), objects))
+        holds.update(dict.fromkeys((found.id for found in tree.classes(leaf)), objects))
     shown: Counter[int] = Counter()
     for id, size in draft.sizes(homes).items():
         if id != draft.root and size > homes[id]:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from kgcache.errors import InvalidInput
 from kgcache.lexicon import Lexicon
-from kgcache.trees.tree import ROOT, Entry, Node, Tree
+from kgcache.trees.tree import Entry, Node, Tree
 
 
 @dataclass
@@ -25,7 +25,7 @@ class Draft:
     @classmethod
     def of(cls, lexicon: Lexicon, tree: Tree) -> "Draft":
         """A copy of `tree` that can be changed."""
-        root = tree.layers[-1][ROOT].ids[0]
+        root = tree.root
         tops = [id for id, node in tree.nodes.items() if not node.parents]
         homes = {entry.under or entry.concept or root for entry in tree.objects}
         sound = all(0 <= node.top <= tree.depth for node in tree.nodes.values())

@@ -40,7 +40,7 @@ class ShownClasses(TreeIndex):
         return next(((layer, named[key]) for key in keys for layer, named in layers if key in named), None)
 
     def id(self, place: Place) -> str:
-        return "|".join(self.at(*place).ids)
+        return self.at(*place).id
 
     def is_remainder(self, place: Place) -> bool:
         """Whether the class holds only a part of what its namesake holds at a higher layer."""
@@ -74,7 +74,7 @@ class ShownClasses(TreeIndex):
         return [
             {normalize(found.label): index for index, found in enumerate(layer)}
             | {found.label: index for index, found in enumerate(layer)}
-            | {"|".join(found.ids): index for index, found in enumerate(layer)}
+            | {found.id: index for index, found in enumerate(layer)}
             for layer in self.tree.layers
         ]
 

@@ -1,6 +1,5 @@
 """A tree as JSON: the form in which it is stored, exported and bundled."""
 
-import hashlib
 import re
 
 import msgspec
@@ -29,16 +28,7 @@ class Document(Header, kw_only=True):
 
 
 def dumps(tree: Tree) -> bytes:
-    return msgspec.json.encode(Document(FORMAT, VERSION, tree.id, checksum=checksum(tree), tree=tree))
-
-
-def checksum(tree: Tree) -> str:
-    """A hash of the whole tree. Its id, in contrast, covers only what decides its answers.
-
-    Empty fields are left out, so that a field added later does not change it.
-    """
-    fields = {name: value for name, value in msgspec.structs.asdict(tree).items() if value}
-    return hashlib.sha256(msgspec.json.encode(fields, order="sorted")).hexdigest()
+    return msgspec.json.encode(Document(FORMAT, VERSION, tree.id, checksum=tree.checksum, tree=tree))
 
 
 def is_document(data: bytes) -> bool:
@@ -65,7 +55,7 @@ def loads(data: bytes, *, trusted: bool = False) -> Tree:
         if fault := _fault(tree):
             raise InvalidInput(f"This exported tree is damaged: {fault}. Export it again.")
         is_whole = (
-            agrees(tree) if found.version == 1 and not found.checksum else checksum(tree) == found.checksum
+            agrees(tree) if found.version == 1 and not found.checksum else tree.checksum == found.checksum
         )
         if tree.id != found.id or not is_whole:
             raise InvalidInput(

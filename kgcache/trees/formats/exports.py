@@ -32,7 +32,7 @@ def class_graph(tree: Tree) -> "nx.DiGraph[str]":
     for number in range(tree.depth, 0, -1):
         keys = []
         for cls in tree.layers[number - 1]:
-            key, parent = escape("|".join(cls.ids)), above[cls.parent] if above else None
+            key, parent = escape(cls.id), above[cls.parent] if above else None
             if key != parent and key in graph:  # the same set, reached at another layer
                 key = f"{key}@{number}"
             top = graph.nodes[key]["top"] if key in graph else number

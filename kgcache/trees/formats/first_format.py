@@ -3,7 +3,7 @@
 Its id covers only the layers and the objects, so its nodes and licences are checked for agreeing with those.
 """
 
-from kgcache.trees.tree import ROOT, Tree
+from kgcache.trees.tree import Tree
 
 # Each licence as format 1 worded it, with the prefixes of the ids that it covers.
 _LICENCES = {
@@ -30,7 +30,7 @@ def _is_credited(tree: Tree) -> bool:
     if not _LICENCES.keys() >= set(tree.licences):
         return False
     credited = {prefix for licence in tree.licences for prefix in _LICENCES[licence]}
-    concepts = {entry.concept for entry in tree.objects if entry.concept} - {*tree.layers[-1][ROOT].ids}
+    concepts = {entry.concept for entry in tree.objects if entry.concept} - {tree.root}
     return {concept.partition(":")[0] for concept in concepts} & _CREDITED <= credited
 
 

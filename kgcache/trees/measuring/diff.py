@@ -7,7 +7,7 @@ from math import comb
 from msgspec import Struct
 from msgspec.structs import replace
 
-from kgcache.trees.tree import ROOT, Entry, Tree
+from kgcache.trees.tree import Entry, Tree
 
 Ids = tuple[str, ...]
 Overlaps = Counter[tuple[Ids, Ids]]
@@ -134,7 +134,7 @@ def match_layers(a: Tree, b: Tree, shared: Sequence[tuple[Entry, Entry]]) -> lis
 
 def _cut(tree: Tree) -> tuple[object, ...]:
     """How a tree's layers were chosen. A correction leaves this as it is."""
-    return tree.depth, tree.options.cuts, tree.layers[-1][ROOT].ids
+    return tree.depth, tree.options.cuts, tree.root
 
 
 def _agreement(overlaps: Overlaps) -> float:

@@ -91,7 +91,7 @@ async def import_tree(request: Request, service: TheService, tree: str, replace:
     imported = await service.run_long(document.loads, await read(request, limits.TREE_BYTES))
     put = partial(service.cache.trees.put, tree, imported, replace=replace)
     summary = await run_in_threadpool(
-        lambda: service.receipts.once(receipt_key(request, document.checksum(imported)), put)
+        lambda: service.receipts.once(receipt_key(request, imported.checksum), put)
     )
     return _created(request, summary)
 
