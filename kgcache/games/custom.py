@@ -21,6 +21,7 @@ from kgcache.games.gymnasium import GymnasiumGame
 from kgcache.games.options import FIRST_SEEDS, Options
 from kgcache.policy.conformance import checked
 from kgcache.policy.game import Playable, Turn, close
+from kgclient.batches import unwrapped
 from kgclient.fields import FIELDS, Place
 
 _GAMES = 100
@@ -82,7 +83,7 @@ def games_of(
 
     def game(number: int) -> GymnasiumGame:
         env = envs[number % len(envs)]
-        name = f"{type(getattr(env, 'unwrapped', env)).__name__}-{fold}-{number}"
+        name = f"{type(unwrapped(env)).__name__}-{fold}-{number}"
         return GymnasiumGame(env, FIRST_SEEDS[fold] + number, name, places, max_score)
 
     trial = game(0)

@@ -7,7 +7,7 @@ from typing import Any
 
 from kgcache.errors import InvalidInput
 from kgcache.policy.game import Turn
-from kgclient.batches import Game
+from kgclient.batches import Game, unwrapped
 from kgclient.fields import FIELDS, Fields, Place, as_text, flattened
 from kgclient.outcomes import full_score, is_won, stated_win
 
@@ -21,7 +21,7 @@ class GymnasiumGame:
         self.name, self.content = name, ""
         self._env, self._seed, self._given_max = env, seed, max_score
         self._fields = Fields(places, required=["commands"])
-        self._kind = type(getattr(env, "unwrapped", env)).__name__
+        self._kind = type(unwrapped(env)).__name__
 
     def reset(self) -> Turn:
         parameters = inspect.signature(self._env.reset).parameters
@@ -59,7 +59,7 @@ class GymnasiumGame:
 
     def walkthrough(self) -> Sequence[str]:
         """What the environment's own `walkthrough()` returns just after a reset, if it has that method."""
-        method = getattr(getattr(self._env, "unwrapped", self._env), "walkthrough", None)
+        method = getattr(unwrapped(self._env), "walkthrough", None)
         if not callable(method):
             return ()
         self.reset()

@@ -35,6 +35,11 @@ def games(env: Any, result: Any) -> list[Game]:
     return [Game(observation, info, info)]
 
 
+def unwrapped(env: Any) -> Any:
+    """The game inside Gymnasium's wrappers, which do not pass its attributes on."""
+    return getattr(env, "unwrapped", env)
+
+
 def is_batched(env: Any, game: Game) -> bool:
     """Whether the environment plays several games at once, and so takes and returns a value for each."""
     return game.row is not None or hasattr(env, "single_observation_space")

@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from typing import Any, TypeAlias
 
-from kgclient.batches import Game
+from kgclient.batches import Game, unwrapped
 
 Texts: TypeAlias = str | list["Texts"]
 
@@ -74,7 +74,7 @@ class Fields:
         for field in self._required:
             if field not in found:
                 raise LookupError(_missing(field, game))
-        if "text" not in self._places and getattr(_unwrapped(env), "shared_memory", False):
+        if "text" not in self._places and getattr(unwrapped(env), "shared_memory", False):
             raise ValueError("`AsyncVectorEnv` loses text unless it is given `shared_memory=False`.")
         takes_numbers = getattr(getattr(env, "action_space", None), "shape", None) is not None
         if not ("commands" in found or "commands" in self._places or takes_numbers):
@@ -116,15 +116,10 @@ def _look(place: Place, env: Any, game: Game) -> Any:
     for holder in (game.info, game.observation):
         if isinstance(holder, Mapping) and place in holder:
             return holder[place]
-    for holder in (env, _unwrapped(env)):
+    for holder in (env, unwrapped(env)):
         if callable(method := getattr(holder, place, None)):
             return method()
     return None
-
-
-def _unwrapped(env: Any) -> Any:
-    """Gymnasium's wrappers do not pass attributes on."""
-    return getattr(env, "unwrapped", env)
 
 
 def _checked(field: str, value: Any) -> Texts | None:

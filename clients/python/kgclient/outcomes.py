@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
+from kgclient.batches import unwrapped
+
 WON_KEYS = ("won", "success", "is_success", "tasksuccess")
 """Where TextWorld, ALFWorld, TextWorldExpress and Gymnasium's environments say that an episode is won."""
 
@@ -16,7 +18,7 @@ def full_score(env: Any, info: Mapping[str, Any]) -> float | None:
     """The most that an episode can earn: a `max_score`, or else Gymnasium's `reward_threshold`."""
     candidates = (
         info.get("max_score"),
-        getattr(getattr(env, "unwrapped", env), "max_score", None),
+        getattr(unwrapped(env), "max_score", None),
         getattr(getattr(env, "spec", None), "reward_threshold", None),
     )
     return next((float(it) for it in candidates if hasattr(it, "__float__") and it > 0), None)  # type: ignore

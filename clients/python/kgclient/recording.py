@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from kgclient.batches import Game, is_batched
+from kgclient.batches import Game, is_batched, unwrapped
 from kgclient.fields import Texts, as_text, flattened
 from kgclient.outcomes import full_score, is_won, stated_win
 
@@ -53,7 +53,7 @@ class Recorder:
         self._append(b"")  # A path that cannot be written should fail now, not after the first episode.
         self._episodes: dict[int, _Episode] = {}
         # TextWorld, and ALFWorld with it, returns the score so far where other engines return the reward.
-        self._returns_score = type(getattr(env, "unwrapped", env)).__module__.startswith("textworld.")
+        self._returns_score = type(unwrapped(env)).__module__.startswith("textworld.")
 
     def reset(self, games: Sequence[tuple[Game, Found]], mask: Sequence[bool] | None) -> None:
         for row, (game, seen) in enumerate(games):
@@ -92,7 +92,7 @@ class Recorder:
         episode = self._episodes.pop(row, None)
         if episode and episode.moves:
             record = {
-                "game": type(getattr(self._env, "unwrapped", self._env)).__name__,
+                "game": type(unwrapped(self._env)).__name__,
                 "policy": "",
                 "goal": episode.goal,
                 "reward": episode.score / (episode.max_score or 1),
