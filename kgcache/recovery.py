@@ -16,7 +16,7 @@ from kgcache.store import inventory, salvage
 from kgcache.store.connections import connect
 from kgcache.store.database import Database
 from kgcache.store.dbfile import identity
-from kgcache.store.folder import IMPORTS, has_store, open_store, require_data
+from kgcache.store.folder import IMPORTS, LIVE_ANSWERS, has_store, open_store, require_data
 from kgcache.store.jobs import JobStore
 from kgcache.store.locks import unforked
 from kgcache.store.named import NamedStore
@@ -119,7 +119,7 @@ def _source_faults(home: Path) -> Iterator[str]:
             f"The import {origin!r} of the source {source} is missing. "
             f"Import it again, or run `kgcache sources remove {source} {path.stem}` to do without it."
         )
-    for path in sorted(home.glob("sources/*/live.db")):
+    for path in sorted(home.glob(LIVE_ANSWERS)):
         if identity(path) and not _is_intact(path, in_use=True):
             yield f"{path} is damaged. Delete it: it holds only the cached answers of a live service."
     try:

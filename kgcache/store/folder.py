@@ -16,7 +16,7 @@ from kgcache.store.database import Database
 from kgcache.store.dbfile import identity, spare_name, write_lock
 from kgcache.store.schema import FILE, MIGRATIONS
 
-IMPORTS = "sources/*/*.edges"
+IMPORTS, LIVE_ANSWERS = "sources/*/*.edges", "sources/*/live.db"
 # What a backup copies besides the database. Each file is named by a hash of its content and never changes.
 _FILES = ("policies/*.safetensors", IMPORTS, "sources/encoder/*.zip", inventory.RECORDS)
 
@@ -33,8 +33,8 @@ def has_store(home: Path) -> bool:
 
 
 def has_data(home: Path) -> bool:
-    """Importing a source creates no store, so a folder may have data without one."""
-    return has_store(home) or bool(_files(home))
+    """Importing a source or asking its live service creates no store, so a folder may have data without one."""
+    return has_store(home) or bool(_files(home)) or any(home.glob(LIVE_ANSWERS))
 
 
 def require_data(home: Path) -> None:

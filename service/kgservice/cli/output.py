@@ -1,5 +1,6 @@
 """What commands share: options, printing and progress bars."""
 
+import json
 import os
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -16,6 +17,7 @@ from kgservice.terminal import unescaped
 
 if TYPE_CHECKING:
     from kgcache.cache import KGCache
+    from kgcache.settings import Settings
 
 T = TypeVar("T")
 
@@ -26,11 +28,11 @@ Replace = Annotated[bool, typer.Option("--replace", help="Take the name even if 
 _new_folders: set[Path] = set()
 
 
-def data_folder() -> Path:
+def settings() -> "Settings":
     from kgcache.settings import Settings
     from kgcache.validation import validated
 
-    return validated(Settings, {}).home
+    return validated(Settings, {})
 
 
 def open_cache(*refs: str) -> "KGCache":
@@ -43,7 +45,7 @@ def open_cache(*refs: str) -> "KGCache":
     from kgcache.cache import KGCache
     from kgcache.store.folder import has_store
 
-    if not has_store(home := data_folder()):
+    if not has_store(home := settings().home):
         for ref in refs:
             if not shipped.includes(ref):
                 lacking = NotFound.among("shipped tree or policy", ref, shipped.NAMES)
@@ -63,7 +65,7 @@ def open_existing_cache() -> "KGCache":
     """Open the data folder for a command that would make no sense on a new one."""
     from kgcache.store.folder import require_data
 
-    require_data(data_folder())
+    require_data(settings().home)
     return open_cache()
 
 
@@ -109,8 +111,16 @@ def _cell(value: object) -> str:
             return ", ".join(map(_cell, value))
         case dict():
             return "; ".join(f"{key} {_cell(inner)}" for key, inner in value.items())
-    # Tabs and line ends are escaped too, since they would break up the table.
-    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in str(value))
+    return one_line(value)
+
+
+def one_line(value: object) -> str:
+    r"""Spell out whatever is not printable as JSON does. That includes tabs and line ends, which break up a table.
+
+    >>> print(one_line("red\x1b[2J\n"))
+    red\u001b[2J\n
+    """
+    return "".join(c if c.isprintable() else json.dumps(c)[1:-1] for c in str(value))
 
 
 @contextmanager

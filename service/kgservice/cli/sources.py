@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kgservice.cli.output import Json, progress_bar, show
+from kgservice.cli.output import Json, progress_bar, settings, show
 
 if TYPE_CHECKING:
     from kgcache.settings import Settings
@@ -40,7 +40,7 @@ def import_(
     if source.lower() == ENCODER:
         return _import_encoder(files or [], as_json)
     with progress_bar() as progress:
-        imports = import_files(_settings(), source.lower(), files or (), progress)
+        imports = import_files(settings(), source.lower(), files or (), progress)
     if as_json:
         return show(imports, as_json)
     show(
@@ -56,7 +56,7 @@ def import_(
 def _import_encoder(paths: list[Path], as_json: bool) -> None:
     from kgcache.sources.encoder.importing import advice, import_encoder
 
-    about = import_encoder(_settings(), paths)
+    about = import_encoder(settings(), paths)
     show([about] if as_json else [{"encoder": about.name, "id": about.id}], as_json)
     for line in advice([about]):
         typer.echo(line, err=True)
@@ -68,10 +68,9 @@ def list_(as_json: Json = False) -> None:
     from kgcache.sources.cache.upkeep import holdings
     from kgcache.store.folder import has_data
 
-    settings = _settings()
-    if not (has_data(settings.home) or (settings.home / "sources").is_dir()):
-        typer.echo(f"There is no data folder at {settings.home} yet, so nothing has been imported.", err=True)
-    held = holdings(settings)
+    if not has_data(home := settings().home):
+        typer.echo(f"There is no data folder at {home} yet, so nothing has been imported.", err=True)
+    held = holdings(settings())
     rows: list[tuple[object, ...]] = []
     for of in held:
         rows += [(of.source, "import", i.name, i.edges or None, i.date[:10], i.id) for i in of.imports]
@@ -114,14 +113,5 @@ def remove(
 def _existing_settings() -> "Settings":
     from kgcache.store.folder import require_data
 
-    settings = _settings()
-    if not (settings.home / "sources").is_dir():  # the answers of live services may be all that it has
-        require_data(settings.home)
-    return settings
-
-
-def _settings() -> "Settings":
-    from kgcache.settings import Settings
-    from kgcache.validation import validated
-
-    return validated(Settings, {})
+    require_data((found := settings()).home)
+    return found

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from kgcache.errors import Conflict, InvalidInput
+from kgservice.cli.output import one_line
 
 SOURCES = (
     "Folders of TextWorld or ALFWorld games; .jsonl logs of play; python:MODULE:FACTORY for your own; or "
@@ -69,4 +70,4 @@ def say(text: object) -> None:
     """Print a line on standard error, above the progress bar if there is one."""
     from tqdm import tqdm
 
-    tqdm.write("".join(it if it.isprintable() else " " for it in str(text)), file=sys.stderr)
+    tqdm.write(one_line(text), file=sys.stderr)

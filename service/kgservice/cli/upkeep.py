@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from kgcache.errors import DamagedStore, NotFound
-from kgservice.cli.output import Json, data_folder, open_existing_cache, show
+from kgservice.cli.output import Json, open_existing_cache, settings, show
 
 
 def check(
@@ -24,7 +24,7 @@ def check(
     """Verify the store, and recover what can be. Exits with 1 if something is lost or a file was damaged."""
     from kgcache import recovery
 
-    home = data_folder()
+    home = settings().home
     findings = recovery.check(home, earlier)
     if as_json:
         show([{"mended": each.mended, "detail": each.detail} for each in findings], as_json)
@@ -40,7 +40,7 @@ def backup(folder: Annotated[Path, typer.Argument(help="A new or empty folder.")
     from kgcache import recovery
     from kgcache.store.folder import backup
 
-    backup(home := data_folder(), folder)
+    backup(home := settings().home, folder)
     if faults := recovery.faults(folder):
         raise DamagedStore(
             f"{home} was copied to {folder}, but it is not sound. {' '.join(faults)} "
