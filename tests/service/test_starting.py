@@ -50,6 +50,12 @@ def test_it_says_when_it_starts_a_new_folder_or_serves_any_host(start):
     assert "KGCACHE_ALLOWED_HOSTS" in start("--host", "0.0.0.0", "--read-only")[0]
 
 
+def test_preload_names_a_file_that_it_cannot_take(start, tmp_path):
+    (folder := tmp_path / "exports").mkdir()
+    (folder / "kitchen.csv").write_text("apple,fruit\n")
+    assert "kitchen.csv was not preloaded" in start("--preload", str(folder))[0]
+
+
 def test_preload_takes_new_files_but_no_name_that_a_user_changed(start, tmp_path):
     (folder := tmp_path / "exports").mkdir()
     preload, cache = ("--preload", str(folder)), KGCache(tmp_path / "home")

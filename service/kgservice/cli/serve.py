@@ -130,6 +130,9 @@ def _preload(cache: "KGCache", file: Path, replace: bool) -> None:
         store, put = cache.policies, partial(cache.policies.put, name, file)
         is_same = cache.policies.find(name) == check(file).id
     else:
+        typer.echo(
+            f"{file} was not preloaded, because it is no .json export or .safetensors bundle.", err=True
+        )
         return
     earlier = None if is_same else store.find(name)
     if earlier and not (replace or store.is_preloaded(name)):
