@@ -88,7 +88,7 @@ def _store_faults(home: Path) -> Iterator[str]:
             policies.folder = home / "policies"
             try:
                 salvage.verify(database)
-                trees.page(), policies.page()
+                trees.page(), policies.page()  # these raise if a summary is damaged
             except DamagedStore:
                 yield f"{FILE} is damaged."
             for name in (*trees.drop_dangling_names(), *policies.drop_dangling_names()):

@@ -114,9 +114,8 @@ class _Names:
         A term that already names a class in `taken` is considered only if it is `reusable`.
         """
         holders = Counter(term for member in group for term in self._memberships[member])
-        holders.subtract(
-            group
-        )  # A member's own term can name the class only if another member is of that kind.
+        # A member's own term can name the class only if another member is of that kind.
+        holders.subtract(group)
         fits: dict[str, float] = {}
         for term, share in mean(group, self._memberships).items():
             if holders[term] and (not taken or term not in taken.levels or reusable(term)):

@@ -34,10 +34,8 @@ def _assertions(dump: DumpFile) -> Iterator[Row]:
             if len(fields) < 5:
                 if line.strip():
                     dump.reject(number, f"expected 5 fields separated by tabs, found {len(fields)}")
-            elif (
-                fields[1] not in _RELATIONS
-            ):  # Nearly every row is skipped, so nothing is decoded before this.
-                skipped += 1
+            elif fields[1] not in _RELATIONS:
+                skipped += 1  # Nearly every row is skipped, so nothing is decoded before this.
             else:
                 try:
                     child, parent = noun(fields[2].decode()), noun(fields[3].decode())

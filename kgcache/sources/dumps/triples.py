@@ -180,9 +180,8 @@ def _shallow_turtle(chunks: Iterator[bytes]) -> Iterator[bytes]:
         if (terms := terms + chunk.count(b"<<(")) > limits.NESTING:
             raise Refused(f"it has over {limits.NESTING} triple terms")
         directives = _DIRECTIVE.findall(chunk)
-        since_base += (
-            len(chunk) if since_base or any(directives) else 0
-        )  # the base can be no longer than this
+        if since_base or any(directives):
+            since_base += len(chunk)  # the base can be no longer than this
         if (copied := copied + since_base * len(directives)) > 1024 * MIB:
             raise Refused("it declares too many prefixes or bases after its first base")
         yield chunk

@@ -22,14 +22,11 @@ from kgcache.trees.building.draft import Draft
 from kgcache.trees.building.merging import add_from_wordnet
 from kgcache.trees.tree import Entry
 
-_QUERY = (
-    "I bought {} at the store."  # In a sentence, the encoder reads a brand as a name and less as syllables.
-)
+# In a sentence, the encoder reads a brand as a name and less as syllables.
+_QUERY = "I bought {} at the store."
 _KNOWN = 4_000  # A sample of a longer list stands for it.
-_SHIPPED, _SHIPPED_WEIGHT = (
-    8,
-    6,
-)  # The lexicon's names for each class, and how many listed ones they count as.
+_SHIPPED = 8  # How many of the lexicon's own names stand for each class.
+_SHIPPED_WEIGHT = 6  # How many listed objects those names count as, together.
 _BROADEST = 3_000  # A WordNet class with more concepts, such as "artifact", is too vague to place anything.
 _CENTRING = 0.7  # How much of the known objects' mean vector is taken off every vector.
 
@@ -68,7 +65,7 @@ def place_doubtful(draft: Draft, keys: Collection[str], encoder: Encoder, progre
 
 
 def _is_doubtful(draft: Draft, entry: Entry) -> bool:
-    """A name that the lexicon's own table puts in its nearest class is marked as a guess, but is no doubt."""
+    """Whether a name is unknown or guessed. The lexicon's own table is trusted, though it marks some as guesses."""
     if entry.concept is None or not entry.evidence.guessed:
         return entry.concept is None
     phrase = draft.lexicon.phrases.parse(entry.name)
@@ -126,9 +123,8 @@ class _Voter:
         self._draft, self._known, self._encoder = draft, known, encoder
         vectors = encoder.encode([self._described(each.name, each.class_) for each in known])
         self._is_listed = np.array([each.is_listed for each in known])
-        self._centre = _CENTRING * (vectors[self._is_listed] if self._is_listed.any() else vectors).mean(
-            axis=0
-        )
+        typical = vectors[self._is_listed] if self._is_listed.any() else vectors
+        self._centre = _CENTRING * typical.mean(axis=0)
         self._vectors = _unit(vectors - self._centre)
 
         self._classes = sorted({each.class_ for each in known})

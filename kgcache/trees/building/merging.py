@@ -1,8 +1,7 @@
 """Adding one source's answer to a draft, so that all sources share one hierarchy.
 
 A concept's ancestors are followed up to the first one that the tree already has under the same name, and the
-concept is attached there.
-In a tree whose root is WordNet's, that one may be any of WordNet's classes.
+concept is attached there. In a tree whose root is WordNet's, that one may be any of WordNet's classes.
 """
 
 from collections.abc import Sequence
@@ -24,7 +23,7 @@ _KINDS = 10
 _SUPPORT = 3.0  # The log odds that a sense gains when one of the source's other classes is above it.
 
 
-def graft(draft: Draft, mined: Mined, concepts: Sequence[str]) -> None:
+def add_mined(draft: Draft, mined: Mined, concepts: Sequence[str]) -> None:
     """Add `concepts` and what is above them. Nodes that the draft already has stay as they are."""
     graph, equivalents = mined.graph, _Equivalents(draft, mined)
     waiting = sorted(set(concepts), reverse=True)

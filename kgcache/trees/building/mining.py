@@ -14,7 +14,7 @@ from kgcache.sources.registry import OWNERS, WORDNET, declaration
 from kgcache.sources.source import Mined, Source
 from kgcache.trees.building.draft import Draft
 from kgcache.trees.building.edges import USER
-from kgcache.trees.building.merging import graft, kinds, support
+from kgcache.trees.building.merging import add_mined, kinds, support
 from kgcache.trees.tree import Entry
 
 # Another source can overturn WordNet's choice only for a sense that has this share of its confidence.
@@ -49,7 +49,7 @@ def mine(
     chosen = {name: choice for name in names if (choice := answers.choose(name, owners.get(name)))}
     for source in by_trust(list(answers.mined), order):
         if concepts := [link.concept for by, link in chosen.values() if by == source]:
-            graft(draft, answers.mined[source], concepts)
+            add_mined(draft, answers.mined[source], concepts)
             draft.licences.add(sources[source].licence)
     for name in names:
         link = chosen[name][1] if name in chosen else None

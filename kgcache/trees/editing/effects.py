@@ -79,7 +79,7 @@ def preview(
         leaves = _leaf(base.listed.get(key) or read(entry.name)), _leaf(entry)
         cause, *overridden = causes.of(key)
         if key in causes.named or before[leaves[0]] != after[leaves[1]]:
-            ways[_Way(cause or causes.carrier(entry), *leaves)].append(entry.name)
+            ways[_Way(cause or causes.moved_ancestor(entry), *leaves)].append(entry.name)
         for other in filter(None, overridden):
             excepted[other].append(entry.name)
 
@@ -141,7 +141,7 @@ class _Causes:
             return [own, *classes]
         return classes or [own]
 
-    def carrier(self, entry: Entry) -> _Cause:
+    def moved_ancestor(self, entry: Entry) -> _Cause:
         """The moved node that took an object along, though no layer showed the two together."""
         home = entry.under or entry.concept
         lineage = self._new.lineage(home) if home else ()
