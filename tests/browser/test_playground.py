@@ -109,7 +109,7 @@ def test_each_episode_is_replayed_by_its_own_policy_and_a_missing_one_is_named(p
     ids = [
         requests.get(f"{server.url}/policies/{name}", timeout=60).json()["id"] for name in ("tidy", "cook")
     ]
-    episodes = "\n".join(json.dumps({"policy": id, "moves": [seen]}) for id in [*ids, "f" * 32])
+    episodes = "\n".join(json.dumps({"policy": id, "moves": [seen]}) for id in [*ids, "f" * 32, ""])
     page.goto("/#/trees/pages-pantry/playground")
     upload(page, "Transcript", gzip.compress(episodes.encode()), "played.jsonl.gz")
     for index, name in enumerate(["tidy", "cook"]):
@@ -122,6 +122,24 @@ def test_each_episode_is_replayed_by_its_own_policy_and_a_missing_one_is_named(p
     expect(page.get_by_text("Played: look")).to_be_visible()
     page.get_by_label("Seen by").select_option("cook")
     expect(page.get_by_text("not the policy that played")).to_be_visible()
+    page.get_by_label("Episode").select_option(index=3)
+    expect(page.get_by_text("The log does not say who played")).to_be_visible()
+    expect(page.locator(".decided, [role=alert]")).to_have_count(0)
+
+
+def test_a_link_that_is_followed_just_after_typing_is_not_overwritten(page, pantry):
+    page.goto("/#/trees/pages-pantry/playground?text=apple")
+    box = page.get_by_label("Game state")
+    expect(box).to_have_value("apple")
+    page.route("**/vocabulary", lambda _: None)  # the old view stays while the new one loads
+    box.evaluate("""async (box) => {
+        box.dispatchEvent(new Event("input"));
+        location.hash = "#/trees/pages-pantry/playground?text=leek";
+        await new Promise((resolve) => setTimeout(resolve, 500));
+    }""")
+    assert page.evaluate("location.hash").endswith("text=leek")
+    page.unroute_all()
+    expect(box).to_have_value("leek")
 
 
 def test_a_link_to_a_missing_policy_shows_no_other_s_decision(page, server, pantry):

@@ -125,7 +125,9 @@ function player(tree, policies, place) {
     const caution = "This is not the policy that played, so the votes are not those that chose the moves.";
     place.policy = chosen?.id;
     decisionAt = chosen && replayer(chosen, episode);
-    fill(note, chosen ? isOther && p({ class: "hint" }, caution) : missingPolicy(episode.policy));
+    const unnamed = p({ class: "hint" }, "The log does not say who played. Choose a policy to see its decisions.");
+    if (chosen) fill(note, isOther && p({ class: "hint" }, caution));
+    else fill(note, episode.policy ? missingPolicy(episode.policy) : unnamed);
     goTo(place.move);
   }
 
@@ -150,7 +152,7 @@ export function replay(tree, policies) {
   const draw = () => fill(body, opened && player(tree, policies, opened));
   const transcript = fileField(
     "Transcript",
-    "A file written by kgcache evaluate --transcripts.",
+    "A file written by kgcache evaluate --transcripts, or recorded by the wrapper.",
     async () => {
       const { file } = transcript;
       opened = null;
