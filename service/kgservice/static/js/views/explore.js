@@ -20,9 +20,11 @@ async function selection(tree, params) {
     const [name, concept, before, after] = ["object", "concept", "before", "after"].map((key) =>
       params.get(key),
     );
+    const address = location.hash;
     const object = await read(tree, "object", { name, concept, before, after });
     // The address takes the name that the server chose, which still means this object once it is corrected.
-    if (before !== null) remember(treeLink(tree.ref, "explore", { object: object.name, concept }));
+    if (before !== null && location.hash === address)
+      remember(treeLink(tree.ref, "explore", { object: object.name, concept }));
     return {
       name: object.name,
       content: objectDetails(tree, object),

@@ -38,6 +38,7 @@ const plain = (text, phi) =>
   );
 
 export async function playground(tree, params) {
+  let address = location.hash;
   const classify = await classifier(tree);
   // All that the page shows is in `inputs`, and so in its address.
   const inputs = { text: EXAMPLE, ...(params.size ? Object.fromEntries(params) : forTab.get("playground")) };
@@ -68,11 +69,13 @@ export async function playground(tree, params) {
   const refreshSoon = debounce(refresh, 40);
 
   function share() {
+    if (location.hash !== address) return; // a link has been followed since, perhaps to another state of this tab
     forTab.set("playground", inputs);
     remember(treeLink(tree.ref, "playground", inputs));
+    address = location.hash;
   }
   // Browsers limit how often the address may be rewritten, so typing waits for a pause or for the focus to leave.
-  const shareSoon = debounce(() => element.isConnected && share(), 300);
+  const shareSoon = debounce(share, 300);
 
   function change(values) {
     Object.assign(inputs, values);
