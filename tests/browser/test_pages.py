@@ -235,6 +235,17 @@ def test_no_page_is_wider_than_a_phone(page, build):
         assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"], address
 
 
+def test_a_link_far_down_one_tab_opens_the_next_at_its_top(page, pantry):
+    page.set_viewport_size(PHONE)
+    page.goto("/#/trees/pages-pantry/explore?object=leek")
+    link = page.get_by_role("link", name="Try it in the playground")
+    link.scroll_into_view_if_needed()
+    assert page.evaluate("scrollY") > 300
+    link.click()
+    expect(page.get_by_role("heading", level=1)).to_be_in_viewport()
+    expect(page.get_by_label("Game state")).to_be_in_viewport()
+
+
 def test_each_name_of_a_tree_has_its_own_card_and_can_be_compared_and_deleted(page, server, pantry):
     client = Client(server.url)
     client.build("a-copy", base="default")

@@ -60,9 +60,11 @@ def test_an_edited_file_is_read_again_and_the_analysis_outlives_back(page, pantr
         file.write_text(text)
         control.set_input_files(file)
         expect(figure(page, "Samples")).to_have_text(samples)
-        expect(control).to_have_value(
-            ""
-        )  # a browser tells of the same file again only if the control is empty
+        # A browser tells of the same file again only if the control is empty.
+        expect(control).to_have_value("")
+    with page.expect_response("**/analysis"):  # nothing is pasted, so the button stands for the file
+        page.get_by_role("button", name="Analyse").click()
+    settle(page)
     page.get_by_role("region", name="Disagreements").get_by_role("link", name="plum").click()
     expect(page.get_by_label("Game state")).to_have_value("plum")
     page.go_back()

@@ -5,7 +5,7 @@ import { number } from "../format.js";
 
 const { button, div, h2, p, span, strong } = html;
 
-export const loading = () => p({ class: "loading", role: "status" }, "Loading…");
+const loading = () => p({ class: "loading", role: "status" }, "Loading…");
 
 export const empty = (title, advice, ...actions) =>
   div({ class: "empty" }, h2(title), p(advice), actions.length > 0 && div({ class: "actions" }, actions));

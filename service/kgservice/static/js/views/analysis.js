@@ -50,7 +50,6 @@ export async function analysis(tree) {
   const pasted = textarea(
     {
       rows: 3,
-      required: true,
       spellcheck: "false",
       placeholder: "For example:\napple,fridge\nshirt,wardrobe",
       oninput: () => keep({ pasted: pasted.value }),
@@ -59,6 +58,7 @@ export async function analysis(tree) {
   );
   function onsubmit(event) {
     event.preventDefault();
+    if (!pasted.value.trim()) return file.file ? read() : pasted.focus();
     file.set(null);
     names.set(null);
     preview.read("samples", new Blob([pasted.value]));

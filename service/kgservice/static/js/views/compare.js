@@ -46,7 +46,7 @@ function agreement(other, tree, layers) {
     );
   const note =
     "Each layer stands beside its counterpart. Agreement is the share of pairs in one class that the other tree also puts in one. Kept names are left out.";
-  const headings = [treeName(other), treeName(tree), "#Agreement", "#Objects grouped differently"];
+  const headings = [treeName(other), treeName(tree), "#Agreement", "#Regrouped"];
   return card("Layer by layer", { note }, grid("Agreement", headings, layers.map(row)));
 }
 

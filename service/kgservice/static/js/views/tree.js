@@ -94,6 +94,7 @@ export async function treePage(ref) {
     for (const [name, link] of links) link.ariaCurrent = name === tab ? "page" : null;
     if (open.tab === tab && open.update) return open.update(params);
     const mine = (open = { tab });
+    scrollTo(0, 0); // the link that led here may have been far down the last tab
     await show(body, async () => Object.assign(mine, await view(tree, params)).element);
     // It listens only while it is on the page, so it is made when the page is ready to be shown.
     bar ??= element.appendChild(draftBar(tree));
