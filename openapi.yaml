@@ -2703,10 +2703,12 @@ components:
           - replaced
           - folded
           - namesake
+          - added
           title: Kind
           description: 'dissolved: a class is gone. excepted: some of a moved class''s objects have other corrections.
             replaced: a correction that the tree had no longer holds. folded: the target is no class. namesake:
-            a name that is both an object and a class was taken as the object.'
+            a name that is both an object and a class was taken as the object. added: a moved name was neither an
+            object nor a class, and is now an object.'
         text:
           type: string
           title: Text

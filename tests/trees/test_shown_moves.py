@@ -198,6 +198,13 @@ def test_a_mistyped_name_does_not_go_back_as_a_new_object(shop):
         build(build(shop, parents={"mug": "fashion"}), moves=[move("mugg", 0, None)])
 
 
+def test_a_moved_name_that_may_be_mistyped_is_named(shop):
+    assert notes(shop, parents={"seatin": "fashion", "mug": "fashion"}) == [
+        ("added", "This adds what the tree had as neither object nor class: 'seatin'.")
+    ]
+    assert notes(shop, objects=["stool"], parents={"stool": "fashion"}) == []
+
+
 def test_a_correction_that_ends_a_saved_one_says_so():
     tree = build(build(objects=HOUSE), keep=["mug"], parents={"lime": "clothing"})
     assert notes(tree, parents={"mug": "food"}, senses={"lime": "wn:calcium_oxide.n.01"}) == [

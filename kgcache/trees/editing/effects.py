@@ -33,10 +33,11 @@ class Effect(Caused):
 
 
 class Note(Caused):
-    kind: Literal["dissolved", "excepted", "replaced", "folded", "namesake"] = Field(
+    kind: Literal["dissolved", "excepted", "replaced", "folded", "namesake", "added"] = Field(
         description="dissolved: a class is gone. excepted: some of a moved class's objects have other corrections. "
         "replaced: a correction that the tree had no longer holds. folded: the target is no class. "
-        "namesake: a name that is both an object and a class was taken as the object."
+        "namesake: a name that is both an object and a class was taken as the object. "
+        "added: a moved name was neither an object nor a class, and is now an object."
     )
     text: str
 
@@ -100,6 +101,7 @@ def preview(
         *_replaced(old, corrected, spec, causes.named),
         *(_folded(causes.of_subject(name), label) for name, label in folded),
         *_namesakes(old, spec),
+        *_added(base, corrected, spec),
     ]
     return Effects(effects=effects, notes=notes, folded=folded)
 
@@ -211,6 +213,16 @@ def _namesakes(old: ShownClasses, spec: Corrections) -> Iterator[Note]:
         ):
             text = f"Only the object {move.name!r} moves. To move the class of that name, give its layer, {found[0]}."
             yield Note(cause=move.name, layer=0, kind="namesake", text=text)
+
+
+def _added(base: Tree, corrected: Tree, spec: Corrections) -> Iterator[Note]:
+    """A move without a layer lists a name that the tree lacks, and that is also what a mistyped name does."""
+    new = corrected.listed.keys() - base.listed.keys() - set(map(normalize, (*spec.objects, *spec.senses)))
+    if names := [
+        move.name for move in spec.all_moves() if move.layer is None and normalize(move.name) in new
+    ]:
+        text = f"This adds what the tree had as neither object nor class: {some(names, most=NAMES_SHOWN)}."
+        yield Note(cause=None, layer=None, kind="added", text=text)
 
 
 def _folded(cause: _Cause, label: str) -> Note:
