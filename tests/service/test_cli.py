@@ -84,7 +84,10 @@ def test_a_mistake_is_one_line(arguments, variables, message):
     assert message in line
 
 
-@pytest.mark.parametrize("line", ["build x", "edit default --name x --add", "edit default --preview --add"])
+@pytest.mark.parametrize(
+    "line",
+    ["build x", "edit default --name x --add", "edit default --preview --add", "predict default a.csv"],
+)
 @pytest.mark.parametrize("file", ["things.xlsx", "things.csv.gz"])
 def test_a_file_of_any_kind_is_not_taken_for_an_object(run, tmp_path, line, file):
     (tmp_path / file).touch()

@@ -11,11 +11,11 @@ from kgcache.errors import InvalidInput
 from kgservice.cli import files
 from kgservice.cli.output import Json, Replace, TreeRef, open_cache, progress_bar, show
 
-_LIST_SUFFIXES = (".txt", ".csv", ".tsv", ".json", ".jsonl", ".yaml", ".yml")
+_LIST_SUFFIXES = (".txt", ".csv", ".tsv", ".json", ".jsonl", ".yaml", ".yml", ".xlsx")
 
 Names = Annotated[list[str] | None, typer.Argument(help="Object names.", show_default=False)]
 Objects = Annotated[
-    list[Path] | None, typer.Option(help="A text, CSV, JSON or YAML file of object names; - is stdin.")
+    list[Path] | None, typer.Option(help="A text, CSV, Excel, JSON or YAML file of object names; - is stdin.")
 ]
 Texts = Annotated[list[Path] | None, typer.Option(help="A file of game text to find objects in.")]
 Source = Annotated[
@@ -68,7 +68,7 @@ def build(
     as_json: Json = False,
 ) -> None:
     """Build the tree NAME from object names, files of them, or game texts."""
-    _refuse_files(names)
+    refuse_files(names)
     options = files.options(read, encoding=encoding, column=column)
     found = [files.read("objects", file, options) for file in objects or ()]
     found += [files.read("texts", file, files.options(encoding=encoding)) for file in texts or ()]
@@ -111,7 +111,7 @@ def edit(
     as_json: Json = False,
 ) -> None:
     """Correct or extend a tree. The result is a new tree; the old one stays under its id."""
-    _refuse_files(add)
+    refuse_files(add)
     if name is None and not preview:
         if tree == "default" and not replace:
             raise InvalidInput(
@@ -165,7 +165,7 @@ def import_tree(
         _build(name, spec, replace, as_json)
 
 
-def _refuse_files(names: list[str] | None) -> None:
+def refuse_files(names: list[str] | None) -> None:
     """A file that is given without --objects would become an object. A mistyped one is known only by its suffix."""
     for name in names or ():
         path = Path(name)

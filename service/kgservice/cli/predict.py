@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from kgservice.cli import files
+from kgservice.cli.building import refuse_files
 from kgservice.cli.output import Json, TreeRef, open_cache, show
 
 
@@ -27,6 +28,7 @@ def predict(
     as_json: Json = False,
 ) -> None:
     """Learn from the labelled SAMPLES, state their rule, and predict a label for each of OBJECTS."""
+    refuse_files(given)
     options = files.options(read, encoding=encoding, column=column, label_column=label_column)
     found = [files.read("samples", samples, options, names)]
     if objects:
