@@ -6,7 +6,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import msgspec
-from cachetools import FIFOCache
+from cachebox import FIFOCache
 
 from kgcache.errors import InvalidInput, MissingExtra
 from kgcache.games.alfworld.narrator import Narrator
@@ -37,7 +37,7 @@ class Room:
         self.actions = _actions(file.pddl_domain)
         self._narrator = Narrator(file.grammar, {id for fact in self._facts for id in fact[1:]})
         self.digest = hashlib.sha256(msgspec.json.encode(file)).hexdigest()[:24]
-        self._commands = FIFOCache[object, Commands](_CACHED_COMMAND_SETS)
+        self._commands: FIFOCache[object, Commands] = FIFOCache(_CACHED_COMMAND_SETS)
 
     @cached_property
     def start(self) -> World:

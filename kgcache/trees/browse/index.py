@@ -2,9 +2,8 @@
 
 from collections import Counter, defaultdict
 from functools import cached_property
-from threading import Lock
 
-from cachetools import LRUCache, cached
+from cachebox import LRUCache, cached
 from msgspec.structs import replace
 
 from kgcache import limits
@@ -140,11 +139,11 @@ class TreeIndex:
         return line
 
 
-def _weight(index: TreeIndex) -> int:
+def _weight(_: int, index: TreeIndex) -> int:
     return 1_000 + len(index.tree.objects)
 
 
 # The key is the tree's identity, since trees with one id may differ in evidence. An index keeps its tree alive.
-@cached(LRUCache(2 * limits.OBJECTS, getsizeof=_weight), key=id, lock=Lock())
+@cached(LRUCache(2 * limits.OBJECTS, getsizeof=_weight), key_maker=id)
 def index_of(tree: Tree) -> TreeIndex:
     return TreeIndex(tree)

@@ -3,11 +3,9 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
-from threading import Lock
 from typing import Literal
 from weakref import WeakKeyDictionary
 
-from cachetools import cached
 from pydantic import BaseModel, Field
 
 from kgcache.trees.browse.index import TreeIndex, index_of
@@ -135,12 +133,16 @@ def _folded(index: TreeIndex, concept: str, objects: int) -> Folded:
     return Folded(id=concept, label=index.label(concept), objects=objects, into=index.label(into))
 
 
-def describe_layers(tree: Tree) -> Layers:
-    return _describe(index_of(tree))
-
-
 # This is the only view that walks the whole graph, so it is kept for as long as the tree's index is.
-@cached(WeakKeyDictionary(), key=lambda index: index, lock=Lock())
+_described = WeakKeyDictionary[TreeIndex, Layers]()
+
+
+def describe_layers(tree: Tree) -> Layers:
+    if (index := index_of(tree)) not in _described:
+        _described[index] = _describe(index)
+    return _described[index]
+
+
 def _describe(index: TreeIndex) -> Layers:
     tree, root = index.tree, index.tree.root
     homes = Counter(entry.under or entry.concept or root for entry in tree.objects if not entry.kept)
