@@ -19,8 +19,8 @@ from kgcache.sources.encoder.importing import import_encoder
 from kgcache.sources.encoder.model import Encoder
 from kgcache.sources.encoder.stored import StoredEncoder
 from kgcache.text.prediction import calibration
-from kgcache.text.prediction.features import GROUPS, embed
-from kgcache.text.prediction.reader import read_names
+from kgcache.text.prediction.features import GROUPS
+from kgcache.text.prediction.reader import embed, read_names
 from kgcache.text.prediction.regression import Fit, Floats, Indices, Weights, similarities
 
 _START = np.log([*[0.2] * len(GROUPS), 0.2, 1.0, 0.2, 5.0])  # The weights, and last the sharpness.

@@ -59,7 +59,7 @@ def small_requests(cache: KGCache, data: Path) -> None:
 
     def encode(task: tasks.Task, described: bool) -> None:
         names = read_names(cache.abstractor(), cache.lexicon, [name for name, _ in task.seen + task.unseen])
-        encoder.encode([(name.description[0] if described else name.key) + next(marks) for name in names])
+        encoder.encode([(name.description()[0] if described else name.key) + next(marks) for name in names])
 
     with Server(home) as server:
         ours = partial(Connection(server.port).post, PATH)

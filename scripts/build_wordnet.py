@@ -8,7 +8,8 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from kgcache.errors import KGCacheError
-from kgcache.lexicon.wordnet import INDEX, default_label
+from kgcache.lexicon.table import INDEX
+from kgcache.lexicon.wordnet import default_label
 from scripts.wordnet.everyday import Everyday
 from scripts.wordnet.hierarchy import Hierarchy
 from scripts.wordnet.modifiers import Associates, cues

@@ -22,15 +22,15 @@ _YAGO = re.compile(r"<?(?:wordnet |yago:).+?1(\d{8})>?", re.ASCII)
 _SENSE = re.compile(r"(?:wn: ?)?(.+?)[.#]([nvasr])[.#](\d{1,2})(?:\.[^.]+)?", re.ASCII)
 _SENSE_KEY = re.compile(r"(?:wn: ?)?((.+)%[1-5]:\d\d:\d\d)(?::[^:]*:\d*)?", re.ASCII)
 _ILI = re.compile(r"(?:c?ili[:/] ?)?i(\d{3,6})", re.ASCII)
+_NUMBERED = re.compile(r"\d{8}|[.#%]\d|i\d{3}")  # Every id holds one of these, and few other names do.
 _FIRST_NOUN_ILI = 35_545
 """The Interlingual Index numbers the synsets of WordNet 3.0 in order, and the nouns come last."""
 
 
 def is_synset_id(name: str) -> bool:
     """Whether it is written like an id, even if WordNet 3.0 has no such noun."""
-    if not any(map(str.isdigit, name)):
+    if not any(map(str.isdigit, name)) or not _NUMBERED.search(name := _bare(name)):
         return False
-    name = _bare(name)
     return bool(_offset(name)) or any(form.fullmatch(name) for form in (_YAGO, _SENSE, _SENSE_KEY, _ILI))
 
 

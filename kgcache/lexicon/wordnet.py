@@ -16,16 +16,16 @@ The index is a zip of sorted tables:
     unmended    id, WordNet's own parents, where they differ from the mended ones
 """
 
-from bisect import bisect_left
-from collections.abc import Iterator, Mapping, Set
-from functools import cached_property, lru_cache
+from collections.abc import Mapping, Set
+from functools import cached_property
 from math import inf
-from pathlib import Path
 from types import MappingProxyType
-from typing import NamedTuple
-from zipfile import ZipFile
 
-INDEX = Path(__file__).parent / "data" / "nouns.zip"
+from msgspec import Struct
+
+from kgcache.caching import Memoized
+from kgcache.lexicon.table import Table
+
 ROOT = "wn:entity.n.01"
 ARTIFACT, FOOD, PERSON = "wn:artifact.n.01", "wn:food.n.01", "wn:person.n.01"
 ANIMAL, IMAGINARY, CLOTHING = "wn:animal.n.01", "wn:imaginary_being.n.01", "wn:clothing.n.01"
@@ -33,7 +33,6 @@ BEINGS = frozenset({PERSON, ANIMAL, IMAGINARY})
 PAIRS = frozenset({"wn:footwear.n.01", "wn:trouser.n.01", "wn:handwear.n.01"})
 """The classes whose things come in pairs, and so are usually named in the plural."""
 
-_LONGEST_LEMMA = 80  # characters
 _ENDINGS = [("s", ""), ("ies", "y"), ("ses", "s"), ("xes", "x"), ("zes", "z"), ("ches", "ch")]
 _ENDINGS += [("shes", "sh"), ("oes", "o"), ("ves", "f"), ("ves", "fe"), ("men", "man")]
 _PLURAL_ENDINGS = tuple(end for end, _ in _ENDINGS)
@@ -50,52 +49,26 @@ def default_label(concept: str) -> str:
     return concept[3:].rsplit(".", 2)[0].replace("_", " ")
 
 
-class Table:
-    """Sorted, tab-separated lines, searched in place: nothing is parsed until it is asked for."""
-
-    def __init__(self, name: str, path: Path = INDEX) -> None:
-        with ZipFile(path) as archive:
-            self._lines = archive.read(f"{name}.tsv").decode().splitlines()
-
-    def get(self, key: str) -> list[str] | None:
-        """The fields that follow `key`."""
-        prefix = key + "\t"
-        at = bisect_left(self._lines, prefix)
-        if at < len(self._lines) and self._lines[at].startswith(prefix) and "\t" not in key:
-            return self._lines[at].split("\t")[1:]
-        return None
-
-    def between(self, low: str, high: str) -> Iterator[list[str]]:
-        """The rows from `low` up to `high`."""
-        lines = self._lines[bisect_left(self._lines, low) : bisect_left(self._lines, high)]
-        return (line.split("\t") for line in lines)
-
-    def row(self, number: int) -> list[str]:
-        return self._lines[number].split("\t")
-
-    def __len__(self) -> int:
-        return len(self._lines)
-
-    def __getitem__(self, key: str) -> list[str]:
-        if (fields := self.get(key)) is None:
-            raise KeyError(key)
-        return fields
-
-    def __iter__(self) -> Iterator[list[str]]:
-        return (line.split("\t") for line in self._lines)
-
-
 def _table(name: str) -> cached_property[Table]:
     """A table that is read on first use, since finding mentions needs only a few of them."""
     return cached_property(lambda _: Table(name))
 
 
-class _Entry(NamedTuple):
+class _Entry(Struct, gc=False):
     """What the index says about one written form."""
 
     lemmas: tuple[str, ...] = ()
     flags: str = ""
     odds: Mapping[str, float] = MappingProxyType({})
+    everyday: str | None = None
+
+
+class _Concept(Struct, gc=False):
+    flags: str
+    label: str
+    parents: str
+    breadth: str
+    familiarity: str
 
 
 _UNKNOWN = _Entry()
@@ -104,11 +77,9 @@ _UNKNOWN = _Entry()
 class WordNet:
     """Methods that take a concept raise `KeyError` for one that is not `in` the index."""
 
-    _concepts = _table("concepts")
+    _concept_rows = _table("concepts")
     _lemmas = _table("lemmas")
-    _plurals = _table("plurals")
     _unmended = _table("unmended")
-    _adjectives = _table("adjectives")
     _associates = _table("associates")
     _cues = _table("cues")
     _glosses = _table("glosses")
@@ -116,9 +87,9 @@ class WordNet:
     _offsets = _table("offsets")
 
     def __init__(self) -> None:
-        self._lineage = lru_cache(maxsize=4096)(self._climb)
-        self._remembered = lru_cache(maxsize=4096)(self._look_up)
-        self._concept = lru_cache(maxsize=2048)(lambda concept: self._concepts[concept])
+        self._entries = Memoized(self._look_up, lambda entry: len(entry.odds) and 400 + 120 * len(entry.odds))
+        self._concepts = Memoized[str, _Concept](lambda id: _Concept(*self._concept_rows[id]), 250)
+        self._lineages = Memoized(self._climb, 150)
 
     # Names
 
@@ -136,11 +107,12 @@ class WordNet:
 
     def lemmas(self, written: str) -> list[str]:
         """The lemmas that `written` may be a form of: itself, then its singulars, objects first."""
-        return list(self._entry(written).lemmas)
+        return list(self._entries[written].lemmas)
 
-    def irregular_plurals(self) -> dict[str, list[str]]:
+    @cached_property
+    def irregular_plurals(self) -> Mapping[str, list[str]]:
         """Each irregular plural with its singulars."""
-        return {written: bases for written, *bases in self._plurals}
+        return {written: bases for written, *bases in Table("plurals")}
 
     def senses(self, lemma: str) -> list[str]:
         """The lemma's senses in WordNet's order, or none if it is not a lemma."""
@@ -149,16 +121,15 @@ class WordNet:
 
     def odds(self, name: str) -> dict[str, float]:
         """What `name` may mean, with each sense's log odds against the everyday one."""
-        return dict(self._entry(name).odds)
+        return dict(self._entries[name].odds)
 
     def everyday_sense(self, name: str) -> str | None:
         """The sense that `name` takes with no context."""
-        odds = self._entry(name).odds
-        return max(odds, key=odds.__getitem__, default=None)
+        return self._entries[name].everyday
 
     def is_object(self, name: str) -> bool:
         """Whether the noun usually names a tangible thing. "Day", "kind" and "thing" do not."""
-        return "o" in self._entry(name).flags
+        return "o" in self._entries[name].flags
 
     def is_thing(self, name: str) -> bool:
         """Whether it is an object and not a person."""
@@ -170,28 +141,30 @@ class WordNet:
 
     def may_be(self, name: str, classes: Set[str], least_odds: float = -inf) -> bool:
         """Whether any sense with at least the given log odds is in one of `classes`."""
-        senses = (sense for sense, odds in self._entry(name).odds.items() if odds >= least_odds)
-        return any(not classes.isdisjoint(self._lineage(sense)) for sense in senses)
+        for sense, odds in self._entries[name].odds.items():
+            if odds >= least_odds and not classes.isdisjoint(self._lineages[sense]):
+                return True
+        return False
 
     def is_labelled(self, name: str) -> bool:
         """Whether its everyday sense comes from a model-labelled table."""
-        return "l" in self._entry(name).flags
+        return "l" in self._entries[name].flags
 
     def is_supplied(self, name: str) -> bool:
         """Whether it comes from the model-labelled supplement of names that WordNet lacks."""
-        return "s" in self._entry(name).flags
+        return "s" in self._entries[name].flags
 
     def is_approximate(self, name: str) -> bool:
         """Whether its sense is only the nearest class that WordNet has, as "table" is for a nightstand."""
-        return "a" in self._entry(name).flags
+        return "a" in self._entries[name].flags
 
     def is_plain_plural(self, lemma: str) -> bool:
         """Whether it is more often the plural of another object than a word of its own, as "glasses" is."""
-        return "p" in self._entry(lemma).flags
+        return "p" in self._entries[lemma].flags
 
     def is_adjective(self, word: str) -> bool:
         """Whether it is more often an adjective than a noun."""
-        return self._adjectives.get(word) is not None
+        return word in self._adjectives
 
     def cue(self, word: str) -> str | None:
         """The category that a modifier is mostly said of: food, for "fried"."""
@@ -208,22 +181,28 @@ class WordNet:
         senses = self.odds(name)
         return [(sense, named.split(), known.split()) for _, sense, named, known in rows if sense in senses]
 
-    def _entry(self, written: str) -> _Entry:
-        return self._remembered(written) if len(written) <= _LONGEST_LEMMA else _UNKNOWN
+    @cached_property
+    def _adjectives(self) -> frozenset[str]:
+        return frozenset([word for word, _ in Table("adjectives")])
 
     def _look_up(self, written: str) -> _Entry:
-        forms = written, *(self._plurals.get(written) or ()), *singulars(written)
-        if not (rows := {form: row for form in forms if (row := self._lemmas.get(form))}):
+        rows = {}
+        for form in (written, *self.irregular_plurals.get(written, ()), *singulars(written)):
+            if row := self._lemmas.get(form):
+                rows[form] = row
+        if not rows:
             return _UNKNOWN
-        lemmas = sorted(rows, key=lambda form: (form != written, "o" not in rows[form][0]))
+        lemmas = [*rows]
+        if len(lemmas) > 1:
+            lemmas.sort(key=lambda form: (form != written, "o" not in rows[form][0]))
         flags, _, senses, tenths = rows[lemmas[0]]
-        odds = zip(senses.split(), tenths.split(), strict=True)
-        return _Entry(tuple(lemmas), flags, {sense: -int(tenth) / 10 for sense, tenth in odds})
+        odds = {sense: -int(tenth) / 10 for sense, tenth in zip(senses.split(), tenths.split(), strict=True)}
+        return _Entry(tuple(lemmas), flags, odds, max(odds, key=odds.__getitem__))
 
     # Concepts
 
     def __contains__(self, concept: str) -> bool:
-        return self._concepts.get(concept) is not None
+        return concept in self._concepts or self._concept_rows.get(concept) is not None
 
     def by_offset(self, offset: int) -> str | None:
         """The synset at an offset in WordNet 3.0's `data.noun`."""
@@ -235,14 +214,14 @@ class WordNet:
         return self._offsets.row(rank)[1] if 0 <= rank < len(self._offsets) else None
 
     def is_tangible(self, concept: str) -> bool:
-        return "t" in self._concept(concept)[0]
+        return "t" in self._concepts[concept].flags
 
     def is_category(self, concept: str) -> bool:
         """Whether people sort things into it. They do into fruit and tools, but not into chordates."""
-        return "c" in self._concept(concept)[0]
+        return "c" in self._concepts[concept].flags
 
     def label(self, concept: str) -> str:
-        return self._concept(concept)[1] or default_label(concept)
+        return self._concepts[concept].label or default_label(concept)
 
     def gloss(self, concept: str) -> str:
         return self._glosses[concept][0]
@@ -265,7 +244,7 @@ class WordNet:
 
     def parents(self, concept: str) -> list[str]:
         """The mended parents, the preferred one first."""
-        return self._concept(concept)[2].split()
+        return self._concepts[concept].parents.split()
 
     def hypernyms(self, concept: str) -> list[str]:
         """WordNet's own parents, in alphabetical order. A `kg:` class has none."""
@@ -276,17 +255,19 @@ class WordNet:
 
     def ancestors(self, concept: str) -> list[str]:
         """The concept itself and all above it, nearest first."""
-        return list(self._lineage(concept))
+        return list(self._lineages[concept])
 
     def breadth(self, concept: str) -> int:
         """The number of concepts at or below it, by preferred parents. Named places and people are not counted."""
-        return int(self._concept(concept)[3])
+        return int(self._concepts[concept].breadth)
 
     def familiarity(self, concept: str) -> int:
         """The number of concepts at or below it that are the everyday sense of a common word."""
-        return int(self._concept(concept)[4])
+        return int(self._concepts[concept].familiarity)
 
     def _climb(self, concept: str) -> tuple[str, ...]:
+        if len(parents := self.parents(concept)) == 1:  # as for most
+            return concept, *self._lineages[parents[0]]
         found = [concept]
         for below in found:
             found += [parent for parent in self.parents(below) if parent not in found]

@@ -10,13 +10,13 @@ from typing import NamedTuple
 from msgspec import Raw, Struct, json, structs
 
 from kgcache import limits
+from kgcache.caching import Memoized
 from kgcache.errors import InvalidInput, TooLarge
 from kgcache.lexicon import ENGLISH, Lexicon
 from kgcache.lexicon.ids import is_synset_id, synset
 from kgcache.names import normalize
 from kgcache.pacing import paced
 from kgcache.text.entities import head, without_brand
-from kgcache.text.memo import Memo
 from kgcache.text.mentions.aliases import find_aliases
 from kgcache.text.mentions.finder import Finder
 from kgcache.text.mentions.layout import ESCAPE, codes
@@ -34,6 +34,7 @@ _ESCAPE_BYTES = len(r"\u0000")  # the most that a character takes in JSON
 _OFFSET_BYTES = 2 * len(str(limits.TEXT_CHARS))
 _STATE_BYTES = len('{"phi":[],"mentions":[]},')
 _LAYER_BYTES = len('{"entities":[],"triples":[]},')
+_OBJECT_BYTES = 600  # what an `_Object` takes in memory
 _BARE_BYTES = len('{"name":"","concept":null,"classes":[]},')
 
 
@@ -137,8 +138,8 @@ class Abstractor:
         aliases = find_aliases(lexicon, tree.listed)
         others = {alias: structs.replace(tree.listed[name], name=alias) for alias, name in aliases.items()}
         self._finder = Finder(lexicon, tree.listed | others if others else tree.listed, tree.options.nouns)
-        self._objects = Memo(partial(_describe, lexicon, tree, aliases, only_listed=False), size=2048)
-        self._listed = Memo(partial(_describe, lexicon, tree, aliases, only_listed=True), size=2048)
+        self._objects = Memoized(partial(_describe, lexicon, tree, aliases, only_listed=False), _OBJECT_BYTES)
+        self._listed = Memoized(partial(_describe, lexicon, tree, aliases, only_listed=True), _OBJECT_BYTES)
 
     def find(self, text: str, only_listed: bool = False, *, modifiers: bool = False) -> list[Span]:
         """Find the mentions without computing φ."""
@@ -236,8 +237,9 @@ class Abstractor:
 
         That is so for a WordNet id, a title, a name whose head comes first, and a listed name such as "it".
         """
-        if spans and name.islower() and name.replace(" ", "").isalpha():  # as most are
-            return spans
+        bare = name.replace(" ", "")
+        if spans and bare.islower() and (bare.isalpha() or (bare.isalnum() and not is_synset_id(name))):
+            return spans  # as for most
         key, whole = normalize(name), (len(name) - len(name.lstrip()), len(name.rstrip()))
         it = self._listed[key]
         if is_synset_id(name):

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
+from kgcache.caching import Memoized
 from kgcache.lexicon import ENGLISH, Lexicon
 from kgcache.lexicon.wordnet import FOOD
 from kgcache.lexicon.words.function_words import FUNCTION_WORDS
@@ -13,7 +14,6 @@ from kgcache.limits import NAME_CHARS
 from kgcache.names import normalize
 from kgcache.progress import Progress
 from kgcache.sources.source import Gazetteer, Source
-from kgcache.text.memo import Memo
 from kgcache.text.mentions import grammar
 from kgcache.text.mentions.finder import Finder
 from kgcache.text.mentions.layout import Uncoloured
@@ -90,7 +90,9 @@ def harvest(
     Harvest(names=['dove egg', 'egg', 'mace', 'zorkmid'], senses={'egg': 'wn:egg.n.01', 'mace': 'wn:mace.n.04'})
     """
     index, distinct = lexicon.wordnet, list(dict.fromkeys(texts))
-    found = Finder(lexicon, {}, nouns).find(distinct, Memo[Meaning, Meaning](lambda it: it, size=1024))
+    found = Finder(lexicon, {}, nouns).find(
+        distinct, Memoized[Meaning, Meaning](lambda it: it, value_bytes=0)
+    )
     mentions = Counter(meaning for spans in found for _, _, meaning in spans)
     phrases = {it for it in mentions if isinstance(it, Sense) and index.is_tangible(it.concept)}
     names = {it for it in mentions if isinstance(it, str)} | {

@@ -53,8 +53,9 @@ def anchored(index: WordNet, tree: Tree, concept: str) -> int:
     """
     if concept in tree.anchors:
         return tree.anchors[concept]
-    best = ROOT
-    for parent in index.parents(concept):
+    parents = index.parents(concept)
+    best = anchored(index, tree, parents[0]) if parents else ROOT
+    for parent in parents[1:]:
         leaf = anchored(index, tree, parent)
         if any(found.ids == tree.layers[0][best].ids for found in tree.classes(leaf)):
             best = leaf

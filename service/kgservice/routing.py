@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Awaitable, Callable, Coroutine, Iterable
-from functools import lru_cache
+from sys import getsizeof
 from time import perf_counter
 from typing import Any
 from urllib.parse import quote
@@ -14,6 +14,7 @@ from starlette.routing import BaseRoute
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from kgcache import limits
+from kgcache.caching import Memoized
 from kgcache.validation import parsed
 from kgservice import access, problems
 from kgservice.bodies import SLICE_BYTES, in_slices, read
@@ -135,6 +136,14 @@ def new_router(tag: str) -> APIRouter:
     return APIRouter(route_class=Route, tags=[tag], generate_unique_id_function=lambda route: route.name)
 
 
+Match = tuple[Route, Handler, dict[str, str]]
+"""A route, its direct handler, and the parameters in the path."""
+
+
+def _match_bytes(match: Match | None) -> int:
+    return 300 + sum(map(getsizeof, match[2].values())) if match else 0
+
+
 class DirectDispatch:
     """The innermost middleware. It hands a request with a JSON body to its route, and any other to the router.
 
@@ -147,12 +156,12 @@ class DirectDispatch:
         self._routes = [
             (route, route.direct) for route in routes if isinstance(route, Route) and route.direct
         ]
-        self._find = lru_cache(64)(self._match)
+        self._matches = Memoized(self._match, _match_bytes)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        found = scope["type"] == "http" and self._find(
-            scope["method"], scope["path"], scope.get("root_path", "")
-        )
+        if scope["type"] != "http":
+            return await self._app(scope, receive, send)
+        found = self._matches[scope["method"], scope["path"], scope.get("root_path", "")]
         if not found:
             return await self._app(scope, receive, send)
         route, handle, parameters = found
@@ -164,7 +173,8 @@ class DirectDispatch:
         finally:
             service_of(request).memory.release(id(scope))
 
-    def _match(self, method: str, path: str, root: str) -> tuple[Route, Handler, dict[str, str]] | None:
+    def _match(self, target: tuple[str, str, str]) -> Match | None:
+        method, path, root = target
         for route, handle in self._routes:
             if method in (route.methods or ()) and (match := route.path_regex.match(path.removeprefix(root))):
                 return route, handle, match.groupdict()

@@ -2,11 +2,13 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 
 from kgcache.lexicon import ENGLISH
-from kgcache.lexicon.wordnet import INDEX, ROOT, WordNet
+from kgcache.lexicon.table import INDEX, Table
+from kgcache.lexicon.wordnet import ROOT, WordNet
 
 DEBIAN = Path("/usr/share/wordnet")
 
@@ -148,6 +150,19 @@ def test_mends_drop_wrong_parents_and_keep_a_record():
     assert index.parents("wn:footwear.n.02") == ["wn:footwear.n.01"]
     assert index.is_category("kg:kitchenware")
     assert not index.is_category("wn:chordate.n.01")
+
+
+@pytest.mark.parametrize("name", ["cues", "plurals", "unmended"])
+def test_a_table_finds_every_row_wherever_its_blocks_end(name):
+    with ZipFile(INDEX) as archive:
+        rows = [line.split("\t") for line in archive.read(f"{name}.tsv").decode().splitlines()]
+    table, keys = Table(name), [row[0] for row in rows]
+    assert list(table) == [table.row(number) for number in range(len(table))] == rows
+    assert [table[key] for key in keys] == [row[1:] for row in rows]
+    assert not any(table.get(key + "?") for key in ["", *keys])
+    for at in range(len(rows) - 25):
+        assert table.between(keys[at], keys[at + at % 25]) == rows[at : at + at % 25]
+    assert (table.between("", "~"), table.between("~", "~~"), table.between("", " ")) == (rows, [], [])
 
 
 def test_threads_agree_while_it_loads():

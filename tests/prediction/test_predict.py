@@ -7,14 +7,14 @@ import pytest
 
 from benchmarks import tasks
 from benchmarks.harness import made_up_word
-from kgcache import KGCache, limits
+from kgcache import KGCache, caching, limits
 from kgcache.errors import InvalidInput
 from kgcache.settings import Settings
 from kgcache.sources.cache.importing import import_files
 from kgcache.text.analysis import analyze
 from kgcache.text.prediction import predict, predictor, regression
 from kgcache.text.prediction.features import GROUP_SHIFT, GROUPS
-from kgcache.text.prediction.reader import are_read, read_names
+from kgcache.text.prediction.reader import read_names
 
 HOUSE = [
     ("apple", "fridge"),
@@ -78,7 +78,8 @@ def test_each_share_is_what_ridge_regression_on_the_features_gives(cache, monkey
     (answer,) = answers(cache, HOUSE, ["dirty jeans"])
 
     names = read_names(cache.abstractor(), cache.lexicon, [*(name for name, _ in HOUSE), "dirty jeans"])
-    rows = [dict(zip(*name.features, strict=True)) for name in names]
+    each = [name.features() for name in names]
+    rows = [dict(zip(np.frombuffer(f.ids, np.int64), np.frombuffer(f.values), strict=True)) for f in each]
     ids = np.array(sorted(set().union(*rows)))
     features = np.array([[*(row.get(id, 0) for id in ids), 1] for row in rows], float)
     layers, groups = cache.tree().depth - 1, ids >> GROUP_SHIFT
@@ -165,10 +166,21 @@ def test_the_rule_alone_encodes_nothing(cache):
     assert found.predictions == [] and "food → fridge" in found.rules[0].text
 
 
-def test_only_short_names_are_remembered(cache):
-    short, long, expanding = "red pear", "red " * 40 + "pear", "ﷺ" * 20
-    assert labels(cache, HOUSE, [short, long, expanding])[:2] == ["fridge", "fridge"]
-    assert [are_read(cache.tree().id, [name]) for name in (short, long, expanding)] == [True, False, False]
+def test_answers_are_the_same_whatever_is_cached(cache, monkeypatch):
+    objects = ["red pear", "red " * 40 + "pear", "ﷺ" * 20]
+    first = answers(cache, HOUSE, objects)
+    assert [answer["label"] for answer in first[:2]] == ["fridge", "fridge"]
+    assert answers(cache, HOUSE, objects) == first
+    monkeypatch.setattr(caching, "BUDGET", 5_000)  # The caches are now emptied many times in one request.
+    caching.clear_all()
+    assert answers(cache, HOUSE, objects) == first
+
+
+def test_a_listed_name_is_the_object_that_abstraction_takes_it_for(cache):
+    """Prediction looks such a name up, and does not search it for mentions."""
+    listed = cache.tree().listed
+    names = random.Random(0).sample(sorted(listed), 500)
+    assert list(cache.abstractor().entries(names)) == [listed[name] for name in names]
 
 
 def test_labels_that_json_must_escape_do_not_overfill_the_reply(cache, monkeypatch):

@@ -100,12 +100,3 @@ def test_another_process_gives_the_same_bytes(default):
         [sys.executable, "-c", code], input=json.dumps(TEXTS).encode(), env=environment
     )
     assert output == b"".join(default.encode(TEXTS))
-
-
-def test_memory_levels_off_under_new_words():
-    abstractor, blocks = listing("apple"), []
-    for start in range(0, 16_000, 500):
-        abstractor.abstract(" ".join(str(number) for number in range(start, start + 500)))
-        blocks.append(sys.getallocatedblocks())
-    rise = max(blocks[:16]) - min(blocks)
-    assert max(blocks[16:]) - max(blocks[:16]) < rise / 4

@@ -111,7 +111,7 @@ class Modifiers:
     def substance(self, name: str) -> str | None:
         """What a food or drink is when no one is to take it, if it has such a sense: water, oil, alcohol."""
         index = self._wordnet
-        if not index.means(name, {FOOD}):
+        if len(index.odds(name)) < 2 or not index.means(name, {FOOD}):
             return None
         above = {sense: index.ancestors(sense) for sense in self._meanings(name)}
         return next((it for it in above if "wn:matter.n.03" in above[it] and FOOD not in above[it]), None)

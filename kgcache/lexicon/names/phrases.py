@@ -2,10 +2,12 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass, replace
-from functools import lru_cache
 from itertools import takewhile
 
+from msgspec import Struct
+from msgspec.structs import replace
+
+from kgcache.caching import Memoized
 from kgcache.lexicon.names.portions import Portions
 from kgcache.lexicon.names.titles import JOINERS, Titles, brand_length
 from kgcache.lexicon.wordnet import ARTIFACT, BEINGS, IMAGINARY, PERSON, WordNet
@@ -24,14 +26,12 @@ _ONLINE = re.compile(r"://|\bwww\.|\w@\w")
 _ARTICLES = {"a", "an", "the", "some"}
 _PREPOSITIONS = {"of", "with", "without", "for", "in", "on", "from", "to", "at", "under", "that", *RELATING}
 _LONGEST_COMPOUND = 4
-_REMEMBERED_LETTERS = 30
 _COLOURS = {"wn:color.n.01"}
 _CONTAINERS = {"wn:container.n.01", "wn:indefinite_quantity.n.01", "wn:helping.n.01"}
 _GROUPS = {"wn:collection.n.01", "wn:indefinite_quantity.n.01", "wn:helping.n.01", "wn:part.n.02"}
 
 
-@dataclass(frozen=True)
-class NounPhrase:
+class NounPhrase(Struct, frozen=True, gc=False):
     head: str
     """The noun or compound that names the thing, as the index knows it."""
     reason: str
@@ -58,7 +58,7 @@ def spaced(name: str) -> str:
 class PhraseParser:
     def __init__(self, wordnet: WordNet, spelling: Spelling, portions: Portions, titles: Titles) -> None:
         self._wordnet, self._spelling, self._portions, self._titles = wordnet, spelling, portions, titles
-        self._remembered = lru_cache(maxsize=2048)(self._look_up)
+        self._lemmas = Memoized(self._look_up, 60)
 
     def parse(self, name: str) -> NounPhrase | None:
         """Find the head of a name, or None if it is a title or an address, or no word of it resembles a noun.
@@ -156,7 +156,7 @@ class PhraseParser:
         def unmeasured(measure: re.Match[str]) -> str:
             words = _WORD.findall(measure[1])
             units = list(takewhile(self._portions.is_unit, words))
-            is_named = any(
+            is_named = bool(units) and any(
                 map(self._wordnet.is_thing, _WORD.findall(text[: measure.start()]) + words[len(units) :])
             )
             return " ".join(["", *words[len(units) * is_named :], ""])
@@ -199,12 +199,16 @@ class PhraseParser:
 
     def _head_noun(self, words: list[str]) -> NounPhrase | None:
         """The last noun, unless it is only a portion or a group of the noun before it: "apple slices", "tool set"."""
-        index = self._wordnet
-        nouns = filter(None, (self._ending(words, end) for end in range(len(words), 0, -1)))
-        last = next(nouns, None)
-        if last is None or not (last.modifiers and (earlier := next(nouns, None))):
+        index, end, last = self._wordnet, len(words), None
+        while end and not last:
+            last, end = self._ending(words, end), end - 1
+        if last is None or not last.modifiers:
             return last
         is_group = not index.is_object(last.head) and index.may_be(last.head, _GROUPS)
+        if not (is_group or self._portions.form(last.head)):
+            return last
+        if not (earlier := next(filter(None, (self._ending(words, at) for at in range(end, 0, -1))), None)):
+            return last
         is_member = self._is_tangible(earlier.head) and not index.may_be(
             earlier.head, {"wn:natural_science.n.01"}
         )
@@ -234,11 +238,9 @@ class PhraseParser:
     def _known(self, words: list[str]) -> str | None:
         """The lemma, or plural of one, that `words` spell."""
         # One parse asks for the same words several times, and many names end in the same noun.
-        return (
-            self._remembered(*words) if sum(map(len, words)) <= _REMEMBERED_LETTERS else self._look_up(*words)
-        )
+        return self._lemmas[tuple(words)]
 
-    def _look_up(self, *words: str) -> str | None:
+    def _look_up(self, words: tuple[str, ...]) -> str | None:
         index, phrase = self._wordnet, " ".join(words)
         plural = phrase + "s"
         if (

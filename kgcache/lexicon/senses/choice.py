@@ -5,8 +5,10 @@ whether its gloss names another listed object, and how well it suits the list's 
 """
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from math import exp
+
+from msgspec.structs import replace
 
 from kgcache.lexicon.links import Evidence, Link
 from kgcache.lexicon.names.modifiers import Scores

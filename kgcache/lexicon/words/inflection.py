@@ -19,8 +19,23 @@ _STEMS = [
     (("i",), "fe", "ves"),
     (("",), "man", "men"),
 ]
-_TO_PLURAL = [(tuple(stem + one for stem in stems), one, many) for stems, one, many in _STEMS]
-_TO_SINGULAR = [(tuple(stem + many for stem in stems), many, one) for stems, one, many in _STEMS]
+
+
+def _by_last_letter(rules: list[_Rule]) -> dict[str, list[_Rule]]:
+    return {
+        letter: [
+            (own, old, new) for ends, old, new in rules if (own := tuple(e for e in ends if e[-1] == letter))
+        ]
+        for letter in ascii_lowercase
+    }
+
+
+_TO_PLURAL = _by_last_letter(
+    [(tuple(stem + one for stem in stems), one, many) for stems, one, many in _STEMS]
+)
+_TO_SINGULAR = _by_last_letter(
+    [(tuple(stem + many for stem in stems), many, one) for stems, one, many in _STEMS]
+)
 
 
 class Inflection:
@@ -36,8 +51,9 @@ class Inflection:
         self._wordnet = wordnet
 
     def singulars(self, word: str) -> list[str]:
+        irregular = self._wordnet.irregular_plurals.get(word, ())
         may_be_regular = len(word) > 2 and word.endswith(("s", "men"))
-        return [*self._singulars.get(word, ()), *(_regular(word, _TO_SINGULAR) if may_be_regular else ())]
+        return [*irregular, *(_regular(word, _TO_SINGULAR) if may_be_regular else ())]
 
     def plurals(self, word: str) -> list[str]:
         regular = _regular(word, _TO_PLURAL) if len(word) > 1 else []
@@ -46,13 +62,9 @@ class Inflection:
         return [form for form in self._plurals[word] if not self._is_own_word(form, word)] + regular
 
     @cached_property
-    def _singulars(self) -> dict[str, list[str]]:
-        return self._wordnet.irregular_plurals()
-
-    @cached_property
     def _plurals(self) -> dict[str, list[str]]:
         plurals: dict[str, list[str]] = {}
-        for written, bases in self._singulars.items():
+        for written, bases in self._wordnet.irregular_plurals.items():
             for base in bases:
                 plurals.setdefault(base, []).append(written)
         return plurals
@@ -69,5 +81,9 @@ class Inflection:
         )
 
 
-def _regular(word: str, rules: list[_Rule]) -> list[str]:
-    return [word.removesuffix(old) + new for endings, old, new in rules if word.endswith(endings)]
+def _regular(word: str, rules: dict[str, list[_Rule]]) -> list[str]:
+    return [
+        word.removesuffix(old) + new
+        for endings, old, new in rules.get(word[-1], ())
+        if word.endswith(endings)
+    ]

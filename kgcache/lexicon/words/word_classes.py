@@ -12,6 +12,7 @@ from kgcache.lexicon.words.verbs import PREPOSITIONAL
 
 _RARE = 5  # A reading is rare when another is this many times likelier.
 _ADVERBIAL = {"away", "back", "down", "off", "out", "up"}
+_OTHERS = (Tag.ADJECTIVE, Tag.ADVERB, Tag.VERB, Tag.PRESENT, Tag.GERUND, Tag.PARTICIPLE)
 _LAST_LATIN = "\u024f"
 # The tag of an unknown word, by its ending.
 _GUESSES = (("ly", Tag.ADVERB), ("ed", Tag.PARTICIPLE), ("ing", Tag.GERUND))
@@ -47,8 +48,7 @@ class WordClasses:
         return self.uses(word) > 0
 
     def counts(self, word: str) -> Uses:
-        row = self._weights.get(word)
-        return Uses(*map(int, row.split())) if row else _UNUSED
+        return self._weights.get(word, _UNUSED)
 
     def particles(self, word: str) -> list[str]:
         """The next words that show it to be a verb, where a verb may stand: "switch off", "check whether".
@@ -87,7 +87,7 @@ class WordClasses:
 
     def _open_tag(self, word: str, is_name: bool) -> Tag:
         lemmas, own = self._wordnet.lemmas(word), self.counts(word)
-        noun = max((self.counts(lemma).noun or 1 for lemma in lemmas), default=int(is_name))
+        noun = max([self.counts(lemma).noun or 1 for lemma in lemmas] or [int(is_name)])
         verb, adverb = own.verb, own.adverb
         adjective = own.adjective or (0 if is_name else self._of_stem(word, "er", "est").adjective)
         present = 0 if word.endswith("ss") else self._of_stem(word, "s", "es").verb
@@ -97,12 +97,12 @@ class WordClasses:
             self._irregular.get(word, "")
         ).verb
 
-        others = {Tag.ADJECTIVE: adjective, Tag.ADVERB: adverb, Tag.VERB: verb}
-        others |= {Tag.PRESENT: present, Tag.GERUND: gerund, Tag.PARTICIPLE: past}
-        likeliest = max(others, key=others.__getitem__)
-        if not others[likeliest] and not noun:
+        others = (adjective, adverb, verb, present, gerund, past)
+        most = max(others)
+        if not most and not noun:
             return next((tag for ending, tag in _GUESSES if word.endswith(ending)), Tag.UNKNOWN)
-        if not noun or (not is_name and others[likeliest] > 2 * noun):
+        if not noun or (not is_name and most > 2 * noun):
+            likeliest = _OTHERS[others.index(most)]
             is_either = likeliest in (Tag.ADJECTIVE, Tag.VERB) and 0 < adjective < _RARE * verb
             return Tag.ADJECTIVE_OR_VERB if is_either else likeliest
         if present:
@@ -121,6 +121,8 @@ class WordClasses:
 
     def _of_stem(self, word: str, *endings: str) -> Uses:
         """For each part of speech, the uses of the likeliest base form of a word that has one of the `endings`."""
+        if not word.endswith(endings):
+            return _UNUSED
         stems = []
         for ending in endings:
             if word.endswith(ending) and len(stem := word.removesuffix(ending)) > 1:
@@ -130,8 +132,10 @@ class WordClasses:
         return Uses(*map(max, zip(*map(self.counts, stems), strict=True))) if stems else _UNUSED
 
     @cached_property
-    def _weights(self) -> dict[str, str]:
-        return _table("weights")
+    def _weights(self) -> dict[str, Uses]:
+        rows = _table("weights")
+        parsed = {row: Uses(*map(int, row.split())) for row in set(rows.values())}  # Most words share a few.
+        return dict(zip(rows, map(parsed.__getitem__, rows.values()), strict=True))
 
     @cached_property
     def _particles(self) -> dict[str, str]:

@@ -1,19 +1,18 @@
 """Turning names into sentence vectors with an ONNX model."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from sys import getsizeof
 
 import numpy as np
 from numpy.typing import NDArray
 
+from kgcache.caching import Memoized
 from kgcache.errors import SourceUnavailable
 from kgcache.pacing import paced
 
 Vectors = NDArray[np.float32]
 
 INSTALL = "In a clone of kgcache, run: pip install '.[encoder]'"
-
-_REMEMBERED = 4_096  # texts, whose vectors take at most 20 MB
 
 
 class Encoder:
@@ -34,7 +33,7 @@ class Encoder:
         options.log_severity_level = 4  # Its errors are raised, and need not be printed too.
         self._session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
         self._inputs = [given.name for given in self._session.get_inputs()]
-        self._pooled = lru_cache(_REMEMBERED)(self._run)
+        self._pooled = Memoized[tuple[str, ...], Vectors](lambda texts: self._run(*texts), getsizeof)
 
     def encode(self, texts: Sequence[str]) -> Vectors:
         """One unit vector for each text."""
@@ -46,7 +45,7 @@ class Encoder:
         Texts go through the model one at a time. A quantised model scales its activations by the largest value
         in a batch, so in a batch a text's vector would depend on the texts beside it.
         """
-        return self._pooled(text, *prefixes)
+        return self._pooled[text, *prefixes]
 
     def _run(self, text: str, *prefixes: str) -> Vectors:
         ids = np.array([self._tokenizer.encode(text).ids], np.int64)

@@ -7,6 +7,7 @@ it into cubes"). Few texts have any, so the tagger notes where they stand, and o
 import re
 from collections.abc import Mapping, Sequence
 
+from kgcache.caching import Memoized
 from kgcache.lexicon import Lexicon
 from kgcache.lexicon.names.likeness import WORDS, likeness
 from kgcache.lexicon.names.portions import AMOUNTS, CUTS
@@ -14,11 +15,11 @@ from kgcache.lexicon.names.titles import HONORIFICS, JOINERS
 from kgcache.lexicon.wordnet import FOOD
 from kgcache.lexicon.words.tags import Tag, tags_named
 from kgcache.lexicon.words.verbs import SHAPING
-from kgcache.text.memo import LONGEST_KEY, Memo
 from kgcache.text.mentions.compounds import Heads
 from kgcache.text.mentions.readings import Meaning, Sense
 from kgcache.text.mentions.rules import pattern, slot
 from kgcache.text.mentions.tagger import Tagged, Token
+from kgcache.text.mentions.tokens import LONGEST_MODIFIER
 from kgcache.trees.tree import Entry
 
 Decided = dict[int, tuple[int, int, Meaning | None]]
@@ -42,8 +43,8 @@ _REACH = 10  # tokens
 class Cues:
     def __init__(self, lexicon: Lexicon, listed: Mapping[str, Entry]) -> None:
         self._wordnet, self._listed = lexicon.wordnet, listed
-        self._likenesses = Memo(self._likeness, size=1024)
-        self._titles = Memo[tuple[str, ...], bool](lexicon.titles.is_title, size=1024)
+        self._likenesses = Memoized(self._likeness, 200)
+        self._titles = Memoized[tuple[str, ...], bool](lexicon.titles.is_title, 0)
 
     def overrule(self, tagged: Tagged, tags: str, compounds: Heads) -> Decided:
         """`compounds`, with the heads that cues decide."""
@@ -92,7 +93,9 @@ class Cues:
         if first == at and (tags[at - 1] in _STOPS or tokens[at].word in self._listed):
             return ()
         words = tuple(token.word for token in tokens[first : at + 1])
-        return range(first, at + 1) if max(map(len, words)) <= LONGEST_KEY and self._titles[words] else ()
+        return (
+            range(first, at + 1) if max(map(len, words)) <= LONGEST_MODIFIER and self._titles[words] else ()
+        )
 
     def _result(self, tokens: list[Token], tags: str, verb: int, decided: Decided) -> None:
         """What something is cut or rolled into is a shape of it, and no second object."""

@@ -7,9 +7,9 @@ from typing import Literal, TypeVar
 
 from msgspec import Struct
 
+from kgcache.caching import Memoized
 from kgcache.lexicon import ENGLISH, Lexicon
 from kgcache.lexicon.words.tags import Tag, tags_named
-from kgcache.text.memo import Memo
 from kgcache.text.mentions import grammar
 from kgcache.text.mentions.compounds import Heads, describe, find_compounds
 from kgcache.text.mentions.cues import Cues
@@ -48,7 +48,7 @@ class Finder:
         self, lexicon: Lexicon, listed: Mapping[str, Entry], nouns: Literal["objects", "all"]
     ) -> None:
         self._tagger = Tagger(Glossary(lexicon, listed, all_nouns=nouns == "all"))
-        self._compounds = Memo(partial(describe, lexicon, listed), size=2048)
+        self._compounds = Memoized(partial(describe, lexicon, listed), 70)
         self._readings = Readings(lexicon, listed)
         self._cues = Cues(lexicon, listed)
 
@@ -166,6 +166,6 @@ def object_names(
     >>> object_names(["Put the dirty socks in the washing machine.", "What a day!"])
     ['sock', 'washing machine']
     """
-    names = Memo[Meaning, str](lambda it: it if isinstance(it, str) else it.phrase, size=1024)
+    names = Memoized[Meaning, str](lambda it: it if isinstance(it, str) else it.phrase, value_bytes=0)
     found = Finder(lexicon, {}, nouns).find(list(texts), names)
     return sorted({name for mentions in found for _, _, name in mentions})

@@ -1,16 +1,16 @@
 """The names that can be mentioned, a tree's own and WordNet's, however they are inflected or spelt."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from itertools import chain
 
 from msgspec import Struct
 
+from kgcache.caching import Memoized
 from kgcache.lexicon import Lexicon
 from kgcache.lexicon.names.portions import SOME
 from kgcache.lexicon.wordnet import ARTIFACT, PERSON
 from kgcache.lexicon.words.tags import Tag, tags_named
-from kgcache.text.memo import Memo
 from kgcache.text.mentions.lookup import SHORTEST_PART, Lookup, Segmented
 from kgcache.text.mentions.tokens import key, split_name
 from kgcache.trees.tree import Entry
@@ -48,6 +48,9 @@ class Hints(Struct, gc=False):
     """Its concept when it is not for eating or drinking: water to wash with."""
 
 
+NO_HINTS = Hints()
+
+
 class Word(Struct, gc=False):
     tag: str
     name: str | None
@@ -76,7 +79,7 @@ class Glossary:
             if not entry.name.isascii():
                 for written, _ in split_name(entry.name)[:1]:
                     self._by_first_word.setdefault(key(written), []).append(name)
-        self.words = Memo(self._word, size=4096)
+        self.words = Memoized(self._word, _word_bytes)
 
     def capitalized(self, written: str) -> str | None:
         """The listed name that stands for this very spelling: "Cardigan (corgi)", beside "cardigan"."""
@@ -114,7 +117,7 @@ class Glossary:
             tag in _COUNTING or word in SOME or (tag in _MODIFIERS and self._modifiers.is_informative(word))
         )
         return Word(
-            tag.value, alone, root.longer or _NO_NAMES, hints if hints != Hints() else None, is_informative
+            str(tag), alone, root.longer or _NO_NAMES, hints if hints != NO_HINTS else None, is_informative
         )
 
     def _spellings(self, word: str) -> Iterator[tuple[list[str], str]]:
@@ -125,27 +128,23 @@ class Glossary:
         """
         firsts = [word, *self._inflection.singulars(word), *self._inflection.plurals(word)] if word else []
 
-        def may_begin(names: Iterable[tuple[list[str], str]]) -> list[tuple[list[str], str]]:
-            return [
-                (words, name)
-                for words, name in names
-                if words[0] == word or not all(words) or _inflects(words, 0)
-            ]
-
-        written = [(_words(self._listed[name].name), name) for name in chain(*map(self._from, firsts))]
+        written = [(_words(self._listed[name].name), name) for first in firsts for name in self._from(first)]
         written += [(_without_apostrophes(words), name) for words, name in written if "'s" in words]
-        listed = may_begin(written)
+        listed = [(words, name) for words, name in written if _may_begin(word, words)]
         yield from listed
         for words, name in listed:
             if not all(words):  # A dash that stands alone normalizes to nothing, and may be left out.
                 yield [word for word in words if word], name
-            yield from ((form, name) for form in self._inflect(words, self._lookup.has_singular(name)))
-        spelt = may_begin(
-            (_words(name), name) for name in chain(*map(self._lookup.unlisted_compounds, firsts))
-        )
+            for form in self._inflect(words, self._lookup.has_singular(name)):
+                yield form, name
+        written = [
+            (_words(name), name) for first in firsts for name in self._lookup.unlisted_compounds(first)
+        ]
+        spelt = [(words, name) for words, name in written if _may_begin(word, words)]
         yield from spelt
         for words, name in spelt:
-            yield from ((form, name) for form in self._inflect(words, singular=False))
+            for form in self._inflect(words, singular=False):
+                yield form, name
 
     def _written_apart(self, first: str) -> Iterator[tuple[list[str], str]]:
         """The one-word names that people also write as two nouns, such as "pork chop" for "porkchop"."""
@@ -198,6 +197,16 @@ class Glossary:
                     *(self._inflection.singulars(word) if singular else ()),
                 ):
                     yield [*words[:at], form, *words[at + 1 :]]
+
+
+def _word_bytes(word: Word) -> int:
+    """The names that a word begins are counted only up to a point, since the tree and WordNet bound them."""
+    return 250 + 300 * min(len(word.longer), 40)
+
+
+def _may_begin(word: str, words: list[str]) -> bool:
+    """Whether some form of a name, given as its words, may begin with `word`."""
+    return words[0] == word or not all(words) or _inflects(words, 0)
 
 
 def _inflects(words: list[str], at: int) -> bool:

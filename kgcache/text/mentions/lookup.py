@@ -43,8 +43,13 @@ class Lookup:
     def unlisted_compounds(self, first: str) -> list[str]:
         """WordNet's compounds that begin with a word and are mentions in their own right."""
         names = self._wordnet.compounds(first, objects_only=not self._all_nouns)
-        unlisted = (name for name in names if name not in self._listed and self._is_mention(name))
-        return [name for name in unlisted if not self.defers_to_head(name, name.rpartition(" ")[2])]
+        return [
+            name
+            for name in names
+            if name not in self._listed
+            and self._is_mention(name)
+            and not self.defers_to_head(name, name.rpartition(" ")[2])
+        ]
 
     def segmented(self, word: str) -> Segmented:
         """Read an unknown word as a diminutive, or as several words run together."""

@@ -4,16 +4,17 @@ import re
 from collections.abc import Container
 from typing import NamedTuple
 
+from kgcache.caching import Memoized
 from kgcache.lexicon import Lexicon
 from kgcache.lexicon.names.portions import DISTANCES, GRID, SOME
 from kgcache.lexicon.wordnet import ARTIFACT, BEINGS, FOOD
 from kgcache.lexicon.words.tags import Tag, tags_named
 from kgcache.lexicon.words.verbs import CONSUMING, GIVING, SWIMMING, WETTING
-from kgcache.text.memo import LONGEST_KEY, Memo
 from kgcache.text.mentions.compounds import Heads
-from kgcache.text.mentions.glossary import Hints
+from kgcache.text.mentions.glossary import NO_HINTS
 from kgcache.text.mentions.rules import pattern, slot
 from kgcache.text.mentions.tagger import Tagged, Token
+from kgcache.text.mentions.tokens import LONGEST_MODIFIER
 
 
 def _words(words: str) -> frozenset[str]:
@@ -30,7 +31,6 @@ _STOPS, _CLAUSE_STARTS = tags_named("stop"), tags_named("clause")
 _PREPOSITIONS, _VERBS = tags_named("preposition"), tags_named("verb present participle gerund")
 _MODIFIERS = tags_named("any_noun any_adjective gerund prefix")
 _ADJECTIVES, _OF = tags_named("any_adjective"), Tag.OF.value
-_NO_HINTS = Hints()
 _LENGTHS = DISTANCES | GRID
 _EXTENTS = _words("across ahead apart away behind deep high long tall thick wide")
 _WORN = _words("don her his my pair pairs wear wearing wears wore worn your")
@@ -59,11 +59,9 @@ Meaning = str | Sense
 class Readings:
     def __init__(self, lexicon: Lexicon, listed: Container[str]) -> None:
         self._lexicon, self._listed = lexicon, listed
-        self._modified = Memo(self._modify, size=4096)
-        self._as_object = Memo(self._make_object, size=1024)
-        self._portions = Memo[tuple[str, str], bool](
-            lambda pair: lexicon.portions.before_of(*pair), size=1024
-        )
+        self._modified = Memoized(self._modify, 200)
+        self._as_object = Memoized(self._make_object, 200)
+        self._portions = Memoized[tuple[str, str], bool](lambda pair: lexicon.portions.before_of(*pair), 0)
 
     def with_recipients(self, tagged: Tagged, tags: str, heads: Heads) -> str:
         """End a noun phrase at the recipient of the next thing, so that "feed dog sandwich" has two objects."""
@@ -85,7 +83,7 @@ class Readings:
         mention.
         """
         token = tokens[at]
-        name, hints = token.name, token.hints or _NO_HINTS
+        name, hints = token.name, token.hints or NO_HINTS
         if name and tags[at + 1] == _OF and (phrase := _BARE_PHRASE.match(tags, at + 1)):
             thing = heads[last][2] if (last := phrase.end() - 1) in heads else tokens[last].name
             if thing and self._portions[name, thing]:
@@ -106,7 +104,7 @@ class Readings:
             first, _, modifier = heads.get(at - 1) or (at - 1, at - 1, before.name or before.word)
         if (
             modifier is None
-            or len(modifier) > LONGEST_KEY
+            or len(modifier) > LONGEST_MODIFIER
             or not (head := name or hints.portion or hints.noun)
         ):
             return at, name

@@ -3,14 +3,15 @@
 import re
 from functools import partial, reduce
 from operator import iadd
+from sys import getsizeof
 
 from msgspec import Struct
 
+from kgcache.caching import Memoized
 from kgcache.lexicon.names import likeness
 from kgcache.lexicon.words.addresses import addresses
 from kgcache.lexicon.words.tags import Tag, tags_named
 from kgcache.lexicon.words.verbs import GIVING, SHAPING
-from kgcache.text.memo import Memo
 from kgcache.text.mentions.glossary import Branch, Glossary, Hints
 from kgcache.text.mentions.tokens import key, split
 
@@ -51,7 +52,7 @@ class Tagged(Struct, gc=False):
 
 class Tagger:
     def __init__(self, glossary: Glossary) -> None:
-        self._chunks = Memo(partial(_tokenize, glossary), size=4096)
+        self._chunks = Memoized(partial(_tokenize, glossary), _chunk_bytes)
 
     def tag(self, text: str) -> Tagged:
         chunks = _LAST_SPACE.split(text) if "  " in text else text.split(" ")
@@ -68,6 +69,10 @@ class Tagger:
             offsets.append(offset)
             offset += token.width
         return Tagged(tokens, "".join([token.tag for token in tokens]), offsets, beginnings, cues)
+
+
+def _chunk_bytes(tokens: tuple[Token, ...]) -> int:
+    return 50 + sum([120 + getsizeof(token.word) for token in tokens])
 
 
 def _tokenize(glossary: Glossary, chunk: str) -> tuple[Token, ...]:

@@ -4,9 +4,11 @@ import re
 import unicodedata
 
 from kgcache import limits
+from kgcache.caching import Memoized
 from kgcache.names import normalize
-from kgcache.text.memo import Memo
 
+LONGEST_MODIFIER = 40
+"""A longer word says nothing about the noun after it."""
 _LONGEST_WORD = 4 * limits.NAME_CHARS  # room for decomposed accents
 _UNSPACED = ("CJK", "HIRAGANA", "KATAKANA", "HALFWIDTH KATAKANA", "THAI", "LAO", "KHMER", "MYANMAR")
 _SHAPES = {"s": "sS", "'": "'’", "-": "-_\u2010\u2011", "\n": "\n\r\t\v\f\x85\u2028\u2029"}
@@ -27,7 +29,7 @@ def _shape(code: int) -> str:
     return "^" if unicodedata.category(character)[0] == "M" else "!"
 
 
-_shapes = Memo(_shape, size=1 << 14)
+_shapes = Memoized(_shape, value_bytes=0)
 _TOKEN = re.compile(
     r"""
     (   (?<=[as^9]) 's (?![as^])                    # a possessive, or "is"
@@ -48,6 +50,8 @@ def split(text: str) -> list[tuple[str, str]]:
     >>> split("a chef's T-shirt!")
     [('a', ' '), ('chef', ''), ("'s", ' '), ('T', '-'), ('shirt', ''), ('!', '')]
     """
+    if text.isascii() and (word := text.removesuffix(" ")).isalpha():  # as most are
+        return [(word, text[len(word) :])]
     matches = _TOKEN.finditer(text.translate(_shapes))
     return [(text[match.start() : match.end(1)], text[match.end(1) : match.end()]) for match in matches]
 

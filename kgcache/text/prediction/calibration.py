@@ -26,7 +26,7 @@ def evidence(base_rates: Floats, additions: Floats) -> Floats:
 
 def probabilities(base_rates: Floats, evidence: Floats) -> Floats:
     """Bayes' rule along the last axis, given sharpened evidence."""
-    odds: Floats = base_rates * np.exp(evidence - evidence.max(axis=-1, keepdims=True))
+    odds: Floats = base_rates * np.exp(evidence)  # Evidence is a logarithm, so this cannot overflow.
     odds /= odds.sum(axis=-1, keepdims=True)
     return odds
 
@@ -36,9 +36,9 @@ def sharpness(base_rates: Floats, held_out: Iterable[tuple[Floats, Floats]], exa
     likelihood = np.zeros(len(_SHARPNESS))
     for additions, truth in held_out:
         predicted = probabilities(base_rates, _SHARPNESS[:, None, None] * evidence(base_rates, additions))
-        likelihood += np.log(predicted + 1e-9).reshape(len(_SHARPNESS), -1) @ truth.ravel()
+        likelihood += np.log(predicted + 1e-9).reshape(len(_SHARPNESS), -1).dot(truth.ravel())
     # To leave out one of a label's two examples makes the task much harder than it is, so that says little.
     each = examples / len(base_rates)
     posterior = _LOG_PRIOR + likelihood * max(each**2 / (each**2 + _FEW**2), examples / (examples + 400))
-    weights = np.exp(posterior - posterior.max())
-    return float(weights @ _SHARPNESS / weights.sum())
+    weights = np.exp(posterior - max(posterior.tolist()))
+    return float(weights.dot(_SHARPNESS)) / sum(weights.tolist())

@@ -1,7 +1,7 @@
 """The labelled examples, and finding those that are most like an object when there are too many to use at once."""
 
 import zlib
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from math import log
@@ -11,7 +11,7 @@ import numpy as np
 from kgcache.names import normalize
 from kgcache.pacing import paced
 from kgcache.sources.encoder.model import Vectors
-from kgcache.text.prediction.features import Reading
+from kgcache.text.prediction.reader import Reading
 from kgcache.text.prediction.regression import Floats, Indices
 
 _NEAREST = 40
@@ -28,34 +28,35 @@ class Labelled:
         numbers = {label: number for number, label in enumerate(self.labels)}
         spellings: dict[str, str] = {}
         tallies: dict[str, dict[int, int]] = {}
-        for (name, label), count in paced(sorted(Counter(samples).items())):
+        for name, label in paced(sorted(samples)):
             spellings[key := normalize(name)] = name
-            tally = tallies.setdefault(key, {})
-            tally[numbers[label]] = tally.get(numbers[label], 0) + count
-        # Ties between neighbours go by position, so the order must not favour one kind of name.
-        keys = sorted(tallies, key=lambda key: (zlib.crc32(key.encode()), key))
-        self.names = [spellings[key] for key in keys]
-        self.tallies = [tallies[key] for key in keys]
+            tally, number = tallies.setdefault(key, {}), numbers[label]
+            tally[number] = tally.get(number, 0) + 1
+        self.names: list[str] = []
+        self.positions: dict[str, int] = {}
+        self.tallies: list[dict[int, int]] = []
         """For each name, how many samples give it each label."""
-        self.positions = {key: position for position, key in enumerate(keys)}
+        self.totals: list[int] = []
         rates = [0.0] * len(self.labels)
-        for tally in self.tallies:
-            total = sum(tally.values()) * len(keys)
+        # Ties between neighbours go by position, so the order must not favour one kind of name.
+        for _, key in sorted([(zlib.crc32(key.encode()), key) for key in tallies]):
+            self.positions[key] = len(self.names)
+            self.names.append(spellings[key])
+            self.tallies.append(tally := tallies[key])
+            self.totals.append(total := sum(tally.values()))
             for number, count in tally.items():
-                rates[number] += count / total
+                rates[number] += count / (total * len(tallies))
         self.base_rates: Floats = np.array(rates)
         """Each label's share of the names. A name counts once, however often it is repeated."""
 
     def shares(self, positions: Sequence[int]) -> tuple[list[int], Floats]:
         """The labels that some names have, and a (name, label) table of each name's labels as shares."""
-        tallies = [self.tallies[position] for position in positions]
-        numbers = sorted({number for tally in tallies for number in tally})
-        columns = {number: column for column, number in enumerate(numbers)}
-        table = np.zeros((len(tallies), len(numbers)))
-        for row, tally in enumerate(tallies):
-            total = sum(tally.values())
-            for number, count in tally.items():
-                table[row, columns[number]] = count / total
+        numbers = sorted({number for position in positions for number in self.tallies[position]})
+        columns = dict(zip(numbers, range(len(numbers)), strict=True))
+        table = np.zeros((len(positions), len(numbers)))
+        for row, position in enumerate(positions):
+            for number, count in self.tallies[position].items():
+                table[row, columns[number]] = count / self.totals[position]
         return numbers, table
 
 
@@ -94,8 +95,9 @@ class Neighbours:
 
 
 def _keys(name: Reading) -> Iterator[str]:
-    classes = (id for class_ in name.classes for id in class_.ids)
-    return iter(dict.fromkeys([f"={name.key}", *name.words, name.concept or "", *classes, *name.categories]))
+    return iter(
+        dict.fromkeys([f"={name.key}", *name.words, name.concept or "", *name.classes.ids, *name.categories])
+    )
 
 
 def _highest(values: Floats, count: int) -> Indices:

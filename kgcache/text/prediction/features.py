@@ -1,22 +1,17 @@
 """What two names can have in common: classes, WordNet's concepts, words and spelling."""
 
 import re
+import struct
+from array import array
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cache
 from hashlib import blake2b
-from itertools import chain
 from math import exp, hypot, log
 
-import numpy as np
-from numpy.typing import NDArray
+from msgspec import Struct
 
-from kgcache.lexicon.wordnet import ROOT as ENTITY
-from kgcache.lexicon.wordnet import WordNet
-from kgcache.pacing import paced
-from kgcache.sources.encoder.model import Encoder, Vectors
-from kgcache.text.memo import Memo
-from kgcache.trees.tree import Class
+from kgcache.caching import Memoized
+from kgcache.lexicon.wordnet import ROOT, WordNet
 
 GROUPS = ("categories", "senses", "parts", "definitions", "words", "attributes", "spelling")
 """The groups of features that the lexicon gives. One more group follows for each layer of the tree."""
@@ -26,164 +21,159 @@ GROUP_SHIFT = 56
 
 _CATEGORIES, _SENSES, _PARTS, _DEFINITIONS, _WORDS, _ATTRIBUTES, _SPELLING = range(len(GROUPS))
 
-Features = dict[int, float]
+WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)*")
+_UNLIKELY = -6.0  # A sense with lower log odds than this is ignored.
+_DECAY = (1.0, 0.6, 0.6**2)  # How much each definition counts, from a concept's own upward.
+
+Values = dict[int, float]
 """The values of some features, by their ids."""
 
-WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)*")
-_FIRST_CLAUSE = re.compile('[;"]')
-_DEFINITION_WORDS = 14
-# How much a whole description, the name in it and the name's modifiers each count when vectors are compared.
-_POOLING = np.sqrt(np.array([[0.6], [0.2], [0.2]], np.float32))
-_OWN_CLASS = 3.0  # The value of a class that WordNet would not have given, which no other feature repeats.
-_UNLIKELY = -6.0  # A sense with lower log odds than this is ignored.
-_HEIGHT, _DECAY = 3, 0.6  # How many definitions count, from a concept's own upward, and how they fade.
+
+class Features(Struct, gc=False):
+    """A sparse vector over some consecutive groups. Its arrays are held as bytes, which are quickest to join."""
+
+    ids: bytes
+    """int64, one for each feature."""
+    values: bytes
+    """float64, one for each feature."""
+    squares: bytes
+    """float64, the squared length of each group."""
 
 
-@dataclass(eq=False)
-class Reading:
-    """How a name is understood. Requests share it, so it must not be changed."""
+def joined(parts: Sequence[Features]) -> Features:
+    return Features(
+        b"".join([part.ids for part in parts]),
+        b"".join([part.values for part in parts]),
+        b"".join([part.squares for part in parts]),
+    )
 
-    wordnet: WordNet
-    key: str
-    """The normalized name."""
-    head: str
-    """The noun or compound that names the thing."""
-    words: tuple[str, ...]
-    """Each in its singular. The head noun is last."""
-    concept: str | None
-    """In WordNet, if it has one for the name."""
-    classes: tuple[Class, ...]
-    """From the first layer up to, but without, the root."""
-    has_own_class: bool
-    """Whether the tree gives it another class than WordNet would, as a user's tree or a correction does."""
 
-    @property
-    def categories(self) -> tuple[str, ...]:
-        """The everyday categories above its concept, the nearest first."""
-        return _categories(self.wordnet, self.concept)
+class Featurizer:
+    """Many names share a concept or a word, so what follows from one is cached. Results must not be changed."""
 
-    @cached_property
-    def description(self) -> tuple[str, str, str]:
-        """The text that the encoder reads, and its two prefixes: the name, and the name without its last word.
+    def __init__(self, wordnet: WordNet) -> None:
+        self.wordnet = wordnet
+        self.categories = Memoized(self._find_categories, 100)
+        """The everyday categories at or above a concept, the nearest first."""
+        self.singulars = Memoized[str, str](lambda word: (wordnet.lemmas(word) or [word])[-1], 60)
+        self._category_features = Memoized[tuple[str, ...], Features](
+            lambda categories: _alike(_ids(_CATEGORIES, categories)), _bytes
+        )
+        self._senses = Memoized(self._possible_ancestors, _bytes)
+        self._ancestors = Memoized(self._find_ancestors, _dict_bytes)
+        self._narrowness = Memoized(self._find_narrowness, 24)
+        self._defining = Memoized(self._defining_words, _dict_bytes)
+        self._definitions = Memoized(self._definition, lambda ids: 60 + 8 * len(ids))
+        self._nouns = Memoized(self._defining_noun, 32)
 
-        The class and the definition settle the sense, as in "tuna (seafood): important warm-water fatty fish".
+    def features(self, key: str, words: Sequence[str], head: str, concept: str | None) -> list[Features]:
+        """Each of `GROUPS` for a name whose head noun is last in `words`.
+
+        A group has the length 1, except that every attribute counts in full.
         """
-        kinds = [class_.label for class_ in self.classes] or list(map(self.wordnet.label, self.categories))
-        text = f"{self.key} ({kinds[0]})" if kinds else self.key
-        if self.concept:
-            definition = _FIRST_CLAUSE.split(self.wordnet.gloss(self.concept))[0]
-            text += f": {' '.join(definition.split()[:_DEFINITION_WORDS])}"
-        return text, self.key, self.key.rpartition(" ")[0]
-
-    @cached_property
-    def features(self) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
-        """A sparse vector, as ids and values.
-
-        It is made on first use, since most examples of a large request are never compared with an object.
-        """
-        index, concept, modifiers = self.wordnet, self.concept, self.words[:-1]
-        parts, spelling = dict(_ancestors(index, concept, _PARTS)), Features()
-        for word in filter(index.is_object, modifiers):
-            parts |= _ancestors(index, index.everyday_sense(word), _PARTS)
-        for word in self.words:
-            spelling |= _spellings[word]
-        groups = [
-            _each(_CATEGORIES, self.categories),
-            _possible_ancestors(index, self.head) if concept else {},
-            parts,
-            _defining_words(index, concept) | _each(_DEFINITIONS, self.words),
-            _each(_WORDS, self.words or [self.key]),
-            _each(_ATTRIBUTES, [it for it in modifiers if it.endswith("ed") or index.is_adjective(it)]),
-            spelling,
-            *(_each(group, class_.ids) for group, class_ in enumerate(self.classes, len(GROUPS))),
+        index, attributes = self.wordnet, []
+        parts = self._ancestors[concept]
+        for word in words[:-1]:
+            if index.is_object(word):
+                parts = parts | self._ancestors[index.everyday_sense(word)]
+            if word.endswith("ed") or index.is_adjective(word):
+                attributes.append(word)
+        return [
+            self._category_features[self.categories[concept]],
+            self._senses[head if concept else ""],
+            _scaled(parts),
+            _scaled(self._defining[concept] | dict.fromkeys(_ids(_DEFINITIONS, words), 1.0)),
+            _alike(_ids(_WORDS, words or [key])),
+            _alike(_ids(_ATTRIBUTES, attributes), len(attributes) ** 0.5),
+            _alike([*{id for word in words for id in _spellings[word]}]),
         ]
-        # Each group is scaled to the length 1, except that every attribute counts in full.
-        lengths = np.array([hypot(*group.values()) for group in groups])
-        lengths[_ATTRIBUTES] = 1.0
-        if self.has_own_class:
-            lengths[len(GROUPS) :] /= _OWN_CLASS
-        values = np.fromiter(chain.from_iterable(map(dict.values, groups)), np.float64)
-        values /= lengths.repeat(list(map(len, groups)))
-        return np.fromiter(chain.from_iterable(groups), np.int64), values.astype(np.float32)
+
+    def _find_categories(self, concept: str | None) -> tuple[str, ...]:
+        return tuple(filter(self.wordnet.is_category, self.wordnet.ancestors(concept))) if concept else ()
+
+    def _find_ancestors(self, concept: str | None) -> Values:
+        """The concept and all above it, but for the root, as features of the group "parts"."""
+        if concept is None or concept == ROOT:
+            return {}
+        index = self.wordnet
+        # The narrower a concept is, the more it means that two names share it.
+        found = {_PARTS << GROUP_SHIFT | _hash(concept): self._narrowness[index.breadth(concept)]}
+        for parent in index.parents(concept):
+            found |= self._ancestors[parent]
+        return found
+
+    def _find_narrowness(self, breadth: int) -> float:
+        """From 0 for the root to almost 1."""
+        narrowness: float = (1 - log(breadth + 1) / log(self.wordnet.breadth(ROOT) + 1)) ** 0.5
+        return narrowness
+
+    def _possible_ancestors(self, noun: str) -> Features:
+        """The ancestors of every likely sense, which hedges against a wrong choice among them."""
+        found: Values = {}
+        for sense, odds in self.wordnet.odds(noun).items():
+            if odds > _UNLIKELY:
+                share = exp(odds / 2)
+                for id, weight in self._ancestors[sense].items():
+                    found[id] = found.get(id, 0.0) + weight * share
+        regrouped = (_SENSES - _PARTS) << GROUP_SHIFT
+        return _scaled({id + regrouped: weight for id, weight in found.items()})
+
+    def _defining_words(self, concept: str | None) -> Values:
+        """They tell what the hierarchy does not, such as that flour and yeast are both for baking."""
+        found: Values = {}
+        for id, weight in zip(self.wordnet.ancestors(concept) if concept else (), _DECAY, strict=False):
+            found = dict.fromkeys(self._definitions[id], weight) | found  # The nearest definition counts.
+        return found
+
+    def _definition(self, concept: str) -> tuple[int, ...]:
+        """The ids of the nouns in a concept's label and definition."""
+        index = self.wordnet
+        definition = index.gloss(concept).partition('"')[0]  # The examples of use that follow are in quotes.
+        words = WORD.findall(f"{index.label(concept)} {definition}".lower())
+        return tuple(filter(None, map(self._nouns.__getitem__, words)))
+
+    def _defining_noun(self, word: str) -> int | None:
+        index = self.wordnet
+        is_noun = (
+            len(word) > 2 and (lemmas := index.lemmas(word)) and (len(word) > 3 or index.is_object(word))
+        )
+        return _DEFINITIONS << GROUP_SHIFT | _hash(lemmas[-1]) if is_noun else None
 
 
-def embed(encoder: Encoder, names: Sequence[Reading]) -> Vectors:
-    """One vector for each of the names, of which there is at least one."""
-    found = np.empty((len(names), *encoder.pool(*names[0].description).shape), np.float32)
-    for row, name in enumerate(paced(names)):
-        found[row] = encoder.pool(*name.description)
-    found *= _POOLING
-    return found.reshape(len(names), -1)
+featurizer = cache(Featurizer)
+"""The one `Featurizer` of a WordNet index."""
 
 
-def singular(index: WordNet, word: str) -> str:
-    return (index.lemmas(word) or [word])[-1]
+def class_features(ids: Sequence[Sequence[str]], layers: int, length: float) -> Features:
+    """A group for each of a tree's layers, given the `ids` of a name's classes from the first layer up."""
+    padded = [*ids, *[()] * (layers - len(ids))]
+    return joined([_alike(_ids(group, keys), length) for group, keys in enumerate(padded, len(GROUPS))])
 
 
-# Many names share a concept or a word, so what follows from one is cached. The caches are keyed by WordNet's own
-# concepts and nouns, or by short words, and take about 15 MB when they are full. Their results must not be changed.
+def _scaled(group: Values) -> Features:
+    """One group, at the length 1."""
+    length = hypot(*group.values())
+    values = array("d", [value / length for value in group.values()])
+    return Features(array("q", [*group]).tobytes(), values.tobytes(), _FLOAT.pack(bool(group)))
 
 
-@lru_cache(maxsize=2_048)
-def _categories(index: WordNet, concept: str | None) -> tuple[str, ...]:
-    return tuple(filter(index.is_category, index.ancestors(concept))) if concept else ()
+def _alike(ids: list[int], length: float = 1.0) -> Features:
+    """One group, whose features all have the same value."""
+    if not ids:
+        return _EMPTY
+    values = _FLOAT.pack(length / len(ids) ** 0.5) * len(ids)
+    return Features(array("q", ids).tobytes(), values, _FLOAT.pack(length**2))
 
 
-@lru_cache(maxsize=2_048)
-def _ancestors(index: WordNet, concept: str | None, group: int) -> Features:
-    """The concept and all above it, but for the root."""
-    above = index.ancestors(concept) if concept else ()
-    return {group << GROUP_SHIFT | _hashes[id]: weight for id in above if (weight := _narrowness(index, id))}
-
-
-@lru_cache(maxsize=4_096)
-def _narrowness(index: WordNet, concept: str) -> float:
-    """From 0 for the root to almost 1. The narrower a concept is, the more it means that two names share it."""
-    narrowness: float = (1 - log(index.breadth(concept) + 1) / log(index.breadth(ENTITY) + 1)) ** 0.5
-    return narrowness
-
-
-@lru_cache(maxsize=1_024)
-def _possible_ancestors(index: WordNet, noun: str) -> Features:
-    """The ancestors of every likely sense, which hedges against a wrong choice among them."""
-    found: Features = {}
-    for sense, odds in index.odds(noun).items():
-        if odds > _UNLIKELY:
-            for id, weight in _ancestors(index, sense, _SENSES).items():
-                found[id] = found.get(id, 0.0) + weight * exp(odds / 2)
-    return found
-
-
-@lru_cache(maxsize=1_024)
-def _defining_words(index: WordNet, concept: str | None) -> Features:
-    """They tell what the hierarchy does not, such as that flour and yeast are both for baking."""
-    found: Features = {}
-    for height, id in enumerate(index.ancestors(concept)[:_HEIGHT] if concept else ()):
-        found = (
-            dict.fromkeys(_definition(index, id), _DECAY**height) | found
-        )  # The nearest definition counts.
-    return found
-
-
-@lru_cache(maxsize=4_096)
-def _definition(index: WordNet, concept: str) -> tuple[int, ...]:
-    """The ids of the nouns in a concept's label and definition."""
-    definition = index.gloss(concept).partition('"')[0]  # The examples of use that follow it are in quotes.
-    words = (word for word in WORD.findall(f"{index.label(concept)} {definition}".lower()) if len(word) > 2)
-    nouns = (word for word in words if index.is_object(word) or (len(word) > 3 and index.lemmas(word)))
-    return tuple(_each(_DEFINITIONS, (singular(index, noun) for noun in nouns)))
-
-
-def _spelling(word: str) -> Features:
+def _spelling(word: str) -> list[int]:
     """Every run of four characters, where a space marks each end of the word."""
     padded = f" {word} "
-    return _each(_SPELLING, [padded[at : at + 4] for at in range(len(padded) - 3)])
+    return [_SPELLING << GROUP_SHIFT | _hash(padded[at : at + 4]) for at in range(len(padded) - 3)]
 
 
-def _each(group: int, keys: Iterable[str]) -> Features:
-    """A feature of the value 1 for each of the keys."""
+def _ids(group: int, keys: Iterable[str]) -> list[int]:
     prefix = group << GROUP_SHIFT
-    return {prefix | _hashes[key]: 1.0 for key in keys}
+    return [prefix | _hashes[key] for key in keys]
 
 
 def _hash(key: str) -> int:
@@ -191,4 +181,15 @@ def _hash(key: str) -> int:
     return int.from_bytes(blake2b(key.encode(), digest_size=GROUP_SHIFT // 8).digest())
 
 
-_spellings, _hashes = Memo(_spelling, size=2_048), Memo(_hash, size=16_384)
+def _bytes(features: Features) -> int:
+    return 180 + 2 * len(features.ids)
+
+
+def _dict_bytes(values: Values) -> int:
+    return 200 + 70 * len(values)
+
+
+_FLOAT = struct.Struct("d")
+_EMPTY = Features(b"", b"", _FLOAT.pack(0))
+_spellings = Memoized(_spelling, lambda ids: 90 + 40 * len(ids))
+_hashes = Memoized(_hash, 32)

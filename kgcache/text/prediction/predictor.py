@@ -9,7 +9,7 @@ from kgcache.sources.encoder.model import Encoder, Vectors
 from kgcache.text.prediction import calibration
 from kgcache.text.prediction.answers import Prediction
 from kgcache.text.prediction.examples import Labelled, Neighbours
-from kgcache.text.prediction.features import Reading, embed
+from kgcache.text.prediction.reader import Reading, embed
 from kgcache.text.prediction.regression import ENCODED, PLAIN, Floats, similarities
 from kgcache.text.prediction.scores import Scores
 
@@ -104,17 +104,15 @@ class Predictor:
     def _answers(
         self, objects: Sequence[str], readings: Sequence[Reading], listed: int
     ) -> Iterator[Prediction]:
-        labelled, scores, rows = self._labelled, self._fit(readings), np.arange(len(objects))
+        labels, scores, least = self._labelled.labels, self._fit(readings), _NOVEL[bool(self._encoder)]
         resemblance = np.minimum(scores.fit.likeness.max(axis=1, initial=0), 1)
         probabilities = self._probabilities(scores, readings, resemblance)
         ranked = (-probabilities).argsort(axis=1, kind="stable")[:, :listed]
-        likeliest = probabilities[rows[:, None], ranked].tolist()
         reasons = scores.reasons(ranked[:, 0], self._layers, readings)
-        least = _NOVEL[bool(self._encoder)]
-        for name, reading, numbers, chances, likeness, reason in zip(
-            objects, readings, ranked.tolist(), likeliest, resemblance.round(6).tolist(), reasons, strict=True
+        rows = zip(ranked.tolist(), probabilities.tolist(), resemblance.round(6).tolist(), strict=True)
+        for name, reading, reason, (numbers, chances, likeness) in zip(
+            objects, readings, reasons, rows, strict=True
         ):
-            labels = list(map(labelled.labels.__getitem__, numbers))
-            classes = [class_.label for class_ in reading.classes]
-            by_label = dict(zip(labels, chances, strict=True))
-            yield Prediction(name, labels[0], by_label, likeness < least, likeness, classes, reason)
+            by_label = {labels[number]: chances[number] for number in numbers}
+            classes = [*reading.classes.labels]
+            yield Prediction(name, labels[numbers[0]], by_label, likeness < least, likeness, classes, reason)

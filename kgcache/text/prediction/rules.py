@@ -8,13 +8,12 @@ import heapq
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from math import log2
-from typing import NamedTuple
 
 from msgspec import Struct
 
 from kgcache.pacing import paced
 from kgcache.text.prediction.examples import Labelled
-from kgcache.text.prediction.features import Reading
+from kgcache.text.prediction.reader import Reading
 from kgcache.trees.measuring.bits import rule_bits
 
 _SHOWN = 50  # clauses, and as many exceptions
@@ -32,7 +31,7 @@ class Rule(Struct):
     """Set if the rule is a table of one layer's classes. Otherwise it draws on all layers, and on words."""
 
 
-class _Clause(NamedTuple):
+class _Clause(Struct, gc=False):
     condition: str
     label: int
     names: list[int]
@@ -62,15 +61,17 @@ def _search(
     """
     # There are so many words that one of them would fit any few exceptions by chance.
     least = max(2.0, log2(len(names)) / 2)
-    heap = []
+    heap, previous = [], None
     for (word, layer, condition), members in paced(_conditions(names, positions, depth, least).items()):
-        label, count, total = _commonest(labelled, members)
+        if members != previous:  # A class often has the same members as the one below it.
+            previous, (label, count, total) = members, _commonest(labelled, members)
         # Of equal gains, the clause with fewer errors wins, then one without a word, then the narrower.
         heap.append((-count, total - count, word, layer, condition, label, count, members))
     heapq.heapify(heap)
 
     right = dict.fromkeys(positions, 0)  # How many of each name's samples the rule gets right so far.
-    deciding, chosen = dict.fromkeys(positions, -1), list[tuple[str, int]]()
+    deciding = dict.fromkeys(positions, -1)
+    chosen: list[tuple[str, int]] = []
     while heap:
         promised, errors, word, layer, condition, label, count, members = heapq.heappop(heap)
         gain = count - sum(map(right.__getitem__, members))
@@ -79,7 +80,7 @@ def _search(
         if gain < -promised:
             heapq.heappush(heap, (-gain, errors, word, layer, condition, label, count, members))
             continue
-        for position in paced(members):
+        for position in members:
             right[position], deciding[position] = labelled.tallies[position].get(label, 0), len(chosen)
         chosen.append((condition, label))
 
@@ -96,25 +97,29 @@ def _conditions(
     """The names that meet each condition, by whether it needs a word, its class's layer, and its wording."""
     members, holders = defaultdict(list, {(False, depth, _ANYTHING): positions}), defaultdict(list)
     for position in paced(positions):
-        for layer, class_ in enumerate(names[position].classes, 1):
-            members[False, layer, class_.label].append(position)
-        for word in names[position].words:
+        name = names[position]
+        for layer, class_ in enumerate(name.classes.labels, 1):
+            members[False, layer, class_].append(position)
+        for word in name.words:
             holders[word].append(position)
     for word, holding in paced(holders.items()):
-        for position in holding if len(holding) >= least else ():
+        if len(holding) < least:
+            continue
+        for position in holding:
             if word == names[position].words[-1]:
                 members[True, 0, word].append(position)
                 continue
             members[True, depth, f"{word} things"].append(position)
-            for layer, class_ in enumerate(names[position].classes, 1):
-                members[True, layer, f"{word} {class_.label}"].append(position)
+            for layer, class_ in enumerate(names[position].classes.labels, 1):
+                members[True, layer, f"{word} {class_}"].append(position)
     return members
 
 
 def _table(labelled: Labelled, names: Sequence[Reading], layer: int) -> list[_Clause]:
     members = defaultdict(list)
     for position, name in enumerate(paced(names)):
-        members[name.classes[layer - 1].label if layer <= len(name.classes) else _ANYTHING].append(position)
+        classes = name.classes.labels
+        members[classes[layer - 1] if layer <= len(classes) else _ANYTHING].append(position)
     ordered = sorted(members, key=lambda class_: (class_ == _ANYTHING, -len(members[class_]), class_))
     return [_Clause(class_, _commonest(labelled, members[class_])[0], members[class_]) for class_ in ordered]
 

@@ -7,7 +7,8 @@ import numpy as np
 
 from kgcache.text.prediction.answers import Reason, Support
 from kgcache.text.prediction.examples import Labelled
-from kgcache.text.prediction.features import GROUPS, Reading
+from kgcache.text.prediction.features import GROUPS
+from kgcache.text.prediction.reader import Reading
 from kgcache.text.prediction.regression import Fit, Floats, Indices, Weights
 
 _SUPPORTS = 3
@@ -34,28 +35,27 @@ class Scores:
     def reasons(self, labels: Indices, layers: int, readings: Sequence[Reading]) -> Iterator[Reason]:
         """Why each object scores as it does for its one of `labels`."""
         labelled, rows, rates = self._labelled, np.arange(len(labels)), self._labelled.base_rates[labels]
-        targets = self.shares @ np.equal.outer(self._numbers, labels) - rates
-        parts, named = self.fit.parts(targets), self.named[rows, labels]
-        scores = rates + self.additions[rows, labels]
-        totals = parts @ _reported(parts.shape[1], layers)
-        table = np.concatenate([[scores, named, scores - named - parts.sum(axis=1)], totals.T])
+        targets = self.shares.dot(np.array(self._numbers)[:, None] == labels) - rates
+        parts = self.fit.parts(targets)
+        terms = np.concatenate([[rates + self.additions[rows, labels], self.named[rows, labels]], parts])
+        table = terms.T.dot(_reported(len(parts), layers)).round(9).tolist()
 
         # An example supports a label if it has that label, resembles the object, and raises the score.
         support = (self.fit.influence * (self.fit.likeness > 0) * np.maximum(targets, 0).T).round(9)
-        strongest = (-support).argsort(axis=1, kind="stable")[:, :_SUPPORTS]
-        names = [labelled.names[position] for position in self._positions]
-        for reading, row, examples, weights in zip(
-            readings, table.round(9).T.tolist(), strongest.tolist(), support.tolist(), strict=True
-        ):
+        strongest = (-support).argsort(axis=1, kind="stable")[:, :_SUPPORTS].tolist()
+        names, positions = labelled.names, self._positions
+        for reading, row, examples, weights in zip(readings, table, strongest, support.tolist(), strict=True):
             score, label_name, baseline, wordnet, words, encoder, *by_layer = row
-            supports = [Support(names[at], weights[at]) for at in examples if weights[at] > 0]
+            supports = [Support(names[positions[at]], weights[at]) for at in examples if weights[at] > 0]
             position = labelled.positions.get(reading.key)
-            seen = 0 if position is None else sum(labelled.tallies[position].values())
+            seen = 0 if position is None else labelled.totals[position]
             yield Reason(score, baseline, by_layer, wordnet, words, encoder, label_name, supports, seen)
 
 
 @lru_cache(maxsize=64)
 def _reported(groups: int, layers: int) -> Floats:
-    """(group, share). It adds up the groups' parts to the shares of WordNet, words, the encoder and each layer."""
-    shares = [0] * _WORDS + [1] * (len(GROUPS) - _WORDS) + [*range(3, 3 + layers), 2]
-    return np.eye(3 + layers)[shares[:groups]]
+    """(term, field). It turns the score, the label's name and each group's part into the fields of a `Reason`."""
+    score, label_name, baseline, wordnet, words, encoder, *by_layer = np.eye(6 + layers)
+    shares = [*[wordnet] * _WORDS, *[words] * (len(GROUPS) - _WORDS), *by_layer, encoder][:groups]
+    # The baseline is what the other terms leave of the score.
+    return np.array([score + baseline, *(field - baseline for field in (label_name, *shares))])

@@ -1,6 +1,5 @@
 """Predicting labels from a few examples."""
 
-from collections.abc import Iterable
 from itertools import chain
 
 from fastapi import Request, Response
@@ -13,16 +12,15 @@ from kgcache.text.abstractor import Abstractor
 from kgcache.text.prediction import predict
 from kgcache.text.prediction.answers import Predictions
 from kgcache.text.prediction.question import Question
-from kgcache.text.prediction.reader import are_read
 from kgservice.reference import returns
 from kgservice.routing import body_limit, new_router, reply
 from kgservice.state import TreeRef, service_of
 
 router = new_router("trees")
 
-# These count samples and objects together. A few take a millisecond, and some take less than a second.
-_FEW_NAMES, _SOME_NAMES = 40, 200
-_SOME_CHARS = 8_000  # The time that a name takes grows with its length.
+# Limits on samples and objects together, and on their characters, since a name's time grows with its length.
+_FEW_NAMES, _FEW_CHARS = 40, 1_000  # These take a few milliseconds, even if every word is new.
+_SOME_NAMES, _SOME_CHARS = 200, 8_000  # These take less than a second.
 
 
 @router.post(
@@ -35,16 +33,11 @@ async def predict_labels(request: Request, tree: TreeRef, body: Question) -> Res
     """Nothing is stored. If `encoder` is asked for and has not been imported, the answer is 424."""
     service = service_of(request)
     abstractor, size = await service.abstractor(tree), len(body.samples) + len(body.objects)
-    if size > _SOME_NAMES or sum(map(len, _names(body))) > _SOME_CHARS:
+    characters = len("".join(chain(body.objects, *body.samples)))
+    if size > _SOME_NAMES or characters > _SOME_CHARS:
         return reply(await service.run_long(_answer, service.cache, abstractor, body))
-    # Reading a new name, or encoding any, takes too long for the event loop.
-    is_quick = size <= _FEW_NAMES and not body.encoder and are_read(abstractor.tree.id, _names(body))
-    return reply(await service.run(not is_quick, _answer, service.cache, abstractor, body))
-
-
-def _names(question: Question) -> Iterable[str]:
-    """All that is read as a name, which includes the labels."""
-    return chain(question.objects, *question.samples)
+    is_large = body.encoder or size > _FEW_NAMES or characters > _FEW_CHARS
+    return reply(await service.run(is_large, _answer, service.cache, abstractor, body))
 
 
 def _answer(cache: KGCache, abstractor: Abstractor, question: Question) -> bytes:
