@@ -40,7 +40,8 @@ class ScienceGame:
 
     def reset(self) -> Turn:
         self._score = 0
-        observation, info = self._load(walkthrough=False).reset()
+        # This is what the engine's own reset does, except that it would load the task a second time.
+        observation, _, _, info = self._load(walkthrough=False).step("look around")
         return self._turn(observation, info, done=False)
 
     def step(self, command: str) -> Turn:
@@ -57,8 +58,9 @@ class ScienceGame:
         folder = Settings().home / "games" / f"scienceworld-{version('scienceworld')}"
         path = folder / quote(f"{self.name} {self._simplify}.txt", safe="")
         if not path.exists():
-            engine = self._load(walkthrough=True)
-            found = admissible_path(engine, engine.get_gold_action_sequence())
+            gold = self._load(walkthrough=True).get_gold_action_sequence()
+            # Loaded anew, or else the engine would search for a gold path again at each replay.
+            found = admissible_path(self._load(walkthrough=False), gold)
             self.close()
             folder.mkdir(parents=True, exist_ok=True)
             with atomic_write(path) as file:
