@@ -9,11 +9,15 @@ from kgcache.policy.bundle import SHIPPED
 from kgcache.policy.evaluation import play
 from kgcache.policy.game import Turn
 from kgcache.policy.hyperparameters import Hyperparameters
+from kgcache.policy.reader.goals import GoalFeatures
 from kgcache.policy.reader.policy import ReaderPolicy
+from kgcache.policy.reader.texts import TextParser
 from kgcache.policy.step import Step
 from kgcache.policy.training import Trainer
-from kgcache.policy.training.goals import goals_matter
+from kgcache.policy.training.goals import goals_matter, learn_goals
+from kgcache.text.abstractor import Abstractor
 from tests.policy.errand import THINGS, Errand, errands
+from tests.policy.garden import Garden
 
 
 @pytest.fixture(scope="module")
@@ -126,6 +130,12 @@ def test_it_warns_of_a_missing_goal_and_of_new_words(agent, fields, warning):
 )
 def test_a_goal_is_needed_only_if_it_tells_the_games_apart(goals, matter):
     assert goals_matter(Turn("", "", "", (), 0, 0, 1, False, goal) for goal in goals) is matter
+
+
+def test_no_goal_model_takes_the_place_of_goals_that_also_name_a_room(tree):
+    """A task has only a thing and a target, so the networks would never learn where to go."""
+    features, games = GoalFeatures(TextParser(Abstractor(tree)), True), [Garden(seed) for seed in range(150)]
+    assert learn_goals(games, features, 0) is None
 
 
 def test_an_upper_layer_sees_whether_a_name_matches_the_goal_but_not_the_name(agent):

@@ -10,6 +10,7 @@ from kgcache.policy.training import Trainer
 from kgcache.policy.training.teacher import Teacher, wins_alone
 from kgcache.policy.training.walkthrough import Verbs, make_plan
 from tests.policy.errand import errands
+from tests.policy.garden import Garden
 from tests.policy.house import SEEN, houses
 from tests.policy.kitchen import Kitchen
 
@@ -35,6 +36,16 @@ def test_the_teacher_opens_doors_and_makes_room_in_its_hands():
     for game in open_games("textworld:cooking,games=3"):
         assert any(command.startswith("drop") for command in game.walkthrough())
         assert wins_alone(game, make_plan(game, game.walkthrough(), verbs), verbs, 100)
+
+
+def test_a_thing_of_the_right_kind_that_earns_no_reward_does_not_stand_in():
+    game, verbs = Garden(0), Verbs()
+    point, take, *_ = walkthrough = game.walkthrough()
+    teacher = Teacher(make_plan(game, walkthrough, verbs), verbs, game.reset())
+    assert teacher.watch(point, game.step(point))
+    wrong = min(teacher.advise() - {take})
+    assert not teacher.watch(wrong, game.step(wrong))
+    assert take in teacher.advise()
 
 
 class Safe:

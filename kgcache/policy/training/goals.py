@@ -46,6 +46,8 @@ class Example(NamedTuple):
     last_verb: str
     visible: frozenset[str]
     """The kinds that the game's first commands name."""
+    complete: bool
+    """Whether the task says all that the goal does. It does not if the goal also names a place to go to."""
 
 
 def task_of(walkthrough: Sequence[str]) -> Task | None:
@@ -106,11 +108,11 @@ def learn_goals(
 
 
 def accuracy(model: GoalModel, examples: Sequence[Example]) -> float:
-    """The share of the examples whose task is the model's likeliest."""
+    """The share of the examples whose task is complete and is the model's likeliest."""
     known = set(model.vocabulary.kinds)
     return fmean(
-        model.tasks(goal, tuple(sorted({task.thing, task.target} - known)))[0][0] == task
-        for goal, task, _, _ in examples
+        complete and model.tasks(goal, tuple(sorted({task.thing, task.target} - known)))[0][0] == task
+        for goal, task, *_, complete in examples
     )
 
 
@@ -129,7 +131,7 @@ def fit(examples: Sequence[Example], features: GoalFeatures, seed: int) -> tuple
         if e.task.procedure in procedures and {e.task.thing, e.task.target} <= kind_ids.keys()
     ]
     labels = torch.tensor(
-        [[kind_ids[t.thing], procedures.index(t.procedure), kind_ids[t.target]] for _, t, _, _ in examples]
+        [[kind_ids[t.thing], procedures.index(t.procedure), kind_ids[t.target]] for _, t, *_ in examples]
     )
 
     terms, term_bags = _numbered([features.terms(example.goal) for example in examples])
@@ -203,7 +205,17 @@ def _examples(games: Sequence[Playable]) -> Iterator[Example]:
                 kind_of(name) for command in map(parse, turn.commands) for name in command.names
             )
             if turn.goal:
-                yield Example(turn.goal, task, parse(walkthrough[-1]).verb, visible)
+                complete = not _names_a_place(turn.goal, walkthrough)
+                yield Example(turn.goal, task, parse(walkthrough[-1]).verb, visible, complete)
+
+
+def _names_a_place(goal: str, walkthrough: Sequence[str]) -> bool:
+    """Does the goal spell out something that the walkthrough visits, but neither handles nor aims a thing at?"""
+    *commands, last = map(parse, walkthrough)
+    handled = {kind_of(name) for c in (*commands, last) if len(c.names) > 1 or c is last for name in c.names}
+    visited = {kind_of(command.first) for command in commands if command.names} - handled
+    line = f" {' '.join(words(goal))} "
+    return any(f" {name} " in line for name in visited)
 
 
 def _commonest(counts: Counter[str]) -> list[str]:

@@ -101,6 +101,8 @@ class Teacher:
             self._bind(self._pending.pop(number).command, command)
             self._placed |= dict.fromkeys(released & {command.first}, number)
             effective = True
+        elif any(m.fetches and self._matches(command, m.command) for m in self._ready()):
+            effective = False  # It was another thing of the kind than the one that earns the reward.
         for name in fetched & self._placed.keys():  # The learner has undone a milestone.
             milestone = self._plan.milestones[undone := self._placed.pop(name)]
             if turn.reward < 0 or not milestone.rewarded:
@@ -239,14 +241,12 @@ class Teacher:
         """The pending milestone that a command carries out. A reward shows that another way was as good."""
         ready = self._ready()
         for number, m in self._pending.items():
-            in_turn = m in ready and (m.fetches or not self._missing(m))
-            if m.fetches and m.rewarded:  # Another thing of the kind will do only if it too is rewarded.
-                in_turn &= command.first == m.command.first
+            in_turn = m in ready and (not m.rewarded if m.fetches else not self._missing(m))
             if (in_turn or turn.reward > 0) and self._matches(command, m.command):
                 return number
         rewarded = {number: m for number, m in self._pending.items() if m.rewarded and turn.reward > 0}
         fetches = command.verb in self._verbs.fetch
-        if any(self._stands_for(command.first, m.command.first) for m in self._plan.milestones):
+        if any(self._stands_for(command.first, need) for m in self._plan.milestones for need in m.needs):
             alike = (n for n, m in rewarded.items() if self._stands_for(command.first, m.command.first))
             return next((number for number in alike if rewarded[number].fetches == fetches), None)
         return next((number for number, m in rewarded.items() if m.command.verb == command.verb), None)
