@@ -3,6 +3,8 @@
 import random
 import warnings
 from collections.abc import Iterable, Iterator
+from math import exp
+from operator import mul
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Protocol
@@ -70,11 +72,15 @@ class Agent:
 
     def act(self, step: Step) -> Decision:
         memory, view = self._observe(step)
-        logits, values = self._policy.score(view).astype(np.float64).transpose(2, 0, 1)
-        pi = softmax(logits.sum(0))
-        probabilities = pi.tolist()
+        # A step has few commands, and plain Python handles so few numbers in less time than numpy.
+        logits, values = self._policy.score(view).transpose(2, 1, 0).tolist()
+        totals = list(map(sum, logits))
+        top = max(totals)
+        weights = [exp(total - top) for total in totals]
+        mass = sum(weights)
+        probabilities = [weight / mass for weight in weights]
         if step.greedy:
-            index = int(pi.argmax())
+            index = totals.index(top)
         else:
             rng = random if step.seed is None else random.Random(f"{step.seed} {memory.steps}")
             [index] = rng.choices(range(len(probabilities)), probabilities)
@@ -84,9 +90,9 @@ class Agent:
             command=step.commands[index],
             index=index,
             probabilities=probabilities,
-            value=float(pi @ values.sum(0)),
+            value=sum(map(mul, probabilities, map(sum, values))),
             memory=sealed,
-            logits=logits.tolist() if step.explain else None,
+            logits=[list(layer) for layer in zip(*logits, strict=True)] if step.explain else None,
             warning=" ".join([*self._warnings, *self._policy.warnings(memory, step)]) or None,
         )
 

@@ -35,8 +35,9 @@ def unseal(text: str, kind: type[T]) -> T:
         ) from error
 
 
+@lru_cache(4)
 def policy_of(memory: str) -> str:
-    """The id of the policy that an episode began with."""
+    """The id of the policy that an episode began with. Both the service and the agent ask for it."""
     return unseal(memory, _Header).policy
 
 

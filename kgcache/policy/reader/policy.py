@@ -30,9 +30,10 @@ _CACHED_INSTRUCTION_CHARS = 4_000
 
 
 def penalise_repeats(outputs: Floats, view: View, penalty: float) -> Floats:
-    """Lower the logit of each repeated command, which ends loops. The top layer takes it, since it names no object."""
-    outputs = outputs.copy()
-    outputs[-1, :, 0] -= penalty * np.array(view.repeats, np.float32)
+    """Lower each repeated command's logit in place, which ends loops. The top layer takes it, as it names no object."""
+    for command, repeats in enumerate(view.repeats):
+        if repeats:
+            outputs[-1, command, 0] -= penalty * repeats
     return outputs
 
 

@@ -1,9 +1,9 @@
 """The reader's networks in numpy, which is all that acting needs."""
 
+from array import array
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from itertools import chain
-from operator import itemgetter
+from itertools import count
 
 import numpy as np
 from numpy.typing import NDArray
@@ -52,24 +52,38 @@ class Scorer:
         return self._pooled(view, head=False)
 
     def _pooled(self, view: View, head: bool) -> Floats:
-        weights, seen = self._weights, [*view.parts, *view.state]
-        cacheable = max(map(len, map(itemgetter(1), seen))) <= _CACHED_FACTS
-        vectors = np.array([*map(self._cached if cacheable else self._vector, seen)])
-        parts, state = vectors[: len(view.parts)], vectors[len(view.parts) :].sum(0)
-        outputs, chunk = [], max(1, _CHUNK_NUMBERS // max(len(parts), self._width))
+        weights, cached, embed = self._weights, self._cached, self._embed
+        seen = [
+            cached(part) if len(part[1]) <= _CACHED_FACTS else embed(part) for part in view.parts + view.state
+        ]
+        vectors = np.ndarray((len(seen), self._width), np.float32, b"".join(seen))
+        outputs, chunk = [], max(1, _CHUNK_NUMBERS // max(vectors.shape))
         for start in range(0, len(view.rows), chunk):
-            rows = view.rows[start : start + chunk]
-            uses = np.zeros((len(rows), len(parts)), np.float32)
-            uses[np.arange(len(rows)).repeat([*map(len, rows)]), [*chain.from_iterable(rows)]] = 1
-            first = np.maximum(uses @ parts + state, 0).reshape(len(rows), self._layers, -1).swapaxes(0, 1)
-            second = np.maximum(first @ weights["body.weight"] + weights["body.bias"], 0)
+            sums = _uses(view.rows[start : start + chunk], len(view.parts), len(view.state)) @ vectors
+            first = np.maximum(sums, 0, out=sums).reshape(len(sums), self._layers, -1).swapaxes(0, 1)
+            second = first @ weights["body.weight"]
+            second += weights["body.bias"]
+            np.maximum(second, 0, out=second)
             outputs.append(second @ weights["head.weight"] + weights["head.bias"] if head else second)
-        return np.maximum.reduceat(np.concatenate(outputs, 1), view.starts, 1)
+        rows = np.concatenate(outputs, 1) if len(outputs) > 1 else outputs[0]
+        return np.maximum.reduceat(rows, view.starts, 1) if len(view.rows) > len(view.starts) else rows
 
-    def _vector(self, part: Part) -> Floats:
-        return self._cached(part) if len(part[1]) <= _CACHED_FACTS else self._embed(part)
-
-    def _embed(self, part: Part) -> Floats:
+    def _embed(self, part: Part) -> bytes:
+        """The sum of a part's vectors. Bytes are joined in a fraction of the time that arrays are stacked in."""
         ids = [id for name in names_of(part) if (id := self._ids.get(name)) is not None]
         vector: Floats = self._table[ids].sum(0, np.float32)
-        return vector
+        return vector.tobytes()
+
+
+def _uses(rows: Sequence[tuple[int, ...]], parts: int, shared: int) -> Floats:
+    """[rows, parts + shared]: 1 where a row uses a part. Every row uses the shared ones.
+
+    >>> _uses([(0,), (1, 1)], parts=2, shared=1).tolist()
+    [[1.0, 0.0, 1.0], [0.0, 1.0, 1.0]]
+    """
+    width = parts + shared
+    cells = (array("f", [0]) * parts + array("f", [1]) * shared) * len(rows)
+    for start, row in zip(count(0, width), rows):
+        for part in row:
+            cells[start + part] = 1.0
+    return np.ndarray((len(rows), width), np.float32, cells)
