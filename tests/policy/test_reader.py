@@ -23,6 +23,7 @@ from kgcache.policy.step import Step
 from kgcache.policy.training import Trainer
 from kgcache.policy.training.survey import survey, tree_of
 from kgcache.policy.transcripts import read_transcripts, write_transcripts
+from tests.policy.garden import Garden
 from tests.policy.house import SEEN
 from tests.policy.kitchen import ENGLISH, RENAMED, Kitchen
 
@@ -96,6 +97,12 @@ def test_it_follows_a_goal_about_any_of_a_commands_objects_even_if_sent_once(tre
         assert (
             agent.act(Step(observation="", commands=commands, memory=first.memory)).probabilities[index] > 0.8
         )
+
+
+def test_it_finds_what_holds_the_thing_that_earned_a_reward(tree):
+    hyper = Hyperparameters(episodes=120, max_steps=10, imitation=1, **SMALL)
+    agent = Trainer([Garden(seed) for seed in range(60)], tree, hyper).train()
+    assert means(evaluate(agent.act, [Garden(seed) for seed in range(60, 90)], 1, greedy=True)) == (1, 4)
 
 
 def test_training_that_does_harm_is_not_kept(games, tree):

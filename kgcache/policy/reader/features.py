@@ -73,14 +73,17 @@ class Scene:
         self._last = parse(memory.last)
         description, inventory = step.description or "", self._parser.text(step.inventory or "")
         observation = "" if description and description in step.observation else step.observation
-        self._texts = (
-            ("room", self._parser.text(description)),
-            ("seen", self._parser.text(observation)),
-            ("hand", inventory),
-        )
+        texts = {
+            "room": self._parser.text(description),
+            "seen": self._parser.text(observation),
+            "hand": inventory,
+        }
+        self._texts = {source: text for source, text in texts.items() if text.clauses}
+        self._missing = [f"no {source}" for source in texts if source not in self._texts]
         self._parts: dict[Part, int] = defaultdict(count().__next__)
         """Each part's index, which it is given when it is first looked up."""
-        self._named, self._situations = Memo(self._name, _ROWS), Memo(self._situation, _ROWS)
+        self._named: dict[tuple[str, str], tuple[int, int]] = {}
+        self._situations: dict[str, Facts] = {}
 
         self._verbs: dict[str, set[str]] = defaultdict(set)
         for command in commands:
@@ -101,12 +104,14 @@ class Scene:
         self._rewarded: dict[str, set[str]] = defaultdict(set)
         """For each target, the facts of the things that earned a reward there."""
         self._met = set[tuple[int, int]]()
-        for name, thing in memory.things.items():
+        self._last_rewarded = ""
+        for name, thing in memory.things.items():  # They are in the order of their last use.
             self._note(name, thing)
+        self._beside = self._clauses_about(self._last_rewarded)
 
     def view(self) -> View:
         memory, rows, starts, repeats = self._memory, list[tuple[int, ...]](), [], []
-        hands = [(name, self._named["thing", name]) for name in self._held]
+        hands = [(name, self._name("thing", name)) for name in self._held]
         journeys, exits = self._journeys(), memory.map.get(memory.place, {})
         for command in self._commands:
             tried, ahead = memory.tries.get(command.key, 0), journeys.get(command.last)
@@ -123,7 +128,6 @@ class Scene:
                 rows += [
                     row + thing + self._link("with", name, command.last, "goal") for name, thing in hands
                 ]
-        del self._named, self._situations  # They refer back to the scene, which would keep it alive.
         return View(self._state(memory), list(self._parts), rows, starts, repeats, self._context.task)
 
     def _was_placed(self, thing: Thing) -> bool:
@@ -134,6 +138,7 @@ class Scene:
             self._done_to_kind[kind_of(name)] += thing.done
             if thing.earned > 0:
                 self._rewarded[thing.source].update(self._parser.name_facts(kind_of(name)))
+                self._last_rewarded = name
         roles, clauses = self._context.instructions.about(name)
         if task := self._context.task:
             roles += self._task_roles(task, name, thing)
@@ -145,6 +150,12 @@ class Scene:
             if name not in self._held:
                 self._lying[thing.place].update(status)
                 self._lying[thing.source].update(status)
+
+    def _clauses_about(self, name: str) -> str:
+        """What the description and the inventory say about a thing, in any words. It shows what holds the thing."""
+        if not name or not (concept := self._parser.meaning(kind_of(name)).concept):
+            return ""
+        return "\n".join(text.about(concept) for source, text in self._texts.items() if source != "seen")
 
     def _task_roles(self, task: Task, name: str, thing: Thing) -> Facts:
         """What the task still asks of a thing, in the form that the words of a goal would take."""
@@ -173,7 +184,7 @@ class Scene:
             f"holding {len(self._held)}",
             f"unexplored {any('' in exits.values() for exits in memory.map.values())}",
             *["unexplored here" for _ in navigation.unexplored(memory.map, memory.place)[:1]],
-            *[f"no {source}" for source, text in self._texts if not text.clauses],
+            *self._missing,
         )
         # A clause of a note is unmet while nothing that it names has been seen, as with a missing ingredient.
         unmet = [
@@ -203,19 +214,23 @@ class Scene:
             facts += tuple(f"as {role.rpartition(' ')[0]} says" for role in roles if role.endswith(lead))
         row: tuple[int, ...] = (self._parts["verb", facts],)
         if names:
-            row += self._named["target", last]
+            row += self._name("target", last)
         if len(names) > 1:
-            row += self._named["thing", first] + self._link("with", first, last)
+            row += self._name("thing", first) + self._link("with", first, last)
             if is_named_for(last, first):
                 row += (self._parts["with", ("its namesake@0",)],)
             for name in names[1:-1] if len(self._parts) < _ROWS else ():
-                row += self._named["other", name]
+                row += self._name("other", name)
         return row
 
-    def _name(self, role_and_name: tuple[str, str]) -> tuple[int, int]:
+    def _name(self, role: str, name: str) -> tuple[int, int]:
         """The parts for what a name is and for its situation."""
-        role, name = role_and_name
-        return self._parts[role, self._what(name, role)], self._parts[f"{role} is", self._situations[name]]
+        if not (parts := self._named.get((role, name))):
+            if name not in self._situations:
+                self._situations[name] = self._situation(name)
+            what, situation = (role, self._what(name, role)), (f"{role} is", self._situations[name])
+            parts = self._named[role, name] = self._parts[what], self._parts[situation]
+        return parts
 
     def _what(self, name: str, role: str = "target") -> Facts:
         may_be_hidden = role == "thing" or self._roles[name]
@@ -235,9 +250,11 @@ class Scene:
                     facts.append(f"kin did {verb} {_roughly(others)}")
         if name in self._last.names:
             facts.append("just named")
+        if self._beside and f" {name} " in self._beside:
+            facts.append("beside the last rewarded")
         if name in self._lying:
             facts += [f"yields {fact}" for fact in sorted(self._lying[name])[:_FACTS_OF_A_PLACE]]
-        for source, text in self._texts:
+        for source, text in self._texts.items():
             facts += text.around(source, name)
         return tuple(facts)
 

@@ -38,7 +38,7 @@ class Instructions:
             if not found and self._classes and not number:
                 source, found = "goal class", [*text.find_classes(self._parser.meaning(kind_of(name)))]
             for clause, before, after in found:
-                roles.update((f"{source} <{before}", f"{source} >{after[0]}"))
+                roles.update((f"{source} <{before}", f"{source} >{after}"))
                 clauses.add((number, clause))
         return Roles(tuple(sorted(roles)[:_ROLES]), frozenset(clauses))
 

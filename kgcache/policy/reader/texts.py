@@ -16,7 +16,7 @@ Facts = tuple[str, ...]
 _CLAUSE = re.compile(r"[^.,;:!?\n]+")
 _EDGE, _OBJECT = "|", "_"
 _WORDS_AFTER = 3
-_CACHED_TEXT_CHARS, _CACHED_CLAUSE_CHARS, _CACHED_NAMES = 4_000, 300, 64
+_CACHED_TEXT_CHARS, _CACHED_CLAUSE_CHARS = 4_000, 300
 """Longer texts are parsed anew each time, which bounds the size of the caches."""
 
 
@@ -32,7 +32,7 @@ class Occurrence(NamedTuple):
 
     clause: int
     before: str
-    after: tuple[str, ...]
+    after: str
 
 
 class Clause(NamedTuple):
@@ -47,7 +47,7 @@ class Clause(NamedTuple):
 
     def occurrence(self, number: int, start: int, end: int) -> Occurrence:
         before = self.masked[start - 1] if start else _EDGE
-        return Occurrence(number, before, (*self.masked[end : end + _WORDS_AFTER], _EDGE)[:_WORDS_AFTER])
+        return Occurrence(number, before, self.masked[end] if end < len(self.masked) else _EDGE)
 
 
 class Meaning(NamedTuple):
@@ -64,25 +64,37 @@ class Meaning(NamedTuple):
 class Text:
     def __init__(self, clauses: list[Clause]) -> None:
         self.clauses = clauses
-        self._whole = "\n".join([clause.line for clause in clauses])
-        self._around: dict[tuple[str, str], Facts] = {}
+        self._whole = _EDGE.join(["", *[clause.line for clause in clauses], ""])
+        self._masked = [_EDGE]
+        """The masked word for each word of `_whole`."""
+        for clause in clauses:
+            self._masked += clause.masked
+            self._masked.append(_EDGE)
 
     def around(self, source: str, name: str) -> Facts:
         """The words beside the first two occurrences of a name, such as "room <see" and "room >closed"."""
-        if name not in self._whole:
-            return ()
-        if (facts := self._around.get((source, name))) is None:
-            found = [(before, after) for _, before, after in self.find(name, 2)]
-            facts = _context_facts(source, *found)
-            if len(self._around) < _CACHED_NAMES:
-                self._around[source, name] = facts
-        return facts
+        whole, wanted, masked, at, windows = (
+            self._whole,
+            f" {name} ",
+            self._masked,
+            -1,
+            list[tuple[str, ...]](),
+        )
+        while len(windows) < 2 and (at := whole.find(wanted, at + 1)) >= 0:
+            before = whole.count(" ", 0, at)
+            end = before + wanted.count(" ")
+            windows.append((masked[before], *masked[end : end + _WORDS_AFTER]))
+        return _context_facts(source, *windows) if windows else ()
+
+    def about(self, concept: str) -> str:
+        """The lines of the clauses that mention a concept."""
+        return "\n".join(c.line for c in self.clauses if any(m.entry.concept == concept for m in c.mentions))
 
     def find(self, name: str, most: int) -> list[Occurrence]:
         """The first places where the name stands as it is spelled."""
         whole, wanted, at, found = self._whole, f" {name} ", -1, list[Occurrence]()
         while len(found) < most and (at := whole.find(wanted, at + 1)) >= 0:
-            number, start = whole.count("\n", 0, at), whole.count(" ", whole.rfind("\n", 0, at) + 1, at)
+            number, start = whole.count(_EDGE, 1, at), whole.count(" ", whole.rfind(_EDGE, 0, at), at)
             found.append(self.clauses[number].occurrence(number, start, start + name.count(" ") + 1))
         return found
 
@@ -176,10 +188,12 @@ class TextParser:
 
 
 @lru_cache(4_096)
-def _context_facts(source: str, *contexts: tuple[str, tuple[str, ...]]) -> Facts:
+def _context_facts(source: str, *windows: Facts) -> Facts:
+    """A window is the word before a name and those after it. They count as far as the end of the clause."""
     facts: list[str] = []
-    for before, after in contexts:
-        facts += source, f"{source} <{before}", *(f"{source} >{word}" for word in after)
+    for before, *after in windows:
+        end = after.index(_EDGE) + 1 if _EDGE in after else None
+        facts += source, f"{source} <{before}", *(f"{source} >{word}" for word in after[:end])
     return tuple(dict.fromkeys(facts))
 
 
