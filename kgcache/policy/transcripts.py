@@ -98,7 +98,7 @@ def _moves(path: Path, steps: list[Logged]) -> list[Move]:
 
     If the first step has no command, the log puts each command beside the observation that came after it.
     """
-    is_shifted = len(steps) > 1 and steps[0].command is None and steps[0].observation is not None
+    is_shifted = len(steps) > 1 and not steps[0].command and steps[0].observation is not None
     pairs = list(pairwise(steps) if is_shifted else zip(steps, steps, strict=True))
     moves: list[Move] = []
     score = 0.0

@@ -52,10 +52,10 @@ def renamed(line):
     }
 
 
-def shifted():
+def shifted(nothing):
     for some in steps("episode"):
         for before, line in zip([{}, *some], [*some, {"episode": some[0]["episode"]}], strict=True):
-            yield line | {"command": before.get("command"), "reward": before.get("reward")}
+            yield line | {"command": before.get("command", nothing), "reward": before.get("reward")}
 
 
 def with_closing_lines():
@@ -74,7 +74,8 @@ FORMS = {
     "steps out of order": [line for some in steps("episode", "step", "done") for line in reversed(some)],
     "ids used again": [line | {"episode": 0} for line in lines("step")],
     "other keys": [renamed(line) for line in lines("episode")],
-    "commands beside their replies": list(shifted()),
+    "commands beside their replies": list(shifted(None)),
+    "the same, with an empty first command": list(shifted("")),
     "closing lines": list(with_closing_lines()),
 }
 
