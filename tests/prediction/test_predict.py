@@ -70,6 +70,22 @@ def test_letter_case_does_not_matter(cache):
     assert {y.lower(): p for y, p in loud["probabilities"].items()} == pytest.approx(plain["probabilities"])
 
 
+@pytest.mark.parametrize(
+    "apple, shirt, red_apple, white_shirt, book",
+    [
+        ("яблоко", "рубашка", "красное яблоко", "белая рубашка", "книга"),
+        ("सेब", "कमीज़", "लाल सेब", "सफ़ेद कमीज़", "किताब"),
+        ("苹果", "衬衫", "红苹果", "白衬衫", "书"),
+    ],
+)
+def test_names_in_other_scripts_are_compared_by_their_words(
+    cache, apple, shirt, red_apple, white_shirt, book
+):
+    found = answers(cache, [(apple, "fridge"), (shirt, "wardrobe")], [red_apple, white_shirt, book])
+    assert [answer["label"] for answer in found[:2]] == ["fridge", "wardrobe"]
+    assert [answer["novel"] for answer in found] == [False, False, True]
+
+
 def test_each_share_is_what_ridge_regression_on_the_features_gives(cache, monkeypatch):
     """The reasons come from the dual form. Here the weights are solved for directly."""
     monkeypatch.setattr(regression, "_LOG_PRIORS", np.array([0, -np.inf, -np.inf]))

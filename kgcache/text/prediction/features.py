@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from hashlib import blake2b
 from math import exp, hypot, log
+from unicodedata import category
 
 from msgspec import Struct
 
@@ -21,7 +22,13 @@ GROUP_SHIFT = 56
 
 _CATEGORIES, _SENSES, _PARTS, _DEFINITIONS, _WORDS, _ATTRIBUTES, _SPELLING = range(len(GROUPS))
 
-WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)*")
+_HAN = "\u3400-\u9fff"
+# `re` counts no combining mark as a letter, although scripts such as Devanagari write their vowels with them.
+_MARKS = "".join(mark for mark in map(chr, range(0x300, 0x3100)) if category(mark).startswith("M"))
+_LETTER = rf"[^\W\d_{_HAN}]"
+WORD = re.compile(rf"{_LETTER}+(?:[{_MARKS}]+{_LETTER}*|'{_LETTER}+)*|[{_HAN}]")
+"""Chinese has no spaces, but each of its characters has a meaning, and so counts as a word."""
+
 _UNLIKELY = -6.0  # A sense with lower log odds than this is ignored.
 _DECAY = (1.0, 0.6, 0.6**2)  # How much each definition counts, from a concept's own upward.
 
