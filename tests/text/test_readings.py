@@ -184,6 +184,8 @@ def test_the_clause_decides_whether_a_liquid_is_food(default, text, is_food):
         "[salt] and [water] mix to make [brine]",
         # Speech without punctuation
         "Sam can you bring a [towel]",
+        "[mom] can i have a [cookie]",
+        "In the [trash can] you have a [cookie]",
         "i need the [shower] can you please turn it on",
         "the [soda can] you opened",
         "check if the [kettle] is hot",

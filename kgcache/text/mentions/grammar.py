@@ -50,7 +50,7 @@ find_verbs = Rules(
     Rule(
         "modal_or_noun",
         Tag.MODAL,
-        before="subject adverb/modal? adverb? verb/may_be_verb/past_or_noun/be/want",
+        before="subject adverb/modal? adverb? verb/may_be_verb/past_or_noun/be/have/want",
         unless_after=["article attribute?", "stop preposition determiner modifier? modifier? any_noun"],
     ),
     # the trash can
