@@ -1,4 +1,4 @@
-"""The CPU time of `predict` beside a bare route and beside the encoder, and its growth with the samples, on Linux."""
+"""The time of `predict` beside a bare route and beside the encoder, and its growth with the samples, on Linux."""
 
 import json
 import random
@@ -28,6 +28,9 @@ from kgcache.text.prediction.reader import read_names
 
 PATH = "/trees/default/predict"
 
+Calls = Mapping[str, Callable[[tasks.Task], object]]
+Timer = Callable[[Calls, list[tasks.Task], int, list[Server]], dict[str, float]]
+
 
 def serve_bare(reply: bytes, port: int) -> None:
     """A route that takes the same request, and returns a prepared reply."""
@@ -52,50 +55,70 @@ def renamed(task: tasks.Task, names: Iterator[str]) -> tasks.Task:
     return tasks.Task(seen, unseen)
 
 
-def small_requests(cache: KGCache, data: Path) -> None:
-    some = [task for task in tasks.tidybot(data, "dev") if len(task.seen) == len(task.unseen) == 10]
-    home, encoder = cache.settings.home, StoredEncoder(cache.settings.home).open()
-    marks = (f" {number}" for number in count(1))
+def beside_bare(cache: KGCache, data: Path, some: list[tasks.Task], timed: Timer) -> None:
+    """Time each kind of request on a new server, in turns with the bare route."""
+    home, marks, rng = cache.settings.home, (f" {number}" for number in count(1)), random.Random(0)
+    things, objects = sorted(tasks.things(data)), cache.lexicon.wordnet.object_names()
+    nouns = iter(rng.sample(things, len(things)))
+    phrases = (f"dirty {noun}" for noun in rng.sample(objects, len(objects)))
+    # Each case has its body and its rounds. THINGS has too few nouns for more, since none may be sent twice.
+    cases: dict[str, tuple[Callable[[tasks.Task], bytes], int]] = {
+        "names met before": (body, 30),
+        "new names of words met before": (lambda task: body(task, mark=next(marks)), 10),
+        "everyday nouns never met": (
+            lambda task: body(renamed(task, nouns)),
+            len(things) // (20 * len(some)),
+        ),
+        "any nouns never met, after an adjective": (lambda task: body(renamed(task, phrases)), 4),
+    }
+    with Server(home) as server:
+        ours = partial(Connection(server.port).post, PATH)
+        (home / "reply.json").write_bytes(ours(body(some[0])))
+        command = [sys.executable, "-m", "benchmarks.prediction_speed", "--bare", str(home / "reply.json")]
+        with Server(home, command=command) as floor:
+            bare = partial(Connection(floor.port).post, PATH)
+            for title, (request, rounds) in cases.items():
+                calls = {"bare": partial(_send, bare, body), "ours": partial(_send, ours, request)}
+                least, took = timed(calls, some, rounds, [server, floor]).values()
+                print(f"  {title}: {took * 1e3:.2f} ms, {took / least:.1f}× the bare {least * 1e3:.2f} ms")
+
+
+def _send(post: Callable[[bytes], bytes], request: Callable[[tasks.Task], bytes], task: tasks.Task) -> bytes:
+    return post(request(task))
+
+
+def beside_encoder(cache: KGCache, some: list[tasks.Task]) -> None:
+    encoder, marks = StoredEncoder(cache.settings.home).open(), (f" {number}" for number in count(1))
 
     def encode(task: tasks.Task, described: bool) -> None:
         names = read_names(cache.abstractor(), cache.lexicon, [name for name, _ in task.seen + task.unseen])
         encoder.encode([(name.description()[0] if described else name.key) + next(marks) for name in names])
 
-    with Server(home) as server:
+    with Server(cache.settings.home) as server:
         ours = partial(Connection(server.port).post, PATH)
-        (home / "reply.json").write_bytes(ours(body(some[0], encoder=False)))
-        command = [sys.executable, "-m", "benchmarks.prediction_speed", "--bare", str(home / "reply.json")]
-        with Server(home, command=command) as floor:
-            bare = partial(Connection(floor.port).post, PATH)
-            calls: dict[str, Callable[[tasks.Task], object]] = {
-                "bare": lambda task: bare(body(task)),
-                "names met before": lambda task: ours(body(task)),
-                "new names of words met before": lambda task: ours(body(task, mark=next(marks))),
-            }
-            took = cpu_medians(calls, some, 30, server, floor)
-            # THINGS gives the nouns, and there are only so many rounds that none is sent twice.
-            things = iter(random.Random(0).sample(nouns := sorted(tasks.things(data)), len(nouns)))
-            calls = {"bare": calls["bare"], "nouns never met": lambda task: ours(body(renamed(task, things)))}
-            cold = cpu_medians(calls, some, len(nouns) // (20 * len(some)), server, floor)
-        calls = {
+        calls: Calls = {
             "plain": lambda task: ours(body(task, False, next(marks))),
             "encoded": lambda task: ours(body(task, True, next(marks))),
             "descriptions": partial(encode, described=True),
             "names": partial(encode, described=False),
         }
-        encoding = cpu_medians(calls, some, 4, server)
-    for times in took, cold:
-        for case, seconds in times.items():
-            print(f"{case}: {seconds * 1e3:.2f} ms ({seconds / times['bare']:.1f}× bare)")
-    added = encoding["encoded"] - encoding["plain"]
-    print(f"For new names, the encoder adds {added * 1e3:.1f} ms.")
+        took = cpu_medians(calls, some, 5, [server])
+    added = took["encoded"] - took["plain"]
+    print(f"For new names, the encoder adds {added * 1e3:.1f} ms of CPU.")
     for texts in "descriptions", "names":
-        print(f"  That is {added / encoding[texts]:.2f}× its own time for the 20 {texts}.")
+        print(f"  That is {added / took[texts]:.2f}× its own time for the 20 {texts}.")
 
 
-def cpu_medians(
-    calls: Mapping[str, Callable[[tasks.Task], object]], some: list[tasks.Task], rounds: int, *servers: Server
-) -> dict[str, float]:
+def small_requests(cache: KGCache, data: Path) -> None:
+    some = [task for task in tasks.tidybot(data, "dev") if len(task.seen) == len(task.unseen) == 10]
+    print("The median time of a call:")
+    beside_bare(cache, data, some, lambda calls, given, rounds, _: medians(calls, given, rounds))
+    print("The CPU time of the client and the server:")
+    beside_bare(cache, data, some, cpu_medians)
+    beside_encoder(cache, some)
+
+
+def cpu_medians(calls: Calls, some: list[tasks.Task], rounds: int, servers: list[Server]) -> dict[str, float]:
     """Each call's CPU time, in this process and the servers together. Other work hardly affects it."""
     clocks = [~server.process.pid << 3 | 2 for server in servers]  # Linux's id for the CPU clock of a process
     batches = {name: partial(_each, call) for name, call in calls.items()}
