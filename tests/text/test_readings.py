@@ -139,6 +139,7 @@ def test_a_capital_that_stands_out_from_its_list_is_flagged():
         ("pumps", "sandals boots", "footwear"),
         ("pumps", "valves hoses", "device"),
         ("bomber", "parka blazer", "jacket"),
+        ("wardrobe", "shirt socks jacket fork spoon hammer saw", "furniture"),
     ],
 )
 def test_the_list_decides(name, company, kind):
