@@ -19,7 +19,7 @@ from kgservice.state import TreeRef, service_of
 router = new_router("trees")
 
 # Limits on samples and objects together, and on their characters, since a name's time grows with its length.
-_FEW_NAMES, _FEW_CHARS = 40, 1_000  # These take a few milliseconds, even if every word is new.
+_FEW_NAMES, _FEW_CHARS = 40, 1_000  # These cost what a game step does, and so run on the event loop.
 _SOME_NAMES, _SOME_CHARS = 200, 8_000  # These take less than a second.
 
 
