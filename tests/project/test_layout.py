@@ -27,6 +27,6 @@ sys.dont_write_bytecode = True
 sys.addaudithook(watch)
 assert cache.abstract("put apple in fridge")["mentions"]
 assert cache.database.rows("SELECT total_changes()") == changes
-assert not {{"torch", "nltk", "textworld", "matplotlib"}} & set(sys.modules)
+assert not {{"torch", "nltk", "textworld", "matplotlib", "networkx", "requests", "pyoxigraph"}} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", script], check=True)

@@ -19,10 +19,10 @@ from kgcache.sources.wordnet.source import WordNetSource
 from kgcache.trees.building.anchors import anchors
 from kgcache.trees.building.collapse import collapse, extend, folded, steps
 from kgcache.trees.building.draft import Draft
-from kgcache.trees.building.edges import USER, from_edges, parent_of
+from kgcache.trees.building.edges import USER, from_edges, is_own_tree, parent_of
 from kgcache.trees.building.layers import lay_out
 from kgcache.trees.building.level_cuts import cut_by_levels
-from kgcache.trees.building.linking import is_own_tree, link
+from kgcache.trees.building.linking import link
 from kgcache.trees.building.mining import by_trust
 from kgcache.trees.editing.moves import Moves, release, repeat_moves
 from kgcache.trees.formats.document import dumps

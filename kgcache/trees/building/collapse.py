@@ -11,9 +11,8 @@ from kgcache import limits
 from kgcache.errors import InvalidInput
 from kgcache.lexicon import ENGLISH
 from kgcache.trees.building.draft import Draft
-from kgcache.trees.building.edges import own_layers
+from kgcache.trees.building.edges import is_own_tree, own_layers
 from kgcache.trees.building.entropy_cuts import informative_cuts
-from kgcache.trees.building.linking import is_own_tree
 from kgcache.trees.tree import Options, Tree
 
 DEPTH = 6

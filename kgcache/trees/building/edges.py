@@ -8,6 +8,7 @@ from kgcache.files.hierarchies import LAYER_MARK
 from kgcache.lexicon import Lexicon
 from kgcache.lexicon.links import Evidence
 from kgcache.names import normalize
+from kgcache.sources.encoder.stored import ENCODER
 from kgcache.trees.building.draft import Draft
 from kgcache.trees.spec import spellings
 from kgcache.trees.tree import Entry, Node
@@ -16,6 +17,11 @@ USER = "user"
 """The source of a user's own classes, and the origin of their edges."""
 
 _SHOWN = 10
+
+
+def is_own_tree(order: Sequence[str]) -> bool:
+    """Whether all of a tree's classes are the user's. The encoder brings none of its own."""
+    return tuple(order) in ((USER,), (USER, ENCODER))
 
 
 def user_id(name: str) -> str:

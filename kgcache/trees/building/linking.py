@@ -73,11 +73,6 @@ def link(
     return _changed(draft, before, written)
 
 
-def is_own_tree(order: Sequence[str]) -> bool:
-    """Whether all of a tree's classes are the user's. The encoder brings none of its own."""
-    return tuple(order) in ((USER,), (USER, ENCODER))
-
-
 def _drop_unused(draft: Draft, keep: Collection[str]) -> None:
     """Take out the concepts that came in only with a guess that the encoder has overruled."""
     used, waiting = set(), [*keep, *(entry.concept for entry in draft.objects.values() if entry.concept)]
