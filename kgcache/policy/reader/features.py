@@ -8,7 +8,6 @@ that it leads to.
 Bundles store facts by name, so the spelling of a fact is part of their format.
 """
 
-import sys
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from functools import lru_cache
@@ -22,7 +21,6 @@ from kgcache.policy.reader.instructions import Instructions, crossed, status_of
 from kgcache.policy.reader.memory import Memory, Thing
 from kgcache.policy.reader.texts import Facts, TextParser, top_layer
 from kgcache.policy.step import Step
-from kgcache.text.memo import Memo
 
 Part = tuple[str, Facts]
 """A role and its facts. Its features are named "ROLE: FACT"."""
@@ -65,6 +63,16 @@ class Context(NamedTuple):
     """Whether to word a thing's history as the bundles of format 2 do."""
 
 
+class _Roles(dict[str, Facts]):
+    """Each thing's roles. A name that the memory had no room for has those that the instructions give it."""
+
+    def __init__(self, instructions: Instructions) -> None:
+        self._instructions = instructions
+
+    def __missing__(self, name: str) -> Facts:
+        return self.setdefault(name, self._instructions.about(name).facts)
+
+
 class Scene:
     """The facts of one step."""
 
@@ -97,7 +105,7 @@ class Scene:
         self._finished = context.task.done_to(memory.attempts) if context.task else set()
         self._kinds = Counter(map(kind_of, memory.things))
         self._done_to_kind: dict[str, list[str]] = defaultdict(list)
-        self._roles = Memo[str, Facts](lambda name: context.instructions.about(name).facts, sys.maxsize)
+        self._roles = _Roles(context.instructions)
         self._status: dict[str, Facts] = {}
         self._lying: dict[str, set[str]] = defaultdict(set)
         """For each place and each source, the status of what was seen there."""
