@@ -31,6 +31,8 @@ def test_it_lists_every_object_name_and_can_be_exported(default):
 @pytest.mark.parametrize(
     ("name", "kind"),
     [
+        ("beer", "drink"),
+        ("wine", "food and drink"),
         ("plate", "tableware"),
         ("mug", "tableware"),
         ("peeler", "kitchen utensil"),

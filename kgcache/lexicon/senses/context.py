@@ -17,6 +17,8 @@ Without a cap one sausage, being a rare thing, would turn the dog listed beside 
 """
 PREFERRED_PARENT = 1.0
 """The log odds that the list must overcome to change a concept's parent."""
+THEMED = 10_000
+"""A list of more concepts than this is a dictionary, whose mix says nothing about any one of them."""
 
 Votes = Mapping[str, float]
 
@@ -78,7 +80,7 @@ def suit_parents(
 ) -> dict[str, list[str]]:
     """Order each concept's parents so that the one that best suits the listed `concepts` comes first."""
     context, listed = Context(index), Counter(concepts)
-    context.count([context.votes_for(listed)])
+    context.count([context.votes_for(listed)] if len(listed) <= THEMED else [])
     below: Counter[str] = Counter()
     for concept, count in listed.items():
         while parents[concept]:
