@@ -9,7 +9,7 @@ from typing import Any
 from kgcache.errors import Conflict, MissingExtra
 
 MOST = 4
-"""The most engines of one kind that a process starts. Each takes about 200 MB."""
+"""The most engines of one kind that a process starts. One of ScienceWorld's can grow to 3 GB."""
 
 
 class Engines:
