@@ -803,6 +803,14 @@ paths:
           - type: string
           - type: 'null'
           title: Total
+      - name: sections
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Sections
       - name: column
         in: query
         required: false
@@ -859,6 +867,14 @@ paths:
           - type: string
           - type: 'null'
           title: Members
+      - name: parents
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Parents
       responses:
         '200':
           description: Success
@@ -960,6 +976,14 @@ paths:
           - type: string
           - type: 'null'
           title: Total
+      - name: sections
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Sections
       - name: column
         in: query
         required: false
@@ -1016,6 +1040,14 @@ paths:
           - type: string
           - type: 'null'
           title: Members
+      - name: parents
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Parents
       responses:
         '200':
           description: Success

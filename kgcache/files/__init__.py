@@ -1,8 +1,8 @@
 """Users' files as plain records: lists of names, hierarchies, labelled samples and game text.
 
-`loading` turns a file into a table or a hierarchy, by way of `workbooks`, `documents`, `lines` or `outlines`.
-`objects`, `trees` and `samples` take from that what is wanted. All of them keep the `account` of the file's
-values. The functions here do all this with no options, and drop the notes.
+`loading` turns a file into a table or a hierarchy, by way of `workbooks`, `documents` or `lines`.
+`results` takes from that what is wanted. All of them keep the `account` of the file's values. The functions
+here do all this with no options, and drop the notes.
 """
 
 from collections.abc import Sequence
@@ -10,10 +10,8 @@ from collections.abc import Sequence
 from kgcache.errors import InvalidInput
 from kgcache.files.account import Pair, Reading
 from kgcache.files.loading import load
-from kgcache.files.objects import objects_of
-from kgcache.files.samples import samples_of
-from kgcache.files.tables import Table, only
-from kgcache.files.trees import tree_of
+from kgcache.files.results import objects_of, samples_of, tree_of
+from kgcache.files.tables import Table
 
 
 def read_names(data: bytes) -> list[str]:
@@ -47,9 +45,9 @@ def read_columns(data: bytes, wanted: Sequence[Sequence[str]]) -> list[tuple[str
         raise InvalidInput(f"The file is a hierarchy. Give a table of {names}.")
     found = [] if table.headed else table.columns
     for words in wanted if table.headed else ():
-        found += filter(None, [table.find(words, table.others(*found)) or only(table.others(*found))])
+        found += filter(None, [table.find(words, table.others(*found)) or table.only_other(*found)])
     if len(found) != len(wanted):
-        raise InvalidInput(f"{table.first_row()} Give every column a heading, with {names} among them.")
+        raise InvalidInput(f"See {table.rows[0]}. Give every column a heading, with {names} among them.")
     reading.use(value for column in table.columns for value in column.values)
     reading.close()
     return list(zip(*map(table.whole, found, [words[0] for words in wanted]), strict=True))

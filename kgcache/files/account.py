@@ -12,8 +12,7 @@ from dataclasses import dataclass, field
 from msgspec import Struct
 
 from kgcache.errors import InvalidInput
-from kgcache.files.headings import could_be_name
-from kgcache.lexicon import ENGLISH, Lexicon
+from kgcache.files.headings import Nouns, could_be_name
 from kgcache.names import normalize
 
 Pair = tuple[str, str]
@@ -29,6 +28,7 @@ class Options:
     key: str | None = None
     header: str | None = None
     total: str | None = None
+    sections: str | None = None
     column: str | None = None
     parent_column: str | None = None
     label_column: str | None = None
@@ -36,6 +36,7 @@ class Options:
     paths: str | None = None
     synonyms: str | None = None
     members: str | None = None
+    parents: str | None = None
 
 
 class Choice(Struct, frozen=True):
@@ -58,15 +59,13 @@ class Ambiguous(InvalidInput):
 @dataclass
 class Reading:
     options: Options = field(default_factory=Options)
-    lexicon: Lexicon = ENGLISH
+    nouns: Nouns = field(default_factory=Nouns)
     choices: dict[str, Choice] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
-    senses: dict[str, str] = field(default_factory=dict)
-    """The concept of each name for which the file gives a WordNet id."""
-    has_classes: bool = False
-    """Whether a file that was read for its names could also be read as a hierarchy."""
-    defaults: dict[str, str] = field(default_factory=dict)
-    """Answers to take instead of asking."""
+    senses: dict[str, str] = field(default_factory=dict)  # the concept of each name that has a WordNet id
+    has_classes: bool = False  # whether a file that was read for its names could also be read as a hierarchy
+    defaults: dict[str, str] = field(default_factory=dict)  # answers to take instead of asking
+    _noted: dict[str, tuple[int, list[str]]] = field(default_factory=dict)
     _expected: dict[str, str] = field(default_factory=dict)
     _accounted: set[str] = field(default_factory=lambda: {""})
 
@@ -118,16 +117,14 @@ class Reading:
         return taken
 
     def note(self, what: str, names: Sequence[str]) -> None:
-        """Tell the user what was done to `names`, if there are any."""
+        """Tell the user what was done to `names`, if there are any. Notes of one kind are joined."""
         if names:
-            self.notes.append(f"{what} ({len(names):,}): {some(names)}.")
+            at, listed = self._noted.setdefault(what, (len(self.notes), []))
+            listed += names
+            self.notes[at : at + 1] = [f"{what} ({len(listed):,}): {some(listed)}."]
 
 
 def some(names: Sequence[str], separator: str = ", ", most: int = 5) -> str:
-    """The first few, for a message.
-
-    >>> some(["a", "b", "c"], most=2)
-    "'a', 'b', …"
-    """
+    """The first few, for a message."""
     shown = [repr(name[:80]) for name in names[:most]]
     return separator.join(shown if len(names) <= most else [*shown, "…"])

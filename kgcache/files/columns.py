@@ -4,21 +4,18 @@ The user's choice comes first, then the headings, and then what the cells look l
 """
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 
 from kgcache.errors import InvalidInput
 from kgcache.files import headings
 from kgcache.files.account import Reading
-from kgcache.files.headings import DETAIL, PARENT, is_among, role, stem
+from kgcache.files.headings import CHILD, DETAIL, LABEL, PARENT, SAMPLE, TITLE, Nouns, is_among, role, stem
 from kgcache.files.hierarchies import NO_PARENTS
-from kgcache.files.tables import Column, Table, only
-from kgcache.lexicon.wordnet import WordNet
+from kgcache.files.tables import Column, Table
 
 NO_LABELS = "The file has names but no labels. Give two columns, headed 'object' and 'label'."
 IS_A = re.compile(r"(?i:(?:/r/|rdfs?:)?(?:is.?an?|instance.?of|sub.?class.?of|kind.?of|type))")
-BLANKS = ("", "-", "-1", "null", "none", "nan", "n/a", "na", "\\n")
-"""The ways to write that a row has no parent."""
+BLANKS = ("", "-", "#", "-1", "null", "none", "nan", "n/a", "na", "\\n")  # ways to write "no parent"
 
 _RELATION = re.compile(rf"{IS_A.pattern}|/r/\w+|[A-Za-z][a-z]+(?:[A-Z][a-z]*)+")  # such as AtLocation
 
@@ -30,70 +27,62 @@ def choose_names(table: Table, reading: Reading, likely: Column | None, *used: C
     question = "Which column holds the names?" + " (Form 'cells' takes all.)" * (not table.columns[0].heading)
     if asked := reading.options.column:
         likely, question = table.named(asked), f"No column is headed {asked[:60]!r}."
-    reading.take("column", table.titles, likely.title if likely else None, f"{question} {table.first_row()}")
+    reading.take("column", table.titles, likely.title if likely else None, f"{question} See {table.rows[0]}.")
     assert likely
-    skipped = []
-    for column in table.others(likely, *used):
-        if asked or _is_about_names(column, likely, table, reading.lexicon.wordnet):
-            skipped.append(column)
-        else:
-            reading.expect(column.cells, "column")
+    others = table.others(likely, *used)
+    reading.expect((cell for column in others for cell in column.cells), "column")
+    skipped = [column for column in others if asked or _describes(column, likely, reading.nouns)]
     shown = [f"{column.title}: {next(filter(None, column.cells))}" for column in skipped]
     reading.skip("these columns", (value for column in skipped for value in column.values), shown)
     return _first_synonyms(table, likely, reading)
 
 
-def _is_about_names(column: Column, names: Column, table: Table, wordnet: WordNet) -> bool:
+def _describes(column: Column, names: Column, nouns: Nouns) -> bool:
     """Whether the file shows that `column` only describes the `names`, and could not hold them instead."""
-
-    def things(among: Column) -> int:
-        return sum(headings.is_thing(wordnet, cell) for cell in among.cells[:30])
-
-    if column.share(headings.CODE) > 1 / 2:
+    if column.share(headings.CODE.fullmatch) > 1 / 2 or not names.heading:
+        return not column.is_words or nouns.are_kinds(names.cells, column.cells)
+    word, other = (stem(c.heading).rstrip("0123456789. ") for c in (names, column))
+    has_more_things = sum(map(nouns.is_thing, column.cells[:30])) > sum(map(nouns.is_thing, names.cells[:30]))
+    if role(column.heading) != "class" and (word == other or (other in headings.THING and has_more_things)):
+        return False  # two lists stand side by side
+    if role(column.heading) == "class" or is_among(other, DETAIL) or len(column.values) < len(names.values):
         return True
-    if stem(column.heading) in headings.THING and things(column) > things(names):
-        return False
-    if column.heading and column.heading == names.heading:  # two lists stand side by side
-        return False
-    if role(column.heading) == "class" or is_among(column.heading, DETAIL):
-        return True
-    word = stem(names.heading)
-    if word in headings.SAMPLE + headings.CHILD or (role(word) == "name" and names.is_unique):
-        return True
-    if names.heading and len(column.values) < len(names.values):  # it groups the names
-        return True
-    if word == "label" and names.is_unique and table.find(headings.ID, table.others(names)):  # the id's name
-        return things(names) >= things(column) and not holds_kinds_of(column, names, wordnet)
-    return holds_kinds_of(names, column, wordnet)
-
-
-def holds_kinds_of(names: Column, classes: Column, wordnet: WordNet) -> bool:
-    """Whether in most rows the one is a kind of the other, as an apple is a fruit."""
-    rows = list(zip(names.cells[:30], classes.cells, strict=False))
-    return 2 * sum(headings.is_class_of(wordnet, above, [name]) for name, above in rows) > len(rows)
+    if word == "label":
+        return not has_more_things and not nouns.are_kinds(column.cells, names.cells)
+    return role(word) == "name" or nouns.are_kinds(names.cells, column.cells)
 
 
 def likely_names(table: Table, *but: Column | None) -> Column | None:
     """The column of names by its heading, or because no other is left."""
-    words = [c for c in table.words(*but) if not is_among(c.heading, PARENT)]
-    described = [c for c in words if stem(c.heading) not in DETAIL]
-    plain = [c for c in described if role(c.heading) != "class"]
+    words = [c for c in table.words(*but) if not (is_among(c.heading, PARENT) or stem(c.heading) in DETAIL)]
+    plain = [c for c in words if role(c.heading) != "class"]
     levels = [c for c in level_columns(table) if c not in but]
     return (
-        table.find(headings.CHILD, plain)
+        table.find(CHILD, plain)
         or table.only_other(*but)
-        or table.find((*headings.SAMPLE, "label", "title", "concept"), described, partly=False)
-        or table.find(headings.CHILD, words, partly=False)
-        or (only(plain) if table.headed and plain and plain[0].is_unique else None)
-        or (levels[-1] if levels[1:] else table.find(headings.TITLE, words))
-        or (None if words else table.find((*headings.CHILD, "wnid", "synset"), table.others(*but)))
+        or table.find((*SAMPLE, "label", "title", "concept", *CHILD), words, partly=False)
+        or (plain[0] if table.headed and len(plain) == 1 and plain[0].is_unique else None)
+        or (levels[-1] if levels[1:] else table.find(TITLE, words))
+        or table.find((*CHILD, "wnid", "synset"), table.words(*but) or table.others(*but), partly=not words)
     )
+
+
+def likely_objects(table: Table, nouns: Nouns) -> Column | None:
+    """Of two columns that no heading explains, the one that has kinds of the other. Classes are no objects."""
+    if (likely := likely_names(table)) or len(table.columns) != 2:
+        is_class = likely and table.columns[1:] and role(likely.heading) == "class" and not likely.is_unique
+        return None if is_class else likely
+    first, second = table.columns
+    if nouns.are_kinds(second.cells, first.cells):
+        return second
+    is_mapping = first.title == "keys" and table.child_first  # from names to their details
+    return first if is_mapping or nouns.are_kinds(first.cells, second.cells) else None
 
 
 def choose_classes(table: Table, reading: Reading, labels: bool) -> Guess:
     """The likely column of names, and the columns of their classes from the widest down, or of their labels."""
-    option, options = "label_column" if labels else "parent_column", reading.options
-    asked, name = getattr(options, option), table.named(options.column)
+    option = "label_column" if labels else "parent_column"
+    asked, name = getattr(reading.options, option), table.named(reading.options.column)
     if asked and not (labels and re.match(r"(?i)level \d+$|parent$", asked) and not table.named(asked)):
         named = [table.named(title) for title in ([asked] if table.named(asked) else asked.split(","))]
         classes = [column for column in named if column and all(named)]
@@ -103,12 +92,13 @@ def choose_classes(table: Table, reading: Reading, labels: bool) -> Guess:
         name, classes = _by_heading(table, name, labels)
         if not (name or classes):
             name, classes = _by_content(table, reading, labels)
-        if name and not classes and (rest := table.only_other(name)) and not _numbers(rest, name):
+        rest = table.only_other(name) if name and not classes else None
+        if name and rest and not _are_figures(name, rest, table, labels):
             classes = [] if rest.is_unique and table.columns[2:] and not labels else [rest]
         if not classes and len(table.words()) < 2 and len(table.columns) < 3:
             raise InvalidInput(NO_LABELS if labels else NO_PARENTS)
     taken = ",".join(column.title for column in classes) or None
-    reading.take(option, table.titles, taken, f"{question} {table.first_row()}")
+    reading.take(option, table.titles, taken, f"{question} See {table.rows[0]}.")
     if name in classes:
         raise InvalidInput(f"Column {taken!r} cannot hold both the names and their classes.")
     return name or likely_names(table, *classes), classes
@@ -119,19 +109,18 @@ def level_columns(table: Table) -> list[Column]:
     keyed = {stem(c.heading).removesuffix(" name"): c for c in table.words() if table.headed}
     numbered = {int(m[1]): column for key, column in keyed.items() if (m := headings.LEVEL.fullmatch(key))}
     ranks, groups = ([keyed[w] for w in words if w in keyed] for words in (headings.RANKS, headings.GROUPS))
-    if numbered and not ranks[1:]:
-        return _widest_first([numbered[number] for number in sorted(numbered)])
     levels = ranks if ranks[1:] else groups or ranks
-    # Disciplines disagree on whether a class or a family is the wider, but counting their values tells.
-    return levels if any("" in c.cells for c in levels) else sorted(levels, key=lambda c: len(c.values))
+    if numbered and not ranks[1:]:
+        levels = _widest_first([numbered[number] for number in sorted(numbered)])
+    elif all(all(c.cells) for c in levels):  # a class is wider than a family in some disciplines only
+        levels.sort(key=lambda column: len(column.values))
+    return [c for c in table.columns if c.heading == "section heading"] + levels
 
 
 def triple_columns(table: Table) -> tuple[Column, Column, Column] | None:
     """The subject, relation and object of rows such as "apple IsA fruit" or "IsA apple fruit"."""
-    for subject, relation in (table.columns[:2], table.columns[1::-1]) if table.columns[2:] else ():
-        if relation.share(_RELATION) > 1 / 2:
-            return subject, relation, table.columns[2]
-    return None
+    orders = (table.columns[:2], table.columns[1::-1]) if table.columns[2:] else ()
+    return next(((a, b, table.columns[2]) for a, b in orders if b.share(_RELATION.fullmatch) > 1 / 2), None)
 
 
 def key_column(table: Table, name: Column | None, parent: Column) -> Column | None:
@@ -146,22 +135,22 @@ def key_column(table: Table, name: Column | None, parent: Column) -> Column | No
 
 def ids_in(cell: str) -> list[str]:
     """A column of integers with a gap in it is often saved as decimals."""
-    return [id.strip().removesuffix(".0") for id in re.split("[|;,]", cell, maxsplit=100)]
+    return [id.strip().removesuffix(".0") for id in re.split("[|;,]", cell.strip("[]"), maxsplit=100)]
 
 
 def wordnet_ids(table: Table, *but: Column | None) -> Column | None:
-    return next((column for column in table.others(*but) if column.share(headings.WORDNET_ID) > 0.5), None)
+    return next((c for c in table.others(*but) if c.share(headings.WORDNET_ID.fullmatch) > 1 / 2), None)
 
 
 def _first_synonyms(table: Table, column: Column, reading: Reading) -> Column:
     """A column of names, with "tench, Tinca tinca" as "tench" if its cells are lists of synonyms."""
-    if not (share := column.share(re.compile(r"(?s)[^,]+, .+"))):
+    if not (share := column.share(lambda cell: ", " in cell)):
         return column
     headed = stem(column.heading) in ("word", "lemma", "synonym")
-    offsets = any(other.share(headings.OFFSET) > 0.5 for other in table.others(column))
+    offsets = any(other.share(headings.OFFSET.fullmatch) > 1 / 2 for other in table.others(column))
     indexed = not table.headed and len(table.words()) == 1 < len(table.columns) and table.columns[0].is_unique
     first = offsets or (share >= 1 / 3 and (headed or (indexed and share * len(column.cells) > 1)))
-    if reading.choose("synonyms", ("first", "whole"), "first" if first else "whole") == "whole":
+    if not reading.agree("synonyms", first, pair=("first", "whole")):
         return column
     reading.skip("all but the first of these synonyms", [cell for cell in column.cells if ", " in cell])
     return replace(column, cells=[cell.partition(", ")[0].strip() for cell in column.cells])
@@ -169,24 +158,23 @@ def _first_synonyms(table: Table, column: Column, reading: Reading) -> Column:
 
 def _by_heading(table: Table, name: Column | None, labels: bool) -> Guess:
     names = [column for column in table.words() if role(column.heading) != "class"]
-    sample = name or table.find(headings.SAMPLE if labels else headings.NAME, names, partly=labels)
+    sample = name or table.find(SAMPLE if labels else headings.NAME, names, partly=labels)
     # A parent's id tells namesakes apart as its name cannot, provided that the rows have those ids.
     parents = [column for column in table.others(name) if table.find(PARENT, [column])][:5]
     keys = {column: key_column(table, sample, column) for column in parents if not column.is_words}
     linked = [c for c, k in keys.items() if k and k.values >= {i for v in c.values for i in ids_in(v)}]
     parent = table.find(PARENT, linked or [column for column in parents if column.is_words] or parents)
     levels = [column for column in level_columns(table) if column is not name]
-    wanted, words = ("supercategory", *headings.LABEL), table.words(sample)
-    label = table.find(wanted, words) or table.find(wanted, table.others(sample))
+    label = table.find(LABEL, table.words(sample)) or table.find(LABEL, table.others(sample))
     if label and not sample and all(len(c.values) < len(label.values) for c in table.words(label)):
-        label = table.find(wanted, table.others(label))  # as with "class id" beside "class name"
-    chained = label and any(column.values & label.values for column in table.words(label))
-    is_tree = any(keys.values()) or (not sample and (chained or levels[1:]))
+        label = table.find(LABEL, table.others(label))  # as with "class id" beside "class name"
+    is_chained = label and any(column.values & label.values for column in table.words(label))
+    is_tree = any(keys.values()) or (not sample and (is_chained or levels[1:]))
     if labels and label and "" not in label.cells and not is_tree:
         return sample, [label]
     if parent or not levels:
         return name or (None if parent else sample), [parent] if parent else []
-    name = name or table.find(headings.CHILD + headings.TITLE, table.words(*levels))
+    name = name or table.find(CHILD + TITLE, table.words(*levels))
     return (levels[-1], levels[:-1]) if levels[1:] and not name else (name, levels)
 
 
@@ -196,16 +184,16 @@ def _by_content(table: Table, reading: Reading, labels: bool) -> Guess:
         return None, []
     if triple := triple_columns(table):
         reading.use(triple[1].values)
-        return (triple[0], [triple[2]]) if triple[1].share(IS_A) == 1 else (None, [])
+        return (triple[0], [triple[2]]) if triple[1].share(IS_A.fullmatch) == 1 else (None, [])
     if len(words) == 1 and table.columns[2:]:
         return words[0], [c for c in table.others(*words) if key_column(table, words[0], c)][-1:]
     if words[2:]:
-        levels = _widest_first(words)
-        noted_pairs = levels[-1] is words[0] and not words[0].values.isdisjoint(words[1].values)
-        nests = 2 * len(levels[0].values) <= len(table.lines) + 1
-        return (levels[-1], levels[:-1]) if nests and not (noted_pairs or table.headed) else (None, [])
+        *levels, last = _widest_first(words)
+        noted_pairs = last is words[0] and not last.values.isdisjoint(words[1].values)
+        nests = 2 * len(levels[0].values) <= len(table.rows) + 1 and not noted_pairs
+        return (last, levels) if nests and not table.headed else (None, [])
     first, second = words if words[1:] else (table.columns * 2)[:2]
-    if first is second or (_numbers(first, second) and (second.is_words or not labels or first.cells[2:])):
+    if first is second or _are_figures(first, second, table, labels):
         return None, []
     return (first, [second]) if _is_child_first(table, first, second, reading, labels) else (second, [first])
 
@@ -222,24 +210,23 @@ def _is_child_first(table: Table, first: Column, second: Column, reading: Readin
         likely = False
     elif labels and table.child_first is not False and not lefts & rights:  # a sample may have many labels
         likely = None if 2 * len(lefts) <= len(rights) and second.is_unique else True
-    elif upward == downward:
-        likely = table.child_first if len(pairs) == len(lefts) else None
-        if likely and holds_kinds_of(second, first, reading.lexicon.wordnet):  # one chain, from its root down
-            likely = False
-    elif len(pairs) == len(lefts) or 3 * upward <= 2 * downward:
-        likely = True
-    elif len(pairs) == len(rights) or 3 * downward <= 2 * upward:
-        likely = False
+    elif upward == downward and len(pairs) == len(lefts):
+        likely = table.child_first and not reading.nouns.are_kinds(second.cells, first.cells)
+    elif len(pairs) in (len(lefts), len(rights)) or 3 * min(upward, downward) <= 2 * max(upward, downward):
+        likely = upward < downward
     child, parent = ("sample", "label") if labels else ("child", "parent")
-    question = f"Does the {child} come first, or the {parent}? {table.first_row()}"
+    question = f"Does the {child} come first, or the {parent}? See {table.rows[0]}."
     return reading.agree("direction", likely, question, (f"{child}-first", f"{parent}-first"))
 
 
-def _widest_first(levels: Sequence[Column]) -> list[Column]:
-    rising = "" not in levels[-1].cells and len(levels[-1].values) < len(levels[0].values)
-    return list(reversed(levels) if rising else levels)
+def _widest_first(levels: list[Column]) -> list[Column]:
+    rises = all(levels[-1].cells) and len(levels[-1].values) < len(levels[0].values)
+    return levels[::-1] if rises else levels
 
 
-def _numbers(one: Column, other: Column) -> bool:
-    """Whether two columns are just names and their ids, so that neither groups the other."""
-    return one.is_words != other.is_words and all(len(c.values) > 0.9 * len(c.cells) for c in (one, other))
+def _are_figures(one: Column, other: Column, table: Table, labels: bool) -> bool:
+    """Whether the two are just names and their ids or amounts, so that neither groups the other."""
+    are_ids = all(len(c.values) > 0.9 * len(c.cells) for c in (one, other))
+    are_labels = labels and one.is_words and not one.cells[2:] and not table.headed
+    are_amounts = table.headed and not labels and not (role(one.heading) and role(other.heading))
+    return one.is_words != other.is_words and (are_ids or are_amounts) and not are_labels

@@ -1,7 +1,6 @@
 """Hierarchies as files have them, and the rules that make a tree of one."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
 from graphlib import CycleError, TopologicalSorter
@@ -14,8 +13,6 @@ from kgcache.lexicon.ids import synset
 from kgcache.names import normalize
 from kgcache.pacing import paced
 
-ARROW = re.compile(r"->|=>|>>|[>»›→]|::")
-"""Divides the steps of a path."""
 LAYER_MARK = re.compile(r"(?<=\S) \(layer (\d{1,6})\)$")
 """Ends the name of a class that is empty or named like an object, and gives its layer."""
 NO_PARENTS = "No row has a parent. Give two columns headed 'child' and 'parent', or build from the names."
@@ -32,9 +29,10 @@ def key_of(name: str) -> str:
     return name if CODE.fullmatch(name) else normalize(name[: limits.NAME_CHARS + 1]).removesuffix(".")
 
 
-def check_name(name: str) -> None:
+def check_name(name: str) -> str:
     if len(name) > (most := limits.NAME_CHARS) or not normalize(name) or _CONTROL.search(name):
         raise InvalidInput(f"{name[:60]!r} is not a name: 1 to {most} characters, and no control codes.")
+    return name
 
 
 class Hierarchy:
@@ -44,9 +42,7 @@ class Hierarchy:
         self.reading = reading
         self.names: list[str] = []
         self.ids: dict[int, str] = {}
-        self.parents: dict[int, dict[int, int]] = {}
-        """Each node's parents in the order of the file, with the number of times that each was given."""
-        self.respelt: dict[str, None] = {}
+        self.parents: dict[int, dict[int, int]] = {}  # in the file's order, with how often each is given
         self._numbers: dict[Hashable, int] = {}
         self._edges = 0
 
@@ -56,18 +52,13 @@ class Hierarchy:
         number, name = self._numbers.setdefault(key, len(self.names)), re.sub("  +", " ", name)
         if number == len(self.names):
             limits.check(number, 2 * limits.OBJECTS, "names in a hierarchy")
-            check_name(name)
-            self.names.append(name)
-        elif name != self.names[number]:
-            self.names[number], other = sorted((self.names[number], name), key=_oddness)
-            self.respelt[other] = None
+            self.names.append(check_name(name))
+        elif name != (known := self.names[number]):
+            self.names[number], other = sorted((known, name), key=lambda s: (len(s), s.swapcase()))
+            self.reading.note("Merged with another spelling of the same name", [other])
         if id:
             self.ids.setdefault(number, id)
         return number
-
-    def named(self, name: str) -> int:
-        """The node of this name, wherever it stands."""
-        return self.node(key_of(name), name)
 
     def child(self, name: str, parent: int | None) -> int:
         """The node of this name under `parent`. Under another parent the name is another node."""
@@ -78,7 +69,7 @@ class Hierarchy:
         for name in filter(None, names):
             parent = self.child(name, parent)
 
-    def link(self, child: int, parent: int | None) -> int:
+    def link(self, child: int, parent: int | None = None) -> int:
         if parent is not None:
             above = self.parents.setdefault(child, {})
             self._edges += parent not in above
@@ -93,7 +84,7 @@ class Hierarchy:
 
     def rename(self, names: Mapping[str, str] | None) -> None:
         """Give nodes that have only an id their `names` from a second file, or else WordNet's."""
-        wordnet, nameless = self.reading.lexicon.wordnet, []
+        wordnet, nameless = self.reading.nouns.wordnet, []
         for node, name in enumerate(self.names):
             concept = synset(wordnet, name) if WORDNET_ID.fullmatch(name) else None
             if better := (names or {}).get(name) or (concept and wordnet.label(concept)):
@@ -112,28 +103,26 @@ class FileTree:
     def __init__(self, found: Hierarchy) -> None:
         if not found.parents:
             raise InvalidInput(NO_PARENTS)
-        self._found, self._note = found, found.reading.note
+        self._found, self._note, names = found, found.reading.note, found.names
         self.objects = found.objects()
         limits.check(len(self.objects), limits.OBJECTS, "objects")
-        self._note("Merged with another spelling of the same name", list(found.respelt))
         repeated = [node for node in self.objects if max(found.parents.get(node, {0: 1}).values()) > 1]
         self._note("Listed more than once in one class, and kept once", [found.names[n] for n in repeated])
         self._join_roots()
         self.depths = _depths(found)
         self.layers = max(self.depths)
         # The deepest parent is never above another, so choosing it also drops every redundant edge.
-        self.parents, dropped = dict[int, int](), []
+        self.parents: dict[int, int] = {}
         for child, above in found.parents.items():
             self.parents[child] = kept = max(above, key=self.depths.__getitem__)
-            others = (found.names[other] for other in above if other != kept)
-            dropped += [f"{found.names[child]} under {found.names[kept]}, not {other}" for other in others]
-        self._note("Of several parents, the deepest and then the first was kept", dropped)
+            dropped = [f"{names[child]} under {names[kept]}, not {names[n]}" for n in above if n != kept]
+            self._note("Of several parents, the deepest and then the first was kept", dropped)
 
     def edges(self) -> list[tuple[str, str]]:
         """Each child and its parent."""
         reading, names = self._found.reading, self.names()
         for node in self.objects:
-            if (id := self._found.ids.get(node)) and (concept := synset(reading.lexicon.wordnet, id)):
+            if (id := self._found.ids.get(node)) and (concept := synset(reading.nouns.wordnet, id)):
                 reading.senses[names[node]] = concept
         return [(names[child], names[parent]) for child, parent in self.parents.items()]
 
@@ -167,11 +156,7 @@ class FileTree:
 
 
 def distinct(names: Mapping[int, str], hints: Mapping[int, str]) -> dict[int, str]:
-    """The first of each name keeps it; the others add their hint, and a number if that is not enough.
-
-    >>> distinct({0: "crane", 1: "Crane", 2: "crane"}, {1: "bird", 2: "bird"})
-    {0: 'crane', 1: 'Crane (bird)', 2: 'crane (bird 2)'}
-    """
+    """The first of each name keeps it. The others add their hint: "crane (bird)", and then "crane (bird 2)"."""
     plain, taken, tries = set(map(normalize, names.values())), set(), Counter[str]()
     result = {}
     for node, name in names.items():
@@ -194,7 +179,3 @@ def _depths(found: Hierarchy) -> list[int]:
         cycle = [found.names[node] for node in reversed(error.args[1])]
         raise InvalidInput(f"There is a cycle: {some(cycle, ' → ', 10)}. Remove one of its edges.") from error
     return depths
-
-
-def _oddness(name: str) -> tuple[bool, bool, int, str]:
-    return not unicodedata.is_normalized("NFKC", name), name.endswith("."), sum(map(str.isupper, name)), name

@@ -1,23 +1,45 @@
 """The hierarchy in a table: a path on each row, a column for each level, or names and their parents."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import replace
 from itertools import groupby, pairwise
 
 from kgcache import limits
-from kgcache.files import columns, headings
-from kgcache.files.account import Pair, Reading
-from kgcache.files.decoding import Line, skip_title
-from kgcache.files.hierarchies import ARROW, Hierarchy, key_of
-from kgcache.files.tables import Column, Table, only
+from kgcache.files import columns
+from kgcache.files.account import Pair, Reading, some
+from kgcache.files.headings import CODE, DETAIL, MEMBERS, NAME, PARENT, could_be_name, is_among, role, stem
+from kgcache.files.hierarchies import Hierarchy, key_of
+from kgcache.files.marks import ARROW, divided, parts_of
+from kgcache.files.tables import Column, Table
 from kgcache.names import normalize
 from kgcache.pacing import paced
 
+_BARS = r"""[|;]|^\[['"]|['"]\]$|^\[\]$|['"], ?['"]"""  # and the marks of a list that pandas saved
+_JOINS = r"[|;,/&+]| and | or "
 
-def hierarchy_in(table: Table, reading: Reading) -> Hierarchy:
-    found = paths_of(table, reading)
-    return found or hierarchy_of(table, *columns.choose_classes(table, reading, labels=False), reading)
+
+def spread(table: Table, reading: Reading) -> Table:
+    """A row for each member if each class has one row that lists them, as in "fruit: apple, pear"."""
+    if len(table.columns) != 2 or not all(column.is_words and column.is_unique for column in table.columns):
+        return table
+    (classes, members), nouns = table.columns, reading.nouns
+    # Without a heading to say that the first column has classes, "axe,tool|weapon" gives an axe two parents.
+    mark = "[,;|]" if role(classes.heading) == "class" else ","
+    share = members.share(lambda c: re.search(mark, c) and all(map(could_be_name, parts_of(c[:2_000], mark))))
+    if not share or table.find((*PARENT, *DETAIL, "label"), [members]):
+        return table
+    are_kinds = nouns.are_kinds([cell.partition(",")[0] for cell in members.cells[:30]], classes.cells)
+    likely = are_kinds or share > 1 / 2 or (None if classes.title == "keys" else False)
+    if has_names := role(classes.heading) == "name":  # beside a name, "red, green" more likely describes it
+        likely = are_kinds or stem(members.heading) in MEMBERS
+    if not reading.agree("members", likely, f"Rows such as {table.rows[0]} could list a class's members."):
+        return table
+    limits.check(len(re.findall(mark, "".join(members.cells))), limits.FILE_LINES, "names in a file")
+    rows = zip(table.rows, classes.cells, divided(members.cells, mark, reading), strict=True)
+    each = [row._replace(cells=[name, member]) for row, name, parts in rows for member in parts]
+    titles = ["class", "object"] if has_names else [classes.heading, members.heading]
+    return replace(Table.of(each, titles), headed=table.headed, child_first=False)
 
 
 def hierarchy_of(table: Table, name: Column | None, classes: list[Column], reading: Reading) -> Hierarchy:
@@ -42,19 +64,16 @@ def paths_of(table: Table, reading: Reading, dots: bool = True) -> Hierarchy | N
     if not (found := _path_column(table, reading, dots)):
         return None
     (column, mark), others = found, table.words(found[0])
-    likely = table.find(headings.NAME, others) or (None if table.headed else only(others))
-    names = columns.choose_names(table, reading, likely or column, column)
-    has_names = names.number != column.number
-    first = [Line(*row) for row in zip(table.lines, column.cells[:5], strict=False)]
-    skipped = skip_title(first, lambda at: has_names or re.search(mark, column.cells[at]), reading)
-    paths = divided(column.cells, mark, reading)
-    if has_names:
+    likely = table.find(NAME, others) or (others[0] if len(others) == 1 and not table.headed else column)
+    names, paths = columns.choose_names(table, reading, likely, column), divided(column.cells, mark, reading)
+    if names.number != column.number:
         paths = [p if p[-1:] == [name] else [*p, name] for p, name in zip(paths, names.cells, strict=True)]
     tree, pairs = Hierarchy(reading), [path for path in paths if path[1:]]
     chained = all(len(pair) == 2 for pair in pairs) and {a for a, _ in pairs} & {b for _, b in pairs}
-    for path in paced(filter(None, paths[skipped:])):
+    for path in paced(filter(None, paths)):
         if chained:  # each row is one edge, and the edges meet by name
-            tree.link(tree.named(path[-1]), tree.named(path[0]) if path[1:] else None)
+            *above, child = (tree.node(key_of(name), name) for name in path)
+            tree.link(child, *above)
         else:
             tree.path(path)
     return tree
@@ -62,40 +81,38 @@ def paths_of(table: Table, reading: Reading, dots: bool = True) -> Hierarchy | N
 
 def _path_column(table: Table, reading: Reading, dots: bool) -> tuple[Column, str] | None:
     """The column of paths and what divides them. Slashes and `dots` count only where paths begin alike."""
-    texts = [column for column in table.columns if column.share(headings.CODE) <= 1 / 2]
-    if reading.options.parent_column or table.find(headings.PARENT, table.columns):
+    texts = [column for column in table.columns if column.share(CODE.fullmatch) <= 1 / 2]
+    if reading.options.parent_column or table.find(PARENT, table.columns):
         return None
     for column in texts if not columns.level_columns(table)[1:] and (table.headed or not texts[2:]) else ():
         sample, alone = column.cells[:: len(column.cells) // 500 + 1], len(texts) == 1
         elsewhere = {cell for other in texts if other is not column for cell in other.cells[:500]}
         cells = [cell[:2_000] for cell in sample if "</" not in cell and cell not in elsewhere]
         for mark in (ARROW.pattern, "/", r"\\", r"\|", "--", *[r"\.(?=\w)"] * (dots and alone)):
-            paths = [parts for cell in cells if len(parts := _parts(cell, mark)) > 1]
+            paths = [parts for cell in cells if len(parts := parts_of(cell, mark)) > 1]
             prose = any(p[0].endswith(":") or max(map(len, p)) > limits.NAME_CHARS for p in paths)
             alike = len({p[0] for p in paths}) < len(paths) and 2 * len(paths) >= len(sample) and not prose
             if alike or (mark == ARROW.pattern and alone and 4 * len(paths) >= len(sample)):
                 # Beside a name, "food|fruit" is a path, but "tool|weapon" gives two parents.
-                sure = mark != r"\|" or alone or headings.is_among(column.heading, ["path"])
-                narrow = (headings.is_class_of(reading.lexicon.wordnet, p[0], p[1:]) for p in paths)
-                likely = sure or all(p[2:] for p in paths) or any(narrow)
-                return (column, mark) if reading.agree("paths", likely) else None
+                sure = mark != r"\|" or alone or is_among(column.heading, ["path"])
+                narrow = all(p[2:] for p in paths) or any(reading.nouns.are_kinds(p[1:], p) for p in paths)
+                return (column, mark) if reading.agree("paths", sure or narrow) else None
     return None
 
 
 def _levels(levels: Sequence[Column], reading: Reading) -> Hierarchy:
     """The widest level comes first. From left to right, a row's first empty cells repeat the row above."""
     rightward = all(a.number < b.number for a, b in pairwise(levels))
-    tree, above, carried = Hierarchy(reading), [""] * len(levels), []
+    tree, above = Hierarchy(reading), [""] * len(levels)
+    parts = {cell: part for level in levels[:-1] for cell, part in _classes_in(level, set(), reading).items()}
+    reading.use(name for part in parts.values() for name in part)
     for cells in paced(zip(*(level.cells for level in levels), strict=True)):
         start = next((at for at, cell in enumerate(cells) if cell), 0) if rightward else 0
-        carried += [cells[start]] if start else []
+        reading.note("Rows that start empty took the classes above them", [cells[start]] if start else [])
         above = [*above[:start], *cells[start:]]
-        reading.use(above[:-1])  # a class that spans several layers is written in each of them
-        classes = (cell.partition("|")[0].strip() or cell for cell in above[:-1] if cell)
+        classes = (name for cell in above[:-1] for name in parts.get(cell, [])[:1])  # one may span layers
         tree.path([*(next(same) for _, same in groupby(classes, normalize)), above[-1]])
-    several = {cell for level in levels[:-1] for cell in level.values if "|" in cell}
-    reading.note("Of several classes at one level, the first was kept", sorted(several))
-    reading.note("Rows that start with empty cells took the classes of the row above", carried)
+    reading.note("Of several classes at one level, the first was kept", [c for c in parts if parts[c][1:]])
     return tree
 
 
@@ -117,16 +134,16 @@ def _by_id(rows: list[Pair], keys: Column, parent: Column, reading: Reading) -> 
 def _by_name(table: Table, rows: list[Pair], name: Column, parent: Column, reading: Reading) -> Hierarchy:
     """Each row is a name and its WordNet id, and its parents are given by their names."""
     children = [key_of(cell) for cell in name.cells]
-    above = _parents_in_cells(parent, set(children), reading)
+    above = _classes_in(parent, set(zip(children, parent.cells, strict=True)), reading)
+    keys = {upper: key_of(upper) for part in above.values() for upper in part}
     parents = [above.get(cell, []) for cell in parent.cells]
-    keys = {upper: key_of(upper) for some in above.values() for upper in some}
-    pairs = {(child, keys[upper]) for child, some in zip(children, parents, strict=True) for upper in some}
+    pairs = {(child, keys[upper]) for child, part in zip(children, parents, strict=True) for upper in part}
     inner = set(children) & {p for _, p in pairs}
     # A name that is its own parent is the root if classes lie under it, or else an object named like its class.
     namesakes = {c for c, p in pairs if c == p} - {p for c, p in pairs if c != p and c in inner}
     row_ids = next((c.cells for c in table.others(name, parent) if c.is_unique and not c.is_words), None)
     # Under a heading such as "category" every row may be an object, although a few share a class's name.
-    categories = table.headed and not table.find(headings.PARENT, [parent])
+    categories = table.headed and not table.find(PARENT, [parent])
     flat = not inner or (categories and (namesakes or (row_ids and 2 * len(inner) < len(parent.values))))
     tree = Hierarchy(reading)
     for at, child in enumerate(paced(children)):
@@ -138,25 +155,22 @@ def _by_name(table: Table, rows: list[Pair], name: Column, parent: Column, readi
     return tree
 
 
-def _parents_in_cells(parent: Column, children: set[str], reading: Reading) -> dict[str, list[str]]:
-    """Bars and semicolons divide a cell into several parents, and so do commas and slashes between known names."""
-    cells = list(parent.values)
-    known = {*children, *map(key_of, cells)}
-    above = dict(zip(cells, divided(cells, "[|;]", reading), strict=True))
-    for cell in cells:
+def _classes_in(column: Column, edges: Set[Pair], reading: Reading) -> dict[str, list[str]]:
+    """The classes in each cell. Bars divide it, and so do commas, slashes and "&" between classes of the file.
+
+    `edges` has each child's key with its cell, because "Home & Garden" is one class if it holds "Home".
+    """
+    cells, children = sorted(column.values), {child for child, _ in edges}
+    known, found = children | set(map(key_of, cells)), {}
+    for cell, parts in zip(cells, divided(cells, _BARS, reading), strict=True):
+        joined = parts_of(cell[:2_000], _JOINS) if parts == [cell] else []
+        are_known = [key in known and (key, cell) not in edges for key in map(key_of, joined)]
         if key_of(cell) in children or cell.lower() in columns.BLANKS:
-            reading.use([cell, *above[cell]])
-            above[cell] = [cell] if key_of(cell) in children else []
-        elif known.issuperset(map(key_of, parts := _parts(cell[:2_000], "[|;,/]"))):
-            reading.use(above[cell])
-            above[cell] = parts
-    return above
-
-
-def divided(cells: Sequence[str], mark: str, reading: Reading) -> list[list[str]]:
-    limits.check(sum(1 for _ in re.finditer(mark, "\n".join(cells))), limits.FILE_VALUES, "names in cells")
-    return [reading.divide(cell, _parts(cell, mark)) for cell in paced(cells)]
-
-
-def _parts(text: str, mark: str) -> list[str]:
-    return [step for part in re.split(mark, text) if (step := part.strip()) not in ("", ".")]
+            reading.use(parts)
+            parts = [cell] if key_of(cell) in children else []
+        elif joined[1:] and (any if cell.islower() else all)(are_known):  # capitals suggest a department
+            question = f"{some([cell])} could name one class or several."
+            if reading.agree("parents", all(are_known) or None, question, ("several", "one")):
+                parts = reading.divide(cell, joined)
+        found[cell] = parts
+    return found

@@ -5,20 +5,22 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import chain
 from typing import Any, TypeAlias
 
 import yaml
 
 from kgcache import limits
 from kgcache.errors import InvalidInput
-from kgcache.files.decoding import REMARK
+from kgcache.files.marks import REMARK
 from kgcache.pacing import paced
 
 Value: TypeAlias = "str | list[Value] | dict[str, Value]"
 """Every scalar is kept as it was written, so that `no` and `007` stay themselves. Null is empty."""
+Fields = dict[str, Value]
 
-_BRACKET = re.compile(r"""\s*+(?:\w++ *+= *+)?(\{|\[(?![\w ]*+\] *+\w)|\(\s*+['"(])""")
-_YAML = re.compile(r"""\s*+(?:---\s|%YAML|- - |[^\n:]{1,200}+:(?:\s|\Z)|(?:- [^"\n].*+\n)*+- ".*\\)""")
+BRACKET = re.compile(r"""\s*+(?:(?:\w++ *+){1,3}= *+)?(\{|\[(?![\w ]*+\]\s*+\w)|\(\s*+['"(])""")
+YAML = re.compile(r"""\s*+(?:---\s|%YAML|- - |[^\n:]{1,200}+:(?:\s|\Z)|(?:- [^"\n].*+\n)*+- ".*\\)""")
 _LABEL_MAP_FIELD = re.compile(r"""\b(id|name|display_name) *+: *+(?:"([^"\n]*+)"|'([^'\n]*+)'|(\d+))""")
 _PYTHON = re.compile(r"""("[^"\n]*+"|'[^'\n]*+')|([()]|\bNone\b|\bu(?=['"]))""")
 _PYTHON_AS_YAML = {"(": "[", ")": "]", "None": "~", "u": ""}
@@ -28,17 +30,16 @@ def parse(text: str) -> "Value | None":
     """The document, or None if the text is not one."""
     limits.check(text.count("\n"), limits.FILE_VALUES, "lines in a file")
     text = REMARK.sub("", text)
-    bracket, label_map = _BRACKET.match(text), re.match(r"\s*+item:? *+\{", text)
-    if not (bracket or label_map or _YAML.match(text)):
+    bracket, label_map = BRACKET.match(text), re.match(r"\s*+item:? *+\{", text)
+    if not (bracket or label_map or YAML.match(text)):
         return None
     limits.check(max(text.count(","), text.count(":")), limits.FILE_VALUES, "values in a file")
     limits.check(text.count("[") + text.count("{"), 2 * limits.FILE_LINES, "lists and mappings in a file")
     if label_map:  # TensorFlow's `item { id: 1 name: "apple" }`, whose own fields come before its keypoints'
         items = (_LABEL_MAP_FIELD.findall(item) for item in re.split(r"\bitem:? *+\{", text)[1:])
         return [{field: "".join(value) for field, *value in reversed(fields)} for fields in items]
-    if bracket:
-        return _bracketed("\n" * text.count("\n", 0, bracket.start(1)) + text[bracket.start(1) :])
-    limits.check(text.count("\n"), limits.YAML_VALUES, "lines in a YAML file")
+    if bracket:  # the lines before it stay, so that an error names the right one
+        return _bracketed("\n" * text.count("\n", 0, at := bracket.start(1)) + text[at:].rstrip("; \n"))
     try:
         return None if isinstance(value := _yaml(text), str) else value
     except yaml.YAMLError as error:
@@ -59,20 +60,24 @@ def json_values(text: str) -> Iterator[Value]:
         try:
             value, at = decoder.raw_decode(text, found.start())
         except RecursionError:
-            _check_depth(limits.NESTING + 1)
+            limits.check(limits.NESTING + 1, limits.NESTING, "levels of nesting")
         yield _as_text(value, 1)
 
 
-def values_in(value: Value, keys: bool = True) -> Iterator[str]:
-    """Every text in a document, in order."""
+def items_of(value: Value) -> list[Value]:
+    return [] if isinstance(value, str) else list(value.values()) if isinstance(value, dict) else value
+
+
+def walk(value: Value, keys: bool = False) -> Iterator[Value]:
+    """The value and every one inside it, in order."""
     stack = [value]
     while stack:
-        if isinstance(top := stack.pop(), str):
-            yield top
-        elif isinstance(top, list):
-            stack += reversed(top)
-        else:
-            stack += [part for item in reversed(top.items()) for part in item[::-1][: 1 + keys]]
+        yield (top := stack.pop())
+        stack += reversed([*chain(*top.items())] if keys and isinstance(top, dict) else items_of(top))
+
+
+def values_in(value: Value, keys: bool = True) -> Iterator[str]:
+    return (part for part in walk(value, keys) if isinstance(part, str))
 
 
 def _bracketed(text: str) -> Value:
@@ -95,7 +100,7 @@ def _as_text(value: Any, depth: int) -> Any:
         return value.strip()
     if not isinstance(value, list | dict):
         return str(value) if isinstance(value, bool) else ""  # null and NaN are empty
-    _check_depth(depth)
+    limits.check(depth, limits.NESTING, "levels of nesting")
     limits.check(len(value), limits.FILE_LINES, "items in a list")
     for key, inner in paced(enumerate(value) if isinstance(value, list) else value.items()):
         _as_text(key, depth)
@@ -111,7 +116,7 @@ def _yaml(text: str) -> Value:
     for event in paced(yaml.parse(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))):
         anchor, before = getattr(event, "anchor", None), size
         if isinstance(event, yaml.CollectionStartEvent):
-            _check_depth(len(stack))
+            limits.check(len(stack), limits.NESTING, "levels of nesting")
             stack.append((anchor, size, []))
             continue
         if isinstance(event, yaml.CollectionEndEvent):
@@ -157,7 +162,3 @@ def _mapping(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         ((key, _),) = Counter(key.strip() for key, _ in pairs).most_common(1)
         raise InvalidInput(f"The key {key[:80]!r} comes twice in one mapping. Join its two values.")
     return found
-
-
-def _check_depth(depth: int) -> None:
-    limits.check(depth, limits.NESTING, "levels of nesting")

@@ -4,26 +4,22 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 from kgcache import limits
 from kgcache.errors import InvalidInput
-from kgcache.files import headings
 from kgcache.files.account import some
-from kgcache.files.decoding import REMARK
-from kgcache.files.headings import CODE
+from kgcache.files.headings import CODE, is_among, stem
+from kgcache.files.marks import ASIDE, REMARK
 from kgcache.names import normalize
 
-ALL = "(all)"
-"""The choice of every sheet or key."""
+ALL = "(all)"  # the choice of every sheet or key
+SAMPLE_LINES = 200  # how many rows are looked at to tell what a table or a column is like
+TITLE_LINES = 3
 
-SAMPLE_LINES = 200
-"""How many rows are looked at to tell what a table or a column is like."""
-
-_SAMPLE_CHARS = 2_000
 # A spreadsheet that expects another separator starts a cell after any of these, quoted or not.
 _CELL_START, _FORMULA = r"(\A|[;\t\r\n])", r"""(?=['" ]{0,200}[=+\-@\t\r])"""
 _UNGUARDED, _GUARDED = re.compile(_CELL_START + _FORMULA), re.compile(f"{_CELL_START}'{_FORMULA}")
@@ -32,6 +28,10 @@ _UNGUARDED, _GUARDED = re.compile(_CELL_START + _FORMULA), re.compile(f"{_CELL_S
 class Row(NamedTuple):
     line: int
     cells: list[str]
+    unit: str = "Line"  # what `line` counts
+
+    def __str__(self) -> str:
+        return f"{self.unit} {self.line} ({some(self.filled)})"
 
     @property
     def filled(self) -> list[str]:
@@ -39,18 +39,13 @@ class Row(NamedTuple):
 
 
 def separator_of(lines: Sequence[str]) -> str:
-    """The separator that splits most of the first lines alike, or "" if none splits any.
-
-    >>> separator_of(["Pantry, 2nd shelf", "apple;1,5", "pear;2"])
-    ';'
-    """
-
-    def agreement(separator: str) -> int:
-        widths = Counter(len(cells_of(line[:_SAMPLE_CHARS], separator)) for line in lines[:SAMPLE_LINES])
+    """The separator that splits most of the first lines alike, or "" if none splits any."""
+    agreement = {"": 0}
+    for separator in "\t;,|":
+        widths = Counter(len(cells_of(line[:2_000], separator)) for line in lines[:SAMPLE_LINES])
         counts = [count for width, count in widths.items() if width > 1]
-        return sum(counts) if separator == "\t" else max(counts, default=0)  # no name holds a tab
-
-    return max(["", *"\t;,|"], key=lambda separator: agreement(separator) if separator else 0)
+        agreement[separator] = sum(counts) if separator == "\t" else max([0, *counts])  # no name holds a tab
+    return max(agreement, key=agreement.__getitem__)
 
 
 def cells_of(line: str, separator: str) -> list[str]:
@@ -65,39 +60,28 @@ def cells_of(line: str, separator: str) -> list[str]:
 def read_rows(lines: Sequence[str], separator: str) -> Iterator[Row]:
     """The rows that are neither empty nor remarks. A quoted cell may span lines."""
     limits.check(sum(line.count(separator) for line in lines), limits.FILE_VALUES, "cells in a file")
-    start = 0  # the line on which the row that is being read began
-
-    def feed() -> Iterator[str]:
-        nonlocal start
-        for number, line in enumerate(lines, 1):
-            if start or not REMARK.match(line):
-                start = start or number
-                yield f"{line}\n"
-        if start:
-            raise InvalidInput(f"Line {start} opens a quote that is never closed.")
-
+    reader = csv.reader((f"{line}\n" for line in [*lines, ""]), delimiter=separator, skipinitialspace=True)
+    start = 1  # the line on which the row that is being read began
     try:
-        for raw in csv.reader(feed(), delimiter=separator, skipinitialspace=True):
+        for raw in reader:
+            if raw and reader.line_num > len(lines):
+                raise InvalidInput(f"Line {start} opens a quote that is never closed.")
             cells = [_GUARDED.sub(r"\1", cell.strip()) if "'" in cell else cell.strip() for cell in raw]
-            row, start = Row(start, cells), 0
-            if any(row.cells):
-                yield row
+            if any(cells) and not REMARK.match(lines[start - 1]):
+                yield Row(start, cells)
+            start = reader.line_num + 1
     except csv.Error as error:
         raise InvalidInput(f"Line {start} cannot be read: {error}. Is a quote left open?") from error
 
 
 def write_csv(rows: Iterable[Iterable[str]]) -> bytes:
-    """CSV in which a spreadsheet finds no formula, whatever separator it expects. `read_rows` undoes the guard.
-
-    >>> print(write_csv([["=1+1", "a;=2+2"]]).decode().strip())
-    "'=1+1","a;'=2+2"
-    """
+    """CSV in which a spreadsheet finds no formula, whatever separator it expects. `read_rows` undoes the guard."""
     out = io.StringIO()
     plain, quoted = csv.writer(out), csv.writer(out, quoting=csv.QUOTE_ALL)
     for row in rows:
-        cells = [_UNGUARDED.sub(r"\1'", cell) for cell in row]
-        line = ",".join(cells)
-        (quoted if REMARK.match(line) or re.search(r"[;\t|]", line) else plain).writerow(cells)
+        line = ",".join(cells := [_UNGUARDED.sub(r"\1'", cell) for cell in row])
+        is_marked = REMARK.match(line) or ASIDE.search(line) or re.search(r"[;\t|]", line)
+        (quoted if is_marked else plain).writerow(cells)
     return out.getvalue().encode()
 
 
@@ -121,38 +105,34 @@ class Column:
 
     @cached_property
     def is_words(self) -> bool:
-        return self.share(CODE) <= 0.5 and headings.stem(self.heading).rpartition(" ")[2] != "id"
+        return self.share(CODE.fullmatch) <= 0.5 and stem(self.heading).rpartition(" ")[2] != "id"
 
-    def share(self, pattern: re.Pattern[str]) -> float:
-        """How much of the column matches `pattern`, going by cells from all over it."""
+    def share(self, test: Callable[[str], object]) -> float:
+        """How much of the column passes `test`, going by cells from all over it."""
         filled = [cell for cell in self.cells if cell]
         sample = filled[:: len(filled) // SAMPLE_LINES + 1]
-        return sum(bool(pattern.fullmatch(cell)) for cell in sample) / (len(sample) or 1)
+        return sum(bool(test(cell)) for cell in sample) / (len(sample) or 1)
 
 
 @dataclass
 class Table:
-    columns: list[Column]
-    """Those that are not empty."""
-    lines: list[int]
-    unit: str = "Line"
-    """What `lines` counts."""
+    columns: list[Column]  # those that are not empty
+    rows: Sequence[Row]
     headed: bool = False
-    child_first: bool | None = True
-    """Which way pairs of this form run when the pairs themselves do not show it."""
+    child_first: bool | None = True  # which way pairs of this form run when they do not show it themselves
 
     @classmethod
-    def of(cls, rows: Sequence[Row], header: Sequence[str] = (), unit: str = "Line") -> "Table":
+    def of(cls, rows: Sequence[Row], header: Sequence[str] = ()) -> "Table":
         width = max((len(row.cells) for row in rows), default=0)
         limits.check(width, limits.FILE_COLUMNS, "columns in a file")
         limits.check(width * len(rows), limits.FILE_VALUES, "cells in a file")
-        chars = sum(len(cell) for _, cells in rows for cell in cells)  # one value may stand in many rows
+        chars = sum(len(cell) for row in rows for cell in row.cells)  # one value may stand in many rows
         limits.check(chars, 2 * limits.TREE_BYTES, "characters in a file's cells")
         titles = [*header, *[""] * width]
         columns = (Column(at + 1, titles[at], cells_at(at, rows)) for at in range(width))
         if not (filled := [column for column in columns if any(column.cells)]):
             raise InvalidInput("The file lists nothing, or only headings.")
-        return cls(filled, [row.line for row in rows], unit, bool(header))
+        return cls(filled, rows, bool(header))
 
     @property
     def titles(self) -> list[str]:
@@ -167,11 +147,14 @@ class Table:
         return [column for column in self.others(*but) if column.is_words]
 
     def only_other(self, *but: Column | None) -> Column | None:
-        return only(self.words(*but)) or only(self.others(*but))
+        columns = self.words(*but) or self.others(*but)
+        return columns[0] if len(columns) == 1 else None
 
     def find(self, words: Sequence[str], among: Sequence[Column], partly: bool = True) -> Column | None:
-        at = headings.find([column.heading for column in among], words, partly) if self.headed else None
-        return None if at is None else among[at]
+        """The column with the likeliest of `words` as its whole heading or, failing that, at either end of it."""
+        whole = (column for word in words for column in among if stem(column.heading) == word)
+        parts = (column for word in words for column in among if partly and is_among(column.heading, [word]))
+        return (next(whole, None) or next(parts, None)) if self.headed else None
 
     def named(self, title: str | None) -> Column | None:
         """The column with this heading or number."""
@@ -182,16 +165,14 @@ class Table:
     def whole(self, column: Column, what: str) -> list[str]:
         """The cells of a column that may have no gaps."""
         if "" in column.cells:
-            raise InvalidInput(f"{self.unit} {self.lines[column.cells.index('')]} has no {what}.")
+            raise InvalidInput(f"{self.rows[column.cells.index('')]} has no {what}.")
         return column.cells
-
-    def first_row(self) -> str:
-        return f"{self.unit} {self.lines[0]} has {some([column.cells[0][:30] for column in self.columns])}."
-
-
-def only(columns: Sequence[Column]) -> Column | None:
-    return columns[0] if len(columns) == 1 else None
 
 
 def cells_at(at: int, rows: Iterable[Row]) -> list[str]:
-    return [cells[at] if at < len(cells) else "" for _, cells in rows]
+    return [row.cells[at] if at < len(row.cells) else "" for row in rows]
+
+
+def title_length(lines: Sequence[int]) -> int:
+    """How many of these numbered lines could be a title: a few, with an empty line under them."""
+    return next((at for at in range(1, len(lines[: TITLE_LINES + 1])) if lines[at] > lines[at - 1] + 1), 0)

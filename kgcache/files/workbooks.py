@@ -15,8 +15,7 @@ from python_calamine import CalamineError, CalamineWorkbook
 from kgcache import limits
 from kgcache.errors import InvalidInput, TooLarge
 
-Sheets = dict[str, list[tuple[int, list[str]]]]
-"""The numbered rows of each sheet that is not empty."""
+Sheets = dict[str, list[tuple[int, list[str]]]]  # the numbered rows of each sheet that is not empty
 
 _MEMORY, _SECONDS = 1024 * limits.MIB, 60
 

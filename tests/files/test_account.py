@@ -41,9 +41,9 @@ def test_a_class_named_like_a_field_does_not_switch_the_reading(key):
     ],
 )
 def test_names_under_an_unknown_key_of_a_record_are_asked_about(document):
-    assert asked("objects", document) == "form"
+    assert asked("objects", document) == "members"
     assert parsed("objects", document, form="nested") == ["apple", "pear"]
-    assert "'apple'" in " ".join(read("objects", document, form="records").notes)
+    assert "apple" in read("objects", document, form="records").notes[0]
     assert asked("edges", document) == "members"
     assert {"apple", "pear"} <= dict(parsed("edges", document, members="yes")).keys()
 
@@ -58,7 +58,7 @@ def test_the_members_of_a_class_are_its_objects(key, member):
 
 
 def test_a_key_is_not_a_detail_because_it_has_a_details_word_in_it():
-    assert asked("objects", {"name": "toys", "action figures": ["robot"]}) == "form"
+    assert asked("objects", {"name": "toys", "action figures": ["robot"]}) == "members"
     assert asked("objects", {"items": ["apple"], "materials": ["wood"]}) == "column"
 
 

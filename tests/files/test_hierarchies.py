@@ -7,8 +7,8 @@ import yaml
 from kgcache.files import read_edges, read_samples
 from kgcache.files.account import Ambiguous, Options, Reading
 from kgcache.files.loading import load
+from kgcache.files.results import tree_of
 from kgcache.files.tables import write_csv
-from kgcache.files.trees import tree_of
 
 PATHS = [
     ("home", "kitchen", "kettle"),

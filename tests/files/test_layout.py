@@ -17,7 +17,7 @@ def test_an_everyday_first_name_is_data(first):
 
 
 def test_a_first_row_that_cannot_be_judged_is_named():
-    assert "'Gegenstand'" in read("objects", "Gegenstand\nApfel\nHemd\n").notes[0]
+    assert "'Tavara'" in read("objects", "Tavara\nOmena\nPaita\n").notes[0]
     assert read("objects", "Birne\nApfel\nHemd\n", header="no").notes == []
     assert asked("edges", "Unterbegriff,Oberbegriff\nApfel,Obst\nBirne,Obst\nObst,Essen\n") == "header"
 
@@ -36,9 +36,10 @@ def test_headings_may_look_like_ids():
         "item,n\nTotal,7\napple,4\nshirt,2\nsaw,1\n",
         "| item | n |\n|---|---|\n| apple | 4 |\n| shirt | 2 |\n| saw | 1 |\n| **Total** | **7** |\n",
         {"apple": 4, "shirt": 2, "saw": 1, "total": 7},
+        "apple\nshirt\nsaw\n3 items\n",
         workbook(Stock=[["Item", "Qty"], ["apple", 30], ["shirt", 40], ["saw", 50], ["Summe", 120]]),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_total_is_left_out_unless_the_user_keeps_it(content):
     assert parsed("objects", content) == ["apple", "shirt", "saw"]
@@ -48,10 +49,9 @@ def test_a_total_is_left_out_unless_the_user_keeps_it(content):
 @pytest.mark.parametrize(
     "text",
     [
-        "Artikel;Menge\nApfel;3\nHemd;2\nGesamt;5\n",
-        "item,count\napple,3\nshirt,2\nAll items,5\n",
+        "Tuote;Kpl\nomena;3\npaita;2\nYhteensä;5\n",
+        "item,count\napple,3\nshirt,2\nAltogether,5\n",
         "item,count\napple,1\nshirt,1\nKindle,2\n",
-        "apple\npear\n2 items\n",
     ],
 )
 def test_a_total_that_may_be_chance_is_asked_about(text):
@@ -95,8 +95,10 @@ def test_a_typed_list_gives_every_name(text):
 
 @pytest.mark.parametrize("text", ["Kitchen\npan\npot\n\nShed\nsaw\n", "KITCHEN\npan\npot\nSHED\nsaw\n"])
 def test_lines_that_may_head_sections_are_asked_about(text):
-    assert asked("objects", text) == "form"
-    assert parsed("objects", text, form="outline") == ["pan", "pot", "saw"]
+    assert asked("objects", text) == "sections"
+    assert parsed("objects", text, sections="yes") == ["pan", "pot", "saw"]
+    assert dict(parsed("edges", text, sections="yes"))["saw"].lower() == "shed"
+    assert len(parsed("objects", text, sections="no")) == 5
 
 
 def test_a_second_list_beside_the_first_is_asked_about():
@@ -119,7 +121,7 @@ def test_a_cell_may_list_parents_members_or_labels():
 
 def test_things_in_one_text_of_a_record_are_asked_about():
     document = {"name": "Food", "fruit": "apple, pear"}
-    assert asked("objects", document) == "form"
+    assert asked("objects", document) == "members"
     assert parsed("objects", document, form="nested") == ["apple", "pear"]
 
 
@@ -135,7 +137,7 @@ def test_what_only_describes_the_names_raises_no_question():
     found = read("objects", [{"name": "apple", "stores": ["Aldi"]}, {"name": "pear", "stores": ["Lidl"]}])
     assert found.parsed["objects"] == ["apple", "pear"] and "stores: Aldi" in found.notes[0]
     boxes = [{"name": "basket", "holds": ["apple"]}, {"name": "drawer", "holds": ["sock"]}]
-    assert asked("objects", boxes) == "form"
+    assert asked("objects", boxes) == "members"
 
 
 @pytest.mark.parametrize("key", ["kinds", "sub", "Unterklassen"])

@@ -6,7 +6,7 @@ from kgcache.errors import InvalidInput
 from kgcache.files import read_columns, read_names
 from kgcache.files.account import Ambiguous, Options, Reading
 from kgcache.files.loading import load
-from kgcache.files.objects import objects_of
+from kgcache.files.results import objects_of
 
 NAMES = ["apple", "tin opener", "crème fraîche"]
 INDEXED = dict(enumerate(NAMES))
@@ -147,12 +147,12 @@ def test_lists_of_other_shapes(text, names):
         ("id,Ding,Ort\n1,apple,shelf\n", "column", "ding", ["apple"]),
         ('{"bowl": ["apple"]}', "column", "values", ["apple"]),
         ('[{"colour": "red", "size": "big"}]', "column", "size", ["big"]),
-        ('[{"name": "apple", "bins": [{"name": "bowl"}]}]', "form", "records", ["apple"]),
+        ('[{"name": "apple", "bins": [{"name": "bowl"}]}]', "members", "no", ["apple"]),
         ("Pantry\nname\napple\n", "header", "yes", ["apple"]),
         ("Pantry\nname\napple\n", "header", "no", ["Pantry", "name", "apple"]),
         ("salt, coarse\nfig\npear\n", "form", "list", ["salt, coarse", "fig", "pear"]),
         ("salt, coarse\nfig\n", "form", "cells", ["salt", "coarse", "fig"]),
-        ('{"men": {"shoes": ["boot"]}, "women": {"shoes": ["clog"]}}', "form", "nested", ["boot", "clog"]),
+        ('{"men": {"shoes": ["boot"]}, "women": {"shoes": ["clog"]}}', "members", "yes", ["boot", "clog"]),
     ],
 )
 def test_where_two_readings_are_plausible_the_user_chooses(text, option, answer, names):

@@ -13,8 +13,8 @@ from kgcache import limits
 from kgcache.errors import InvalidInput, TooLarge
 from kgcache.files import read_edges, read_names, read_samples
 from kgcache.files.decoding import decode
+from kgcache.files.loading import read_texts
 from kgcache.files.tables import write_csv
-from kgcache.files.texts import read_texts
 
 READERS = (read_names, read_edges, read_samples, read_texts)
 
@@ -40,12 +40,12 @@ READERS = (read_names, read_edges, read_samples, read_texts)
         (read_names, b"0 a\n1 b\n2 c\n3\n4 e\n5 f\n", "Line 4"),
         (read_edges, b"food\nclothing\n", "No row has a parent"),
         (read_edges, b"0 apple\n1 pear\n", "No row has a parent"),
-        (read_edges, b"child,parent\n,fruit\npear,fruit\n", "Line 2 has no child"),
-        (read_edges, b"child,parent\nsalt, coarse,food\n", "Line 2 has 3 cells"),
+        (read_edges, b"child,parent\n,fruit\npear,fruit\n", "Line 2 .* has no child"),
+        (read_edges, b"child,parent\nsalt, coarse,food\n", "Line 2 .* has 3 cells"),
         (read_edges, b"tool saw\ntool drill\ntool tin opener\n", "Line 3 .* has 3 words"),
         (read_edges, b"child,parent\negg,hen\nhen,egg\n", "cycle: 'egg' → 'hen' → 'egg'"),
         (read_edges, b"food\n    apple\n  pear\n", "Line 3 .* is indented less"),
-        (read_samples, b"apple,fridge\npear\n", "Line 2 has no label"),
+        (read_samples, b"apple,fridge\npear\n", "Line 2 .* has no label"),
         (read_samples, b"0 apple\n1 pear\n", "no labels"),
     ],
 )

@@ -1,5 +1,6 @@
 import io
 import zipfile
+from pathlib import Path
 
 import pytest
 
@@ -25,6 +26,20 @@ def test_a_sheet_reads_as_its_csv_does():
     assert found.parsed["objects"] == ["apple", "1984", "crème"]
     assert found.notes[0] == "Left out these sheets (1): 'About'."
     assert parsed("samples", data) == [("apple", "fruit"), ("1984", "book"), ("crème", "dairy")]
+
+
+@pytest.mark.parametrize("name", ["shelf.xls", "shelf.xlsb"])
+def test_the_binary_formats_read_alike(name):
+    """The two files hold the table in `SHELF`, as xlwt and pyxlsbwriter save it."""
+    data = Path(__file__).with_name(name).read_bytes()
+    assert parsed("samples", data) == [("apple", "fruit"), ("1984", "book"), ("crème", "dairy")]
+    with pytest.raises(InvalidInput, match="workbook"):
+        read("samples", data[: len(data) // 2])
+
+
+def test_cells_lose_what_lines_do_and_rows_may_head_sections():
+    data = workbook(Sheet=[["Item", "Qty"], ["Fruit:"], ["🍎 apple", 1], ["Tools:"], ["2x saw", 2], ["etc."]])
+    assert parsed("samples", data) == [("apple", "Fruit"), ("saw", "Tools")]
 
 
 def test_names_on_another_sheet_are_asked_about():

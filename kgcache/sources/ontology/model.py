@@ -124,6 +124,10 @@ def local_name(iri: str) -> str:
     return unquote(re.split("[/#:]", iri.rstrip("/#"))[-1]) or iri
 
 
+def namespace(iri: str) -> str:
+    return iri.removesuffix(local_name(iri))
+
+
 def words(identifier: str) -> str:
     """An identifier as separate words.
 

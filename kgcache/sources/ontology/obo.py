@@ -60,6 +60,8 @@ def _stanzas(lines: Iterable[str]) -> Iterator[tuple[str, list[tuple[str, str]]]
 
 def _statement(iri: str, tag: str, value: str) -> Statement:
     """A tag that means nothing here becomes a statement that is counted as skipped."""
+    if tag == "relationship" and value.startswith("is_a "):
+        tag, value = value.split(None, 1)
     id, quoted = _ID.match(value), _QUOTED.match(value)
     # Of an intersection's parts, a class has one word and a restriction has two.
     if tag in _LINKS and id and not (tag == "intersection_of" and id[2]):

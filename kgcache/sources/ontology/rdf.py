@@ -8,7 +8,7 @@ from typing import NamedTuple
 from pyoxigraph import BlankNode, Literal, NamedNode, Quad
 
 from kgcache import limits
-from kgcache.sources.ontology.model import Ontology, Standing, Term, labelled, plain_text
+from kgcache.sources.ontology.model import Ontology, Standing, Term, labelled, namespace, plain_text
 
 RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
 RDFS = "http://www.w3.org/2000/01/rdf-schema#"
@@ -26,7 +26,8 @@ ALTERNATIVE_ID, REPLACED_BY = OBO_IN_OWL + "hasAlternativeId", OBO + "IAO_010000
 _FIRST, _REST, _INTERSECTION, _FORM = RDF + "first", RDF + "rest", OWL + "intersectionOf", _XL + "literalForm"
 _UNIONS = (OWL + "unionOf", OWL + "disjointUnionOf")
 _ONE_OF = OWL + "oneOf"
-_UPWARD = (SUBCLASS, SKOS + "broader", SKOS + "broaderTransitive")
+_SAME, _WIKIDATA_SUBCLASS = OWL + "sameAs", "http://www.wikidata.org/prop/direct/P279"
+_UPWARD = (SUBCLASS, SKOS + "broader", SKOS + "broaderTransitive", _WIKIDATA_SUBCLASS)
 _DOWNWARD = (SKOS + "narrower", SKOS + "narrowerTransitive")
 _RELATIONS = {*_UPWARD, *_DOWNWARD, EQUIVALENT}
 _IRI = re.compile(r"\w+://\S+")  # JSON-LD makes text of an IRI unless its context says otherwise
@@ -34,10 +35,12 @@ _PREFERRED = (SKOS + "prefLabel", _XL + "prefLabel")
 _LABELS = (*_PREFERRED, LABEL)
 _SYNONYMS: tuple[str, ...] = (SKOS + "altLabel", SKOS + "hiddenLabel", _XL + "altLabel", _XL + "hiddenLabel")
 _SYNONYMS += tuple(f"{OBO_IN_OWL}has{scope}Synonym" for scope in ("", "Exact", "Narrow", "Related"))
+_TITLES = (DCT + "title", "http://schema.org/name", "https://schema.org/name")  # names, if there is no label
 _GLOSSES = (SKOS + "definition", DEFINITION, RDFS + "comment")
 _LICENCES = (LICENCE, DCT + "rights", "http://creativecommons.org/ns#license")
 _KEPT = {TYPE, EQUIVALENT, DEPRECATED, ALTERNATIVE_ID, REPLACED_BY, _FIRST, _REST, _INTERSECTION, _FORM}
 _KEPT |= {_ONE_OF, *_UNIONS, *_UPWARD, *_DOWNWARD, *_LABELS, *_SYNONYMS, *_GLOSSES, *_LICENCES}
+_KEPT |= {_SAME, *_TITLES}
 
 _CLASSES = {OWL + "Class", RDFS + "Class", SKOS + "Concept", OWL + "DeprecatedClass"}
 _WHOLES = {OWL + "Ontology", SKOS + "ConceptScheme"}
@@ -77,7 +80,11 @@ def read(statements: Iterable[Statement]) -> Ontology:
     linked = {*parents, *(parent for above in parents.values() for parent in above)}
     declared = {iri for iri, kinds in types.items() if not _CLASSES.isdisjoint(kinds)}
     classes = {*linked, *declared, *(iri for pair in equivalents for iri in pair if iri not in types)}
+    # A class need not be declared. One of another namespace, such as foaf:Person, describes the file's authors.
+    typed = ((iri, kind) for iri in types.keys() - classes for kind in types[iri])
+    classes |= {kind for iri, kind in typed if namespace(iri) == namespace(kind)}
     classes = {iri for iri in classes if not iri.startswith(_BUILT_IN)}
+    equivalents += [pair for pair in graph.pairs(_SAME) if classes.issuperset(pair)]
     individuals = {iri for iri in types.keys() - classes if not classes.isdisjoint(types[iri])}
 
     terms, obsolete = {}, graph.deprecated()
@@ -134,13 +141,13 @@ class _Graph:
     def hierarchy(self) -> dict[str, list[str]]:
         """The parents of each class, as they are stated or as they follow from a definition."""
         parents: dict[str, list[str]] = defaultdict(list)
-        for child, above in self._pairs(*_UPWARD):
+        for child, above in self.pairs(*_UPWARD):
             parents[child].append(above)
-        for parent, below in self._pairs(*_DOWNWARD):
+        for parent, below in self.pairs(*_DOWNWARD):
             parents[below].append(parent)
         # OWL 1 states an intersection or a union on the class itself, and OWL 2 on an equivalent blank node.
         definitions = [(iri, iri) for key in (_INTERSECTION, _ONE_OF, *_UNIONS) for iri in self.links[key]]
-        definitions += [pair for a, b in self._pairs(EQUIVALENT) for pair in ((a, b), (b, a))]
+        definitions += [pair for a, b in self.pairs(EQUIVALENT) for pair in ((a, b), (b, a))]
         for iri, expression in dict.fromkeys(definitions):
             if not iri.startswith(_BLANK) and (expression == iri or expression.startswith(_BLANK)):
                 parents[iri] += self._members(expression, _INTERSECTION)  # "a pizza with cheese" is a pizza
@@ -149,19 +156,17 @@ class _Graph:
                 for member in self._members(expression, _ONE_OF):  # a class that lists its individuals
                     self.links[TYPE][member].append(iri)
                     self.links[TYPE][iri].append(OWL + "Class")
-        for child, expression in self._pairs(SUBCLASS):
+        for child, expression in self.pairs(SUBCLASS):
             if expression.startswith(_BLANK):
                 parents[child] += self._members(expression, _INTERSECTION)
         return {child: above for child, above in parents.items() if above and not child.startswith(_BLANK)}
 
     def equivalents(self) -> Iterator[tuple[str, str]]:
-        return (
-            pair for pair in self._pairs(EQUIVALENT) if not any(iri.startswith(_BUILT_IN) for iri in pair)
-        )
+        return (pair for pair in self.pairs(EQUIVALENT) if not any(iri.startswith(_BUILT_IN) for iri in pair))
 
     def deprecated(self) -> set[str]:
         flags = (flag for stated in self.texts[DEPRECATED].values() for flag in stated)
-        typed = {iri for iri, kind in self._pairs(TYPE) if kind == OWL + "DeprecatedClass"}
+        typed = {iri for iri, kind in self.pairs(TYPE) if kind == OWL + "DeprecatedClass"}
         return typed | {flag.subject for flag in flags if flag.value.lower() in ("true", "1")}
 
     def ids(self, predicate: str, iri: str) -> list[str]:
@@ -173,6 +178,9 @@ class _Graph:
         for predicate in (*_LABELS, *_SYNONYMS):
             for name in self._literals(predicate, iri):
                 term.add_name(name.value, _standing(predicate, name))
+        if not term.names:
+            for name in (name for predicate in _TITLES for name in self._literals(predicate, iri)):
+                term.add_name(name.value, _standing(LABEL, name))
         glosses = ([text.value for text in self._literals(p, iri) if _is_english(text)] for p in _GLOSSES)
         term.define(min(next(filter(None, glosses), [""])))
         return term
@@ -185,7 +193,7 @@ class _Graph:
             " ".join(sorted({*texts, *(link for link in links if not link.startswith(_BLANK))}))
         )
 
-    def _pairs(self, *predicates: str) -> Iterator[tuple[str, str]]:
+    def pairs(self, *predicates: str) -> Iterator[tuple[str, str]]:
         return ((a, b) for predicate in predicates for a, some in self.links[predicate].items() for b in some)
 
     def _literals(self, predicate: str, iri: str) -> Iterator[Statement]:

@@ -20,7 +20,7 @@ from kgcache.sources.ontology.model import Ontology
 FORMATS = "OWL, RDFS or SKOS (as RDF/XML, Turtle, N-Triples or JSON-LD), OBO or OBO Graphs JSON"
 
 _HEAD = MIB // 16
-_OBO = re.compile(rb"(?im)^[ \t]*(format-version:|\[Term\]\s*^[ \t]*\w+:)")
+_OBO = re.compile(rb"(?i)(?<![^\r\n])[ \t]*+(format-version:|\[Term\](?:\s|![^\r\n]*+){1,200}+\w+:)")
 _GRAPHS = rb'(?>.*?"graphs"\s*:\s*\[\s*\{).*"(nodes|edges|meta)"\s*:'
 _ONE_GRAPH = rb'(?>.*?"nodes"\s*:\s*\[\s*\{).*"lbl"\s*:'
 _OBO_GRAPHS = re.compile(rb"(?s)\A\s*\{(?:%b|%b)" % (_GRAPHS, _ONE_GRAPH))

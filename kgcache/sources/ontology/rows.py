@@ -13,7 +13,7 @@ from kgcache.names import normalize
 from kgcache.sources.cache.edge_files import Import, Imports, Row
 from kgcache.sources.dumps.dumpfile import DumpFile
 from kgcache.sources.dumps.triples import BASE
-from kgcache.sources.ontology.model import Standing, local_name, plain_text
+from kgcache.sources.ontology.model import Standing, local_name, namespace, plain_text
 from kgcache.sources.ontology.rdf import OBO
 from kgcache.sources.ontology.reading import load
 
@@ -82,9 +82,9 @@ class Importer:
         ]
         files = [*(_iris(self._imports, about) for about in stored), *self._staged.values()]
         known = {iri: id for file in reversed(files) for id, iri in file.items()}
-        taken, spaces = {id for file in files for id in file}, Counter(map(_namespace, iris))
+        taken, spaces = {id for file in files for id in file}, Counter(map(namespace, iris))
         ids = {}
-        for iri in sorted(iris, key=lambda iri: -spaces[_namespace(iri)]):
+        for iri in sorted(iris, key=lambda iri: -spaces[namespace(iri)]):
             whole = _absolute(iri, dump.name)
             new = f"{_end(iri)}~{zlib.crc32(whole.encode()):x}" if _end(iri) in taken else _end(iri)
             ids[iri] = known.get(whole) or known.get(_folded(whole) + _end(iri)) or new
@@ -135,7 +135,3 @@ def _absolute(iri: str, file: str) -> str:
 
 def _end(iri: str) -> str:
     return plain_text(re.sub(r"[\s|]", "_", local_name(iri)))[:100]
-
-
-def _namespace(iri: str) -> str:
-    return iri.removesuffix(local_name(iri))

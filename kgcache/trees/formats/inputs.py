@@ -10,13 +10,11 @@ from kgcache import limits
 from kgcache.errors import InvalidInput
 from kgcache.files.account import Ambiguous, Choice, Options, Reading
 from kgcache.files.decoding import ENCODINGS, decode, unpack
+from kgcache.files.headings import Nouns
 from kgcache.files.hierarchies import Hierarchy
-from kgcache.files.loading import load
-from kgcache.files.objects import objects_of
-from kgcache.files.samples import samples_of
+from kgcache.files.loading import load, read_texts
+from kgcache.files.results import objects_of, samples_of, tree_of
 from kgcache.files.tables import Table
-from kgcache.files.texts import read_texts
-from kgcache.files.trees import tree_of
 from kgcache.files.workbooks import is_workbook
 from kgcache.lexicon import Lexicon
 from kgcache.trees.formats import document
@@ -76,7 +74,7 @@ def preview(
 
     With `find_objects`, the preview of game text shows the objects that it mentions.
     """
-    reading = Reading(options, lexicon)
+    reading = Reading(options, Nouns(lexicon))
     if names is not None and kind in ("objects", "texts"):
         raise InvalidInput("A second file of names goes only with edges or samples.")
     try:
