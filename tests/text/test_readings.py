@@ -34,18 +34,26 @@ def cases(table):
 EVERYWHERE = {
     "toy": "board game, chess set, card game, stuffed horse, plush zebra, toy truck, toy fire engine, "
     "stuffed brown rabbit, rubber snake, model train, remote control car, wind-up mouse, zebra plush, "
-    "wooden horse, paper frog, dice game, chemistry set",
-    "decoration": "china dog, plastic flower",
+    "wooden horse, paper frog, dice game, chemistry set, wooden train, tin car, paper crane, doll stroller, toy bed",
+    "decoration": "china dog, plastic flower, stone lion",
     "candy": "chocolate bunny",
     "clothing": "overalls, oxfords, trainers, dungarees, graphic tee",
     "food": "fish stock, vegetable stock, onion dip, garlic powder, stuffed turkey",
     "kitchen appliance": "bread maker, pasta maker",
     "musical instrument": "drum kit",
-    "paper": "paper wad, paper scraps",
-    "matter": "engine oil, soapy water",
+    "paper": "paper wad, paper scraps, paper ball",
+    "foil": "foil scrap, foil ball",
+    "wood": "wood chip, wood chips",
+    "paint": "paint flakes",
+    "cleaning supplies": "vinegar for scrubbing, cleaning vinegar",
+    "matter": "engine oil, soapy water, water for washing",
     "wolf": "baby baby wolf",
     # These only look like likenesses.
-    "container": "toy box, toy basket",
+    "container": "toy box, toy basket, doll box",
+    "vehicle": "wooden boat, plastic sled",
+    "device": "paper roller",
+    "snack food": "potato chip",
+    "ball": "rubber ball",
     "dog": "toy poodle",
     "rug": "plush carpet",
     "sports equipment": "wooden bat, croquet set",
@@ -72,6 +80,7 @@ HEADS = {
     "seafood": "Chicken of the Sea canned tuna",
     "box": "box containing apples, box with a toy",
     "hat": "chef's hat",
+    "toy": "doll's pram",
     "sock": "pair of socks",
     "picture": "picture of a cat",
     "apple": "apple sliced, fruit:apple",
@@ -107,6 +116,7 @@ def test_an_entity_whose_head_is_no_object_has_no_concept(default, name):
         "Harry Potter",
         "Build-A-Bear",
         "Mrs. Doll",
+        "Head & Shoulders",
     ],
 )
 def test_a_title_is_unknown(default, name):
@@ -127,6 +137,8 @@ def test_capitals_alone_make_no_title(default, name):
 def test_a_capital_that_stands_out_from_its_list_is_flagged():
     assert link("Mustard", "milk", "bread").evidence.guessed
     assert link("Sprite", "Milk", "Bread", "Cheese", "Eggs").evidence.guessed
+    assert link("Milky Way", "Milk", "Bread", "Cheese").evidence.guessed
+    assert not link("Peru", "Spain", "Italy", "Germany").evidence.guessed
     assert not link("Dove", "Crow", "Owl", "Duck").evidence.guessed
     assert not link("Milk", "Dove", "Bread", "Cheese", "Eggs").evidence.guessed
 
@@ -137,6 +149,7 @@ def test_a_capital_that_stands_out_from_its_list_is_flagged():
         ("stilettos", "sneakers", "footwear"),
         ("stilettos", "daggers swords", "weapon"),
         ("pumps", "sandals boots", "footwear"),
+        ("spirits", "wine beer", "liquor"),
         ("pumps", "valves hoses", "device"),
         ("bomber", "parka blazer", "jacket"),
         ("wardrobe", "shirt socks jacket fork spoon hammer saw", "furniture"),
@@ -157,6 +170,14 @@ def test_the_list_decides(name, company, kind):
         ("Lubricate the hinge with oil.", False),
         ("Spray water on the windows.", False),
         ("Pour water on the fire.", False),
+        ("Get oil for lubricating the chain.", False),
+        ("Use water to clean the floor.", False),
+        ("I scrubbed the kettle with white vinegar.", False),
+        ("Spray the salad with vinegar.", True),
+        ("Fill the washed bowl with vinegar.", True),
+        ("Wash the plate with the vinegar on it.", True),
+        ("Get water for drinking.", True),
+        ("take water to clean sink", True),
         ("Fill the glass with water.", True),
         ("wash the cup and drink some water", True),
         ("take clean water", True),
@@ -165,7 +186,8 @@ def test_the_list_decides(name, company, kind):
     ],
 )
 def test_the_clause_decides_whether_a_liquid_is_food(default, text, is_food):
-    (liquid,) = (span.entry for span in default.find(text) if span.entry.name in ("water", "oil"))
+    liquids = ("water", "oil", "vinegar")
+    (liquid,) = (span.entry for span in default.find(text) if text[span.start : span.end] in liquids)
     assert ("food and drink" in kinds(liquid.concept)) == is_food
 
 
@@ -201,6 +223,9 @@ def test_the_clause_decides_whether_a_liquid_is_food(default, text, is_food):
         "go to the [door] lock it",
         "help me pack the [bag]",
         # Addresses
+        "mail a@example.org",
+        "cat /usr/share/words and head -n 3 ~/notes.txt",
+        "open the [box] www.example.org",
         "See https://example.org/apple-pie, (www.apple.com) or bob@orange.com for the [cake].",
         r"open /home/dog/cat.png, C:\Users\apple\pie, ./bread, ~/cake, apple.txt, src/table/lamp.py or kitchen/",
         "take [knife]/[fork] from the [table].then eat the [apple].Then the [pear]...[plum]",
@@ -268,6 +293,19 @@ def test_an_id_is_its_synset_or_unknown(default, id, concept):
         ("crane (machine)", "crane"),
         ("knife:bread", "bread knife"),
         ("mac & cheese", "mac and cheese"),
+        ("mac and cheese", "mac & cheese; mac&cheese; mac 'n' cheese"),
+        ("bread and butter", "bread & butter"),
+        ("tap, faucet", "tap; faucets"),
+        ("duvet / comforter", "comforter"),
+        ("cheese, cheddar", "cheddar; cheddar cheese"),
+        ("eggplant (aubergine)", "aubergine"),
+        ("wine glass rack", "wineglass rack; wineglass racks"),
+        ("wineglass rack", "wine glass rack; wine-glass racks"),
+        ("tooth brush", "toothbrush"),
+        ("tshirt drawer", "T-shirt drawer"),
+        ("kids' shoes", "kids shoes; kid's shoes"),
+        ("Dr Pepper", "Dr. Pepper"),
+        ("St. John's wort", "St Johns wort"),
         ("chef's knife", "chefs knife; ChefsKnife"),
     ],
 )
@@ -278,7 +316,17 @@ def test_a_listed_name_matches_in_other_spellings(name, spellings):
         assert mention["listed"] == entity(abstractor, spelling)["listed"] == name
 
 
+def test_a_material_makes_no_toy_of_a_vehicle_whose_name_also_means_a_container():
+    assert "toy" not in kinds(link("plastic tank").concept)
+
+
+def test_synonyms_mean_the_narrower_where_wordnet_files_one_below_the_other():
+    assert link("rubber, eraser").concept == link("eraser, rubber").concept == "wn:rubber_eraser.n.01"
+
+
 def test_a_spelling_that_is_listed_or_shared_is_no_alias():
     assert names(listing("sofa, couch", "couch"), "the couch") == ["couch"]
     assert listing("bat (old)", "bat (new)").find("the bat", only_listed=True) == []
+    assert listing(Entry("black bird", "wn:bird.n.01")).find("the blackbird", only_listed=True) == []
+    assert listing("knife, bread", "crane (machine)").find("the bread machine", only_listed=True) == []
     assert listing(Entry("rice, white", "wn:rice.n.01")).find("the white", only_listed=True) == []

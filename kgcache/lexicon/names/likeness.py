@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from kgcache.lexicon.wordnet import ANIMAL, ARTIFACT, BEINGS, FOOD, IMAGINARY, WordNet
+from kgcache.lexicon.wordnet import ANIMAL, ARTIFACT, BEINGS, CLOTHING, FOOD, IMAGINARY, WordNet
 
 TOY = "wn:plaything.n.01"
 _FIGURINE, _DECORATION, _CANDY = "wn:figurine.n.01", "wn:decoration.n.01", "wn:candy.n.01"
@@ -10,6 +10,9 @@ _VEHICLE, _PRODUCE, _PLANT = "wn:vehicle.n.01", "wn:produce.n.01", "wn:plant.n.0
 _CREATURES = {ANIMAL, IMAGINARY}
 _STORAGE = {"wn:container.n.01", "wn:furniture.n.01", "wn:room.n.01", "wn:mercantile_establishment.n.01"}
 _STORAGE |= {"wn:facility.n.01", "wn:storage_space.n.01"}
+_MOTORISED = {"wn:self-propelled_vehicle.n.01", "wn:public_transport.n.01", "wn:aircraft.n.01"}
+_MOTORISED |= {"wn:rocket.n.01"}
+_FOR_RESTING = {"wn:bed.n.01", "wn:baby_bed.n.01", "wn:seat.n.03"}
 _EATEN_WHOLE = {"wn:poultry.n.02", "wn:seafood.n.01"}
 
 _ALWAYS = {"toy", "pretend", "lego", "duplo", "playmobil"}
@@ -18,6 +21,7 @@ _BY_CLASS = [
     ("stuffed teddy", _CREATURES, TOY),
     ("windup clockwork squeaky inflatable origami", {ANIMAL}, TOY),
     ("model rc diecast windup clockwork miniature origami paper", {_VEHICLE}, TOY),
+    ("doll doll's dolls barbie", {_VEHICLE, CLOTHING, "kg:kitchenware", *_FOR_RESTING}, TOY),
     ("model", _CREATURES, TOY),
     ("play plastic wooden felt", {_PRODUCE}, TOY),
     ("fake artificial faux plastic silk wax paper", {_PLANT, _PRODUCE}, _DECORATION),
@@ -30,16 +34,19 @@ _BY_CLASS = [
 _BY_MATERIAL = [
     ("plastic rubber wooden foam paper cardboard tin felt cloth wool knit knitted crochet crocheted", TOY),
     (
-        "ceramic porcelain china clay glass crystal marble brass bronze pewter plaster resin wax carved",
+        "ceramic porcelain china clay terracotta glass crystal marble stone concrete brass bronze pewter "
+        "plaster resin wax carved",
         _FIGURINE,
     ),
 ]
-"""No animal is made of these. Imaginary beings are left out, since a clay golem is a golem."""
+"""No animal is made of these, and no motor vehicle of the first row. Imaginary beings are left out, since a
+clay golem is a golem.
+"""
 _PHRASES = {"wind up": "windup", "die cast": "diecast", "remote control": "rc", "remote controlled": "rc"}
 _PHRASES |= {"radio controlled": "rc", "radio control": "rc"}
 _RULES = [(set(words.split()), heads, concept) for words, heads, concept in _BY_CLASS]
 _MATERIALS = {word: concept for words, concept in _BY_MATERIAL for word in words.split()}
-_PLAUSIBLE = -2.6  # log odds
+_PLAUSIBLE, _FAR_FETCHED = -2.6, -3.0  # log odds
 _MANY_BREEDS = 60
 
 WORDS = frozenset(
@@ -71,14 +78,18 @@ def likeness(wordnet: WordNet, modifiers: Sequence[str], head: str) -> tuple[str
 def _concept(wordnet: WordNet, word: str, head: str, is_next: bool) -> str | None:
     if word in _ALWAYS:
         # A toy box holds toys, and a toy maker makes them. A dog toy basket is a basket as well.
-        is_for_toys = wordnet.means(head, _STORAGE) and not wordnet.means(head, {_VEHICLE})
+        is_for_toys = wordnet.means(head, _STORAGE) and not wordnet.means(head, {_VEHICLE, *_FOR_RESTING})
         is_for_toys |= is_next and head.endswith(("maker", "seller", "keeper", "organizer", "collector"))
         return None if is_for_toys or not _is_imitable(wordnet, head) else TOY
     if word == "stuffed" and _is_eaten_whole(wordnet, head):
         return None
     for words, heads, concept in _RULES:
-        if word in words and wordnet.means(head, heads):
+        if word in words and (
+            wordnet.means(head, heads) or (ANIMAL in heads and _names_an_animal(wordnet, head))
+        ):
             return concept
+    if _MATERIALS.get(word) == TOY and _is_plainly_motorised(wordnet, head):
+        return TOY
     return _MATERIALS.get(word) if _is_plainly_animal(wordnet, head) else None
 
 
@@ -93,6 +104,26 @@ def _is_eaten_whole(wordnet: WordNet, head: str) -> bool:
     """A stuffed turkey is a dish. A stuffed dolphin is not, since the food goes by another name first."""
     senses = (sense for sense in wordnet.odds(head) if wordnet.label(sense) in wordnet.lemmas(head))
     return any(_EATEN_WHOLE.intersection(wordnet.ancestors(sense)) for sense in senses)
+
+
+def _names_an_animal(wordnet: WordNet, head: str) -> bool:
+    """Whether it is some animal's usual name, whatever else it more often means. A paper crane is a bird.
+
+    A noun in -er rather acts on its modifier: a paper roller.
+    """
+    odds = {} if head.endswith(("er", "ers")) else wordnet.odds(head)
+    return any(
+        odds[sense] >= _FAR_FETCHED and ANIMAL in wordnet.ancestors(sense)
+        for sense in odds
+        if wordnet.label(sense) in wordnet.lemmas(head)
+    )
+
+
+def _is_plainly_motorised(wordnet: WordNet, head: str) -> bool:
+    """A wooden train is a toy, but a plastic tank may hold water."""
+    odds = wordnet.odds(head)
+    kinds = [wordnet.ancestors(sense) for sense in odds if odds[sense] >= _PLAUSIBLE]
+    return wordnet.means(head, _MOTORISED) and all(_VEHICLE in above for above in kinds if ARTIFACT in above)
 
 
 def _is_plainly_animal(wordnet: WordNet, head: str) -> bool:

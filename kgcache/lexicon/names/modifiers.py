@@ -8,6 +8,7 @@ from math import log
 
 from kgcache.lexicon.names.portions import AMOUNTS, CUTS
 from kgcache.lexicon.wordnet import ARTIFACT, FOOD, ROOT, WordNet
+from kgcache.lexicon.words.verbs import CLEANING, WETTING
 
 Scores = dict[str, float]
 
@@ -28,6 +29,8 @@ MADE = 1.2
 MARGIN = 0.5
 """How far a sense must lead the everyday one in running text, where no one reviews the choice."""
 
+CLEANER = "kg:cleaning_supplies"
+_PURPOSES = {verb for verb in WETTING if verb.endswith("ing")}
 _ROOM = "wn:room.n.01"
 _PHENOMENON = {"wn:natural_phenomenon.n.01"}
 _FLESH = {"wn:meat.n.01", "wn:seafood.n.01"}
@@ -85,6 +88,8 @@ class Modifiers:
         'wn:kitchen_appliance.n.01'
         """
         index = self._wordnet
+        if modifier in _PURPOSES and modifier in CLEANING and self.as_cleaner(head) == CLEANER:
+            return CLEANER
         for heads, classes, concept in _IMPLIED:
             if not heads.isdisjoint(index.lemmas(head)) and index.may_be(modifier, classes, _PLAUSIBLE):
                 return concept if index.is_object(modifier) or FOOD not in classes else None
@@ -116,11 +121,15 @@ class Modifiers:
         above = {sense: index.ancestors(sense) for sense in self._meanings(name)}
         return next((it for it in above if "wn:matter.n.03" in above[it] and FOOD not in above[it]), None)
 
+    def as_cleaner(self, name: str) -> str | None:
+        """What a food or drink is when someone cleans with it. WordNet has no such sense for vinegar."""
+        return self.substance(name) or (CLEANER if self._wordnet.means(name, {"wn:condiment.n.01"}) else None)
+
     def is_informative(self, word: str) -> bool:
         """Whether a word might decide the sense of a noun after it. Most adjectives never do."""
         index = self._wordnet
         is_noun = index.is_object(word) or (bool(index.lemmas(word)) and not index.is_adjective(word))
-        is_state = word in _PREPARED or word in _UNCLEAN
+        is_state = word in _PREPARED or word in _UNCLEAN or word in _PURPOSES
         return is_noun or is_state or self._is_made_with(word) or index.cue(word) is not None
 
     def evidence(self, modifier: str, head: str) -> Scores:
@@ -130,7 +139,8 @@ class Modifiers:
             return {}
         if not _PREPARED.isdisjoint(forms := [modifier, *index.lemmas(modifier)]):
             return self._as_food(head) or ({} if AMOUNTS.isdisjoint(forms) else self._as_matter(head))
-        if (modifier in _UNCLEAN or index.means(modifier, _MACHINERY)) and (matter := self.substance(head)):
+        is_inedible = modifier in _UNCLEAN or modifier in _PURPOSES or index.means(modifier, _MACHINERY)
+        if is_inedible and (matter := self.substance(head)):
             return {matter: RELATED}
         everyday = index.everyday_sense(head) or ROOT
         # In "orange skirt", orange is a colour.

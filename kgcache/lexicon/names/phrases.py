@@ -78,7 +78,7 @@ class PhraseParser:
         name = _CODE.sub("", normalize(spaced(name).replace(" - ", " – ")))
         hints = _WORD.findall(" ".join(ASIDE.findall(name)))
         bare = ASIDE.sub(" ", name)
-        phrase = self._alternatives(SEPARATOR.split(bare), may_be_path=not any(map(bare.count, ",;")))
+        phrase = self._alternatives(bare)
         if phrase and hints and (head := self._known([*hints, phrase.head])):
             return replace(phrase, head=head, reason=f"the compound {head!r}", senses=())
         return replace(phrase, hints=tuple(hints) or phrase.hints) if phrase else self._phrase(hints)
@@ -110,24 +110,35 @@ class PhraseParser:
             return False
         return self._titles.is_title(list(map(normalize, words)))
 
-    def _alternatives(self, parts: list[str], may_be_path: bool) -> NounPhrase | None:
+    def shared_senses(self, name: str) -> tuple[str, ...]:
+        """What the parts of a name have in common, if they are synonyms.
+
+        WordNet files many everyday synonyms one below the other, so "tap, faucet" means the narrower. A colon marks
+        a class and its member instead: "fruit:apple".
+        """
+        index, parts = self._wordnet, SEPARATOR.split(name)
+        shared = Counter(sense for part in dict.fromkeys(map(normalize, parts)) for sense in index.odds(part))
+        if (most := max(shared.values(), default=0)) > 1:
+            return tuple(sense for sense in shared if shared[sense] == most)
+        wider = {sense for sense in shared if not index.is_category(sense) and ":" not in name}
+        return tuple(sense for sense in shared if not wider.isdisjoint(index.parents(sense)))
+
+    def _alternatives(self, name: str) -> NounPhrase | None:
         """Synonyms mean what they share. Otherwise the later parts describe the first: "knife:bread".
 
         In a path, the first part may be the class or the place of the last instead: "tool:hammer".
         """
-        index = self._wordnet
+        index, parts = self._wordnet, SEPARATOR.split(name)
         if len(parts) > 1:
-            names = [name for name in dict.fromkeys(part.strip() for part in parts) if index.lemmas(name)]
-            shared = Counter(sense for name in names for sense in index.odds(name))
-            if (most := max(shared.values(), default=0)) > 1:
-                senses = tuple(sense for sense in shared if shared[sense] == most)
-                synonym = next(name for name in names if senses[0] in index.odds(name))
+            if senses := self.shared_senses(name):
+                synonym = next(part for part in map(normalize, parts) if senses[0] in index.odds(part))
                 return NounPhrase(synonym, "its synonyms", senses=senses)
             first, rest = self._words(parts[0]), self._words(" ".join(parts[1:]))
             if head := self._known([*rest, *first]):
                 return NounPhrase(head, f"the compound {head!r}")
             is_attribute = len(first) == 1 and rest and self._describes(first[0]) and index.is_thing(rest[-1])
             phrase, last = self._phrase(first), self._phrase(self._words(parts[-1]))
+            may_be_path = not any(map(name.count, ",;"))
             if phrase and last and may_be_path and self._holds(phrase.head, last.head):
                 hints = (phrase.head,) if index.may_be(last.head, index.odds(phrase.head).keys()) else ()
                 return replace(last, guessed=True, modifiers=(phrase.head, *last.modifiers), hints=hints)

@@ -11,6 +11,8 @@ AMOUNTS = frozenset(_AMOUNTS.split())
 _CUTS = "ball clove crumb flake floret half head paste powder quarter segment sprig square stalk stick wedge"
 CUTS = frozenset(_CUTS.split())
 """These are portions only of a food. A lemon wedge is lemon, while a rubber wedge is a wedge."""
+_FRAGMENTS = frozenset({"chip", "clipping", "flake", "offcut", "shaving"})
+"""These are portions of a material, but not of a food. A wood chip is wood, while a potato chip is a snack."""
 _SHAPES = "bolt bouquet cake loaf pad pool reel sheet tablespoon teaspoon"
 SHAPES = frozenset(_SHAPES.split())
 """These are portions only before "of". A sheet of cotton is cotton, while a cotton sheet is a sheet."""
@@ -22,15 +24,18 @@ DISTANCES = {"feet", "foot", "meter", "meters", "step", "steps", "yard", "yards"
 GRID = {f"{unit}{s}" for unit in ("block", "cell", "room", "space", "square", "tile") for s in ("", "s")}
 """Objects that are units of length only on a game's map."""
 
-_FORMS = AMOUNTS | CUTS | SETS
+_FORMS = AMOUNTS | CUTS | SETS | _FRAGMENTS
 _STUFF = {FOOD, "wn:matter.n.03", "wn:fabric.n.01", "wn:building_material.n.01", "wn:line.n.18"}
 _STUFF |= {"wn:wire.n.01", "wn:tape.n.01", "wn:ice.n.01", "wn:snow.n.02", "wn:rock.n.01"}
+_STUFF |= {"wn:sheet_metal.n.01"}
+_PLIABLE = {"wn:paper.n.01", "wn:foil.n.01", "wn:cord.n.01", "wn:fiber.n.01"}
+"""What is crumpled or wound into a ball. A rubber ball is made to be one."""
 _CONTAINERS = {"wn:container.n.01", "kg:kitchenware"}
 _WHOLES = {*_CONTAINERS, FOOD, "wn:furnishing.n.02", "wn:appliance.n.02", "wn:vehicle.n.01"}
 _WHOLES |= {"wn:structure.n.01", "wn:organism.n.01", "wn:creation.n.02", "kg:printed_matter"}
 _PLANT, _PLANT_PART, _DRINK = "wn:plant.n.02", "wn:plant_part.n.01", "wn:beverage.n.01"
 _UNITS = {"wn:unit_of_measurement.n.01", "wn:indefinite_quantity.n.01"}
-_FAR_FETCHED = -3.0  # log odds
+_PLAUSIBLE, _FAR_FETCHED = -2.6, -3.0  # log odds
 
 
 class Portions:
@@ -68,6 +73,10 @@ class Portions:
         index = self._wordnet
         if self._is_among(portion, SETS):
             return index.is_thing(thing) and index.means(thing, {ARTIFACT}) and not self._is_stuff(thing)
+        if self._is_among(portion, _FRAGMENTS) and not self._may_be(thing, {FOOD}):
+            return index.is_thing(thing) and self._is_stuff(thing)
+        if self._is_among(portion, {"ball"}) and index.may_be(thing, _PLIABLE, _PLAUSIBLE):
+            return index.is_thing(thing)
         is_amount = self._is_among(portion, AMOUNTS)
         if not (is_amount or self._is_among(portion, CUTS)) or not index.is_object(thing):
             return False

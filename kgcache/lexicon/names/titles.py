@@ -93,25 +93,22 @@ class Titles:
         """The names in a list that may be brands, given the concept that their words would have.
 
         These have a capital that WordNet does not give them. Besides, either most of the list is in lower case,
-        or the concept is of a kind that the list has little of: a Dove among groceries.
+        or the concept is of a kind that the list has little of: a Dove among groceries. A proper name that is
+        no object is doubted for the second reason alone: a Milky Way among groceries.
         """
         index = self._wordnet
-        capitalised = [name for name in concepts if self._has_own_capital(name, concepts[name])]
-        if not capitalised or 2 * sum(map(str.islower, concepts)) >= len(concepts):
-            return set(capitalised)
+        if not (capitalised := [name for name in concepts if name.rpartition(" ")[2].istitle()]):
+            return set()
+        own = {name for name in capitalised if self._has_own_capital(name, concepts[name])}
+        intangible = {name for name in capitalised if not index.is_tangible(concepts[name])}
         kinds = {name: self._kind(concept) for name, concept in concepts.items()}
         counts = Counter(kinds.values())
-        return {
-            name
-            for name in capitalised
-            if not index.is_tangible(concepts[name])
-            or (kinds[name] != "goods" and counts[kinds[name]] <= max(1, _FEW * len(concepts)))
-        }
+        few = {kind for kind in counts if kind != "goods" and counts[kind] <= max(1, _FEW * len(concepts))}
+        rare = {name for name in own | intangible if kinds[name] in few}
+        is_lower_case = 2 * sum(map(str.islower, concepts)) >= len(concepts)
+        return rare | (own if is_lower_case else own & intangible)
 
     def _has_own_capital(self, name: str, concept: str) -> bool:
-        last = name.rpartition(" ")[2]
-        if not last.istitle():
-            return False
         spellings = (word for word in self._wordnet.words(concept) if not word.islower())
         return set(map(normalize, spellings)).isdisjoint(self._wordnet.lemmas(normalize(name)))
 
@@ -134,7 +131,7 @@ class Titles:
         return not self._wordnet.is_object(word) and counts.verb > counts.adjective + counts.noun / 2
 
     def _are_unrelated(self, first: str, second: str) -> bool:
-        """Pots and pans are one lot of things, while chutes and ladders are not."""
+        """Pots and pans are one lot of things, while chutes and ladders are not, nor a head and shoulders."""
         index = self._wordnet
         ours, theirs = (
             {
@@ -145,7 +142,7 @@ class Titles:
             }
             for word in (first, second)
         )
-        return ours & theirs <= {ARTIFACT, "wn:organism.n.01"}
+        return ours & theirs <= {ARTIFACT, "wn:organism.n.01", "wn:body_part.n.01"}
 
     def _describes_a_person(self, word: str) -> bool:
         """An adjective does, even one that WordNet lacks: an orcish captain."""

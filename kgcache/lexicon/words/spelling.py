@@ -70,6 +70,21 @@ class Spelling:
         things = (parts for parts in found if len(parts) > 1 and (is_name or index.is_object)(head(parts)))
         return min(things, key=oddness, default=[])
 
+    def halves(self, word: str) -> list[tuple[str, str]]:
+        """Each way to write a word as two, of which the first may be a letter.
+
+        >>> from kgcache.lexicon import Lexicon
+        >>> [Lexicon().spelling.halves(word) for word in ("teapot", "tshirt", "zorkmid")]
+        [[('tea', 'pot')], [('t', 'shirt')], []]
+        """
+        is_common, pairs = self._word_classes.is_common, []
+        for cut in range(1, min(len(word), _LONGEST_RUN) - _SHORTEST_PART + 1):
+            first, last = word[:cut], word[cut:]
+            is_first = is_common(first) if cut > 1 else first != "a" and len(last) > _SHORTEST_PART
+            if is_first and (is_common(last) or self._wordnet.senses(last)):
+                pairs.append((first, last))
+        return pairs
+
     def _segmentations(self, word: str, most: int) -> Iterator[list[str]]:
         if self._is_part(word):
             yield [word]

@@ -18,10 +18,10 @@ SHAPING = _inflected(
 )
 """What follows "into" after these is the shape that their object is given."""
 
-WETTING = _inflected(
-    """bathe clean cleanse cover dampen disinfect douse drench extinguish flood flush grease hose irrigate launder
-    lather lubricate moisten mop polish rinse rub scour scrub soak splash sponge spray squirt sterilize swab wash
-    water wet wipe"""
+CLEANING = _inflected("clean cleanse disinfect launder mop polish scour scrub sterilize swab wash wipe")
+WETTING = CLEANING | _inflected(
+    """bathe cover dampen douse drench extinguish flood flush grease hose irrigate lather lubricate moisten rinse
+    rub soak splash sponge spray squirt water wet"""
 )
 """No one is to drink the liquid that these use."""
 SWIMMING = _inflected("dive drown fall fell float jump paddle sail sank sink swam swim wade")

@@ -3,8 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from itertools import compress
-from string import ascii_lowercase
+from functools import cache
+from itertools import pairwise
 
 from kgcache.lexicon import Lexicon
 from kgcache.lexicon.ids import is_synset_id
@@ -13,9 +13,15 @@ from kgcache.lexicon.words.function_words import FUNCTION_WORDS
 from kgcache.names import normalize
 from kgcache.trees.tree import Entry
 
-_PLAIN = str.maketrans("", "", ascii_lowercase + " '")
-_MARK = re.compile(r"[,;|/:(\[&]| (?:or|and|[-–—]) |\w[A-Z]|\d{3}|[.#%]\d")
-"""A name has no other spelling unless it holds one of these: a separator, an inner capital or a part of an id."""
+_MARK = re.compile(r"[,;|/:(\[]| (?:or|[-–—]) |\w[A-Z]|\d{3}|[.#%]\d")
+"""A separator, an inner capital or a part of an id."""
+_INTERCHANGEABLE = [
+    (re.compile(r" ?& ?| (?:and|\+|'?n'?) "), (" and ", " & ", " + ", " n ", " 'n' ")),
+    (re.compile(r"'s\b|s(?<=[^s ]s)'?(?= )"), ("'s", "s'", "s")),
+    (re.compile(r"\.(?!\d)"), ("",)),
+    (re.compile(r"^(dr|mr|mrs|ms|st) "), (r"\1. ",)),
+]
+"""What people write in several ways, with those ways."""
 
 
 def find_aliases(lexicon: Lexicon, listed: Mapping[str, Entry]) -> dict[str, str]:
@@ -26,49 +32,79 @@ def find_aliases(lexicon: Lexicon, listed: Mapping[str, Entry]) -> dict[str, str
 
     >>> from kgcache.lexicon import ENGLISH
     >>> find_aliases(ENGLISH, {normalize(name): Entry(name) for name in ("sofa, couch", "DeepPan")})
-    {'sofa': 'sofa, couch', 'couch': 'sofa, couch', 'deep pan': 'deeppan'}
+    {'couch sofa': 'sofa, couch', 'sofa': 'sofa, couch', 'couch': 'sofa, couch', 'deep pan': 'deeppan'}
     """
-    claims: dict[str, dict[str, tuple[bool, bool]]] = defaultdict(dict)
-    for name in _not_plain(listed):
-        entry = listed[name]
-        # WordNet's own spellings are found without help.
-        if not _MARK.search(entry.name) or (entry.name == name and lexicon.wordnet.senses(name)):
+    index, spellings = lexicon.wordnet, _Spellings(lexicon)
+    claims: dict[str, dict[str, Entry]] = defaultdict(dict)
+    for name, entry in listed.items():
+        # The glossary finds a plain word, and WordNet's own compounds, without help.
+        if entry.name == name and (name.isalpha() or (" and " not in name and index.senses(name))):
             continue
-        for alias in map(normalize, _spellings(lexicon, entry)):
+        for alias in spellings.of(name, entry):
             if alias not in listed and alias not in FUNCTION_WORDS and len(alias) > 1:
-                is_everyday = entry.concept == lexicon.wordnet.everyday_sense(alias)
-                claims[alias][name] = name.startswith(alias), is_everyday
+                claims[alias][name] = entry
     aliases = {}
-    for alias, ranks in claims.items():
-        best = [name for name in ranks if ranks[name] == max(ranks.values())]
-        if len(best) == 1:
+    for alias, entries in claims.items():
+        everyday = index.everyday_sense(alias) if len(entries) > 1 else None
+        ranks = {name: (name.startswith(alias), entry.concept == everyday) for name, entry in entries.items()}
+        first = max(ranks.values())
+        if len(best := [name for name in ranks if ranks[name] == first]) == 1:
             aliases[alias] = best[0]
     return aliases
 
 
-def _not_plain(listed: Mapping[str, Entry]) -> list[str]:
-    """The names that hold more than words in lower case. A long list is sifted as one string, for speed."""
-    written = "\0".join([entry.name for entry in listed.values()]).replace(" or ", "/").replace(" and ", "&")
-    remainders = written.translate(_PLAIN).split("\0")
-    return list(compress(listed, remainders) if len(remainders) == len(listed) else listed)
+class _Spellings:
+    def __init__(self, lexicon: Lexicon) -> None:
+        self._lexicon, self._wordnet = lexicon, lexicon.wordnet
+        self._halves = cache(lexicon.spelling.halves)
 
+    def of(self, name: str, entry: Entry) -> Iterator[str]:
+        for wording in dict.fromkeys(self._wordings(entry)) if _MARK.search(entry.name) else [name]:
+            yield wording
+            yield from _punctuated(wording)
+            yield from self._respaced(wording, entry.concept)
 
-def _spellings(lexicon: Lexicon, entry: Entry) -> Iterator[str]:
-    index, name = lexicon.wordnet, entry.name
-    if entry.concept and entry.concept in index and is_synset_id(name):
-        yield from index.words(entry.concept)[:1]
-        return
-    bare = spaced(ASIDE.sub(" ", name))
-    yield from (bare, bare.replace("&", " and "), bare.replace(" and ", " & "))
-    parts = [part for part in map(normalize, SEPARATOR.split(bare)) if part]
-    if len(parts) < 2:
-        return
-    senses = [sense for part in set(parts) for sense in index.odds(part)]
-    if len(set(senses)) < len(senses):  # Two of them share a sense, so this is a list of synonyms.
-        yield from parts
-    else:  # The head comes first: "knife, bread".
-        yield " ".join(reversed(parts))
+    def _wordings(self, entry: Entry) -> Iterator[str]:
+        """The plain names that an id, a list of synonyms or a name whose head comes first stands for."""
+        index, name = self._wordnet, entry.name
+        if entry.concept and entry.concept in index and is_synset_id(name):
+            yield from map(normalize, index.words(entry.concept)[:1])
+            return
+        yield normalize(bare := spaced(ASIDE.sub(" ", name)))
+        parts = [part for part in map(normalize, SEPARATOR.split(bare)) if part]
+        later = [
+            *parts[1:],
+            *map(normalize, ASIDE.findall(name)),
+        ]  # "cheese, cheddar", "eggplant (aubergine)"
+        yield from (part for part in later if entry.concept and entry.concept == index.everyday_sense(part))
+        if len(parts) < 2:
+            return
+        yield " ".join(reversed(parts))  # The head may come first: "knife, bread".
         head = parts[0].rpartition(" ")[2]
-        yield from (
-            part for part in parts if part.rpartition(" ")[2] == head and not index.is_adjective(head)
-        )
+        if self._lexicon.phrases.shared_senses(bare):
+            yield from parts
+        elif not index.is_adjective(head):
+            yield from (part for part in parts if part.rpartition(" ")[2] == head)
+
+    def _respaced(self, name: str, concept: str | None) -> Iterator[str]:
+        """The name with one space more or less: "wineglass rack" and "wine glass rack"."""
+        index, words = self._wordnet, name.split()
+        if len(words) == 2:  # A black bird is no blackbird.
+            yield from (word for word in ["".join(words)] if concept in index.odds(word))
+        for at, (first, second) in enumerate(pairwise(words)) if len(words) > 2 else ():
+            if not index.is_adjective(first) or index.senses(first + second):
+                yield " ".join([*words[:at], first + second, *words[at + 2 :]])
+        for at, word in enumerate(words) if len(words) > 1 else ():
+            yield from (" ".join([*words[:at], *two, *words[at + 1 :]]) for two in self._halves(word))
+
+
+def _punctuated(name: str) -> list[str]:
+    """
+    >>> _punctuated("dr pepper"), _punctuated("kids' shoes")
+    (['dr. pepper'], ["kid's shoes", 'kids shoes'])
+    """
+    forms = [name]
+    for written, ways in _INTERCHANGEABLE:
+        if written.search(name):
+            forms += [written.sub(way, form).strip() for form in forms for way in ways]
+    return list(dict.fromkeys(forms))[1:]

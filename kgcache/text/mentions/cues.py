@@ -25,7 +25,9 @@ from kgcache.trees.tree import Entry
 Decided = dict[int, tuple[int, int, Meaning | None]]
 """Maps a head to the first and last token of its mention and to its meaning, which is None for no mention."""
 
-_UP_TO_HEAD = re.compile(f"{slot('modifier/any_noun/participle/direction')}{{0,5}}{slot('any_noun')}")
+_UP_TO_HEAD = re.compile(
+    f"{Tag.APOSTROPHE_S}?{slot('modifier/any_noun/participle/direction')}{{0,5}}{slot('any_noun')}"
+)
 _OBJECT = "any_noun/any_adjective/prefix/object/demonstrative/number/of/adverb/conjunction/comma"
 _RESULT = re.compile(
     f"(?:{slot('verb/present/participle/gerund/verb_or_noun/past_or_noun')}|{pattern('any_noun', after='clause')})"
@@ -73,7 +75,7 @@ class Cues:
         first, last, name = compounds.get(head) or (head, head, tokens[head].name or tokens[head].word)
         # A name that holds the cue has its own meaning: "toy poodle", or a listed "toy truck".
         if first > at and head - name.count(" ") > at and tags[at] not in _STOPS:
-            modifiers = " ".join([token.word for token in tokens[at:first]])
+            modifiers = " ".join([token.word for token in tokens[at:first]]).replace(" 's", "'s")
             if sense := self._likenesses[f"{modifiers}:{name}"]:
                 decided[head] = first, last, sense
 

@@ -109,7 +109,7 @@ class Glossary:
         worn = alone not in (None, word) and self._wordnet.is_plain_plural(word)
         hints = Hints(parts.modifier, self._portions.form(parts.last or word), worn)
         if alone:
-            hints.substance = self._modifiers.substance(word)
+            hints.substance = self._modifiers.as_cleaner(word)
         elif tag in _MODIFIERS and self._modifiers.may_become_object(word):
             hints.noun = self._wordnet.lemmas(word)[-1]
             tag = Tag.VERB_OR_FOOD if tag == Tag.VERB else tag

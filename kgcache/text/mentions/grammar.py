@@ -81,6 +81,13 @@ find_verbs = Rules(
         ],
         before="article/object_pronoun",
     ),
+    # mail a@example.org; head -n 3 /etc/hosts
+    Rule(
+        "may_be_verb",
+        Tag.VERB,
+        after=["clause adverb?", "stop noun/noun_or_verb/unknown/verb", "modal", "to"],
+        before=["address", "boundary boundary? direction/unknown number? address"],
+    ),
     # robot iron these shirts
     Rule(
         "may_be_verb", Tag.VERB, after="stop noun/unknown", before="demonstrative any_plural/preposition/stop"

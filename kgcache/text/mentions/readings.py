@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from kgcache.caching import Memoized
 from kgcache.lexicon import Lexicon
+from kgcache.lexicon.names.modifiers import CLEANER
 from kgcache.lexicon.names.portions import DISTANCES, GRID, SOME
 from kgcache.lexicon.wordnet import ARTIFACT, BEINGS, FOOD
 from kgcache.lexicon.words.tags import Tag, tags_named
-from kgcache.lexicon.words.verbs import CONSUMING, GIVING, SWIMMING, WETTING
+from kgcache.lexicon.words.verbs import CLEANING, CONSUMING, GIVING, SWIMMING, WETTING
 from kgcache.text.mentions.compounds import Heads
 from kgcache.text.mentions.glossary import NO_HINTS
 from kgcache.text.mentions.rules import pattern, slot
@@ -31,6 +32,7 @@ _STOPS, _CLAUSE_STARTS = tags_named("stop"), tags_named("clause")
 _PREPOSITIONS, _VERBS = tags_named("preposition"), tags_named("verb present participle gerund")
 _MODIFIERS = tags_named("any_noun any_adjective gerund prefix")
 _ADJECTIVES, _OF = tags_named("any_adjective"), Tag.OF.value
+_OBJECTS = tags_named("object")
 _LENGTHS = DISTANCES | GRID
 _EXTENTS = _words("across ahead apart away behind deep high long tall thick wide")
 _WORN = _words("don her his my pair pairs wear wearing wears wore worn your")
@@ -94,7 +96,8 @@ class Readings:
             return at, token.word
 
         if name and hints.substance and (concept := self._unconsumed(tokens, tags, at, hints.substance)):
-            return at, Sense(name, concept, name)
+            phrase = f"cleaning {name}" if concept == CLEANER else name
+            return at, Sense(phrase, concept, phrase)
 
         first, modifier = at, hints.modifier
         if modifier is None and _OF in tags[at - 2 : at]:
@@ -136,6 +139,15 @@ class Readings:
 
     def _unconsumed(self, tokens: list[Token], tags: str, at: int, substance: str) -> str | None:
         """The concept of a food or drink, if its clause shows that no one is to eat or drink it."""
+        uses = CLEANING if substance == CLEANER else WETTING
+        if (
+            tokens[at + 1].word in ("for", "to")
+            and tokens[at + 2].word in uses
+            and _is_purpose(tokens, tags, at + 2)
+        ):
+            return substance
+        if substance == CLEANER:  # Sauces are also poured, rubbed and sprayed on food.
+            return substance if _is_cleaned_with(tokens, tags, at) else None
         is_water = _WATERS in self._lexicon.wordnet.odds(tokens[at].word)
         if is_water and tokens[at - 1].word == "the" and tokens[at - 2].word in _ON_WATER:
             return _WATERS
@@ -176,6 +188,23 @@ def _portion_before(tokens: list[Token], tags: str, at: int) -> str | None:
     """The portion before "of", if there is one. "Slices" makes the bird in "slices of fresh turkey" a meat."""
     of = at - 2 if tags[at - 1] in _ADJECTIVES else at - 1
     return hints.portion if tags[of] == _OF and (hints := tokens[of - 1].hints) else None
+
+
+def _is_purpose(tokens: list[Token], tags: str, verb: int) -> bool:
+    """It is in "water for washing" and "water to wash the car", but not in "take water to clean sink"."""
+    return tokens[verb].word.endswith("ing") or tags[verb + 1] in _OBJECTS
+
+
+def _is_cleaned_with(tokens: list[Token], tags: str, at: int) -> bool:
+    """It is in "scrub the floor with white vinegar", but not in "wash the plate with the ketchup"."""
+    preposition = at - 2 if tags[at - 1] in _MODIFIERS else at - 1
+    if tokens[preposition].word != "with":
+        return False
+    for before in range(preposition - 1, max(at - _CLAUSE_WORDS, 0), -1):
+        is_verb = tags[before] in _VERBS and tags[before - 1] not in _OBJECTS  # not "the washed bowl"
+        if is_verb or tags[before - 1] in _CLAUSE_STARTS or tags[before] in _STOPS:
+            return tokens[before].word in CLEANING
+    return False
 
 
 def _is_distance(tokens: list[Token], tags: str, at: int) -> bool:
