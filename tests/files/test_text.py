@@ -33,7 +33,7 @@ READERS = (read_names, read_edges, read_samples, read_texts)
         (read_names, "apple\n".encode("utf-16"), "not UTF-8"),
         (read_names, "apple\n".encode("utf-16-le"), "not UTF-8"),
         (read_names, "crème".encode("cp1252"), "not UTF-8"),
-        (read_names, b"\x1b[32mapple", "no control codes"),
+        (read_names, b"\x07apple", "no control codes"),
         (read_texts, b"PK\x03\x04", "workbook"),
         (read_names, gzip.compress(b"apple")[:-9], "damaged"),
         (read_names, b"<!DOCTYPE html>\n<html>", "web page"),
