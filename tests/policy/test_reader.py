@@ -19,10 +19,12 @@ from kgcache.policy.network import LayeredMLP
 from kgcache.policy.reader.memory import Memory, Thing
 from kgcache.policy.reader.network import Network, TorchScorer
 from kgcache.policy.reader.policy import ReaderPolicy
+from kgcache.policy.reader.texts import TextParser
 from kgcache.policy.step import Step
 from kgcache.policy.training import Trainer
 from kgcache.policy.training.survey import survey, tree_of
 from kgcache.policy.transcripts import read_transcripts, write_transcripts
+from kgcache.text.abstractor import Abstractor
 from tests.policy.garden import Garden
 from tests.policy.house import SEEN
 from tests.policy.kitchen import ENGLISH, RENAMED, Kitchen
@@ -103,6 +105,15 @@ def test_it_finds_what_holds_the_thing_that_earned_a_reward(tree):
     hyper = Hyperparameters(episodes=120, max_steps=10, imitation=1, **SMALL)
     agent = Trainer([Garden(seed) for seed in range(60)], tree, hyper).train()
     assert means(evaluate(agent.act, [Garden(seed) for seed in range(60, 90)], 1, greedy=True)) == (1, 4)
+
+
+def test_a_text_may_have_a_names_words_in_another_order(tree):
+    text = TextParser(Abstractor(tree)).text(
+        "You see a parrot egg, a baby wolf, a red hat, a box 1 and 2 cups."
+    )
+    assert text.around("room", "egg parrot") == text.around("room", "parrot egg") != ()
+    assert text.around("room", "baby baby wolf") == text.around("room", "baby wolf") != ()
+    assert text.around("room", "red egg") == text.around("room", "cups 2") == ()
 
 
 def test_training_that_does_harm_is_not_kept(games, tree):

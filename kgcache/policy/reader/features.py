@@ -258,7 +258,7 @@ class Scene:
                     facts.append(f"kin did {verb} {_roughly(others)}")
         if name in self._last.names:
             facts.append("just named")
-        if self._beside and f" {name} " in self._beside:
+        if self._beside and (name == self._last_rewarded or f" {name} " in self._beside):
             facts.append("beside the last rewarded")
         if name in self._lying:
             facts += [f"yields {fact}" for fact in sorted(self._lying[name])[:_FACTS_OF_A_PLACE]]

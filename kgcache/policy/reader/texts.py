@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from kgcache.lexicon import ENGLISH
-from kgcache.policy.reader.commands import ARTICLES, words
+from kgcache.policy.reader.commands import ARTICLES, kind_of, words
 from kgcache.text.abstractor import Abstractor
 from kgcache.trees.tree import ROOT, Entry
 
@@ -65,6 +65,7 @@ class Text:
     def __init__(self, clauses: list[Clause]) -> None:
         self.clauses = clauses
         self._whole = _EDGE.join(["", *[clause.line for clause in clauses], ""])
+        self._words = set(self._whole.split())
         self._masked = [_EDGE]
         """The masked word for each word of `_whole`."""
         for clause in clauses:
@@ -73,18 +74,22 @@ class Text:
 
     def around(self, source: str, name: str) -> Facts:
         """The words beside the first two occurrences of a name, such as "room <see" and "room >closed"."""
-        whole, wanted, masked, at, windows = (
-            self._whole,
-            f" {name} ",
-            self._masked,
-            -1,
-            list[tuple[str, ...]](),
-        )
+        whole, masked, at, windows = self._whole, self._masked, -1, list[tuple[str, ...]]()
+        if (wanted := f" {name} ") not in whole and not (wanted := self._reordered(name)):
+            return ()
         while len(windows) < 2 and (at := whole.find(wanted, at + 1)) >= 0:
             before = whole.count(" ", 0, at)
             end = before + wanted.count(" ")
             windows.append((masked[before], *masked[end : end + _WORDS_AFTER]))
-        return _context_facts(source, *windows) if windows else ()
+        return _context_facts(source, *windows)
+
+    def _reordered(self, name: str) -> str:
+        """The same words in the text's order, as "parrot egg" is for "egg parrot". A number keeps its place."""
+        own = set(name.split())
+        if len(own) < 2 or not own <= self._words or kind_of(name) != name:
+            return ""
+        runs = (c.words[at : at + len(own)] for c in self.clauses for at in range(len(c.words)))
+        return next((f" {' '.join(run)} " for run in runs if own == set(run)), "")
 
     def about(self, concept: str) -> str:
         """The lines of the clauses that mention a concept."""
