@@ -44,12 +44,12 @@ ROWS = {
     ),
     "cooking": Row("cook", COOKING, 0.993, 30.35, max_steps=100),
     "tw-cooking": Row("cook", "textworld:cooking,games=100", 0.997, 41.2, max_steps=100),
-    "generated-rooms": Row("errands", "alfworld:generated,games=60", 1.0, 9.6),
-    "alfworld": Row("errands", ALFWORLD, 1.0, 9.37),
-    "alfworld-current": Row("errands", f"{ALFWORLD},wording=current", 1.0, 9.46),
-    "alfworld-hidden": Row("errands", f"{ALFWORLD},wording=current,goal=hidden", 1.0, 9.46),
+    "generated-rooms": Row("errands", "alfworld:generated,games=60", 1.0, 9.55),
+    "alfworld": Row("errands", ALFWORLD, 1.0, 9.23),
+    "alfworld-current": Row("errands", f"{ALFWORLD},wording=current", 1.0, 9.31),
+    "alfworld-hidden": Row("errands", f"{ALFWORLD},wording=current,goal=hidden", 1.0, 9.31),
     "alfworld-people": Row(
-        "errands", f"{ALFWORLD},wording=current,goals={{data}}/games/alfworld/goals.jsonl.gz", 0.96, 11.99
+        "errands", f"{ALFWORLD},wording=current,goals={{data}}/games/alfworld/goals.jsonl.gz", 0.96, 11.83
     ),
 }
 
