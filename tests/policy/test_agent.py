@@ -75,12 +75,12 @@ def test_samples_follow_the_probabilities(agent):
 
 
 def test_it_remembers_what_was_really_played_and_what_that_earned(agent):
-    commands = ["take peach from fridge", "take plum from fridge"]
-    first = agent.act(step(greedy=True))
-    assert first.command == "put peach in fridge"
-    after = {"commands": commands, "memory": first.memory, "reward": 1, "greedy": True}
-    assert agent.act(step(**after)).command == "take plum from fridge"
-    assert agent.act(step(**after, last_command="put plum in fridge")).command == "take peach from fridge"
+    peach, plum = "put peach in fridge", "put plum in fridge"
+    other = {peach: "take plum from fridge", plum: "take peach from fridge"}
+    first = agent.act(step(commands=[*COMMANDS, plum], greedy=True))
+    after = {"commands": list(other.values()), "memory": first.memory, "reward": 1, "greedy": True}
+    for played, command in other.items():
+        assert agent.act(step(**after, last_command=played)).command == command
     assert agent.act(step(**after, last_command=first.command)) == agent.act(step(**after))
 
 
