@@ -23,10 +23,8 @@ def test_the_last_rows_and_what_was_left_out_are_shown(page):
 
 def test_a_reading_that_would_leave_out_names_asks(page):
     begin(page, "read-asked", "Names", '{"food": {"name": "Food", "fruit": ["apple", "pear"]}}')
-    expect(preview(page).get_by_role("alert")).to_contain_text(
-        "would be left out (3): 'fruit', 'apple', 'pear'"
-    )
-    page.get_by_label("Form").select_option("nested")
+    expect(preview(page).get_by_role("alert")).to_contain_text("'apple', 'pear' could be members")
+    page.get_by_label("Members").select_option("yes")
     expect(preview(page).get_by_role("cell")).to_have_text(["apple", "pear"])
 
 
