@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from kgcache.lexicon import ENGLISH
-from kgcache.policy.reader.commands import ARTICLES, kind_of, words
+from kgcache.policy.reader.commands import ARTICLES, words
 from kgcache.text.abstractor import Abstractor
 from kgcache.trees.tree import ROOT, Entry
 
@@ -74,19 +74,21 @@ class Text:
 
     def around(self, source: str, name: str) -> Facts:
         """The words beside the first two occurrences of a name, such as "room <see" and "room >closed"."""
-        whole, masked, at, windows = self._whole, self._masked, -1, list[tuple[str, ...]]()
-        if (wanted := f" {name} ") not in whole and not (wanted := self._reordered(name)):
+        if not self._words.issuperset(own := name.split()):  # Most names are not in a given text.
             return ()
+        if (wanted := f" {name} ") not in self._whole and not (wanted := self._reordered(set(own))):
+            return ()
+        whole, masked, at = self._whole, self._masked, -1
+        windows: list[tuple[str, ...]] = []
         while len(windows) < 2 and (at := whole.find(wanted, at + 1)) >= 0:
             before = whole.count(" ", 0, at)
             end = before + wanted.count(" ")
             windows.append((masked[before], *masked[end : end + _WORDS_AFTER]))
         return _context_facts(source, *windows)
 
-    def _reordered(self, name: str) -> str:
+    def _reordered(self, own: set[str]) -> str:
         """The same words in the text's order, as "parrot egg" is for "egg parrot". A number keeps its place."""
-        own = set(name.split())
-        if len(own) < 2 or not own <= self._words or kind_of(name) != name:
+        if any(map(str.isdecimal, own)):
             return ""
         runs = (c.words[at : at + len(own)] for c in self.clauses for at in range(len(c.words)))
         return next((f" {' '.join(run)} " for run in runs if own == set(run)), "")
