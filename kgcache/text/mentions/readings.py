@@ -96,8 +96,8 @@ class Readings:
             return at, token.word
 
         if name and hints.substance and (concept := self._unconsumed(tokens, tags, at, hints.substance)):
-            phrase = f"cleaning {name}" if concept == CLEANER else name
-            return at, Sense(phrase, concept, phrase)
+            use = f"cleaning {name}" if concept == CLEANER else name
+            return at, Sense(use, concept, use)
 
         first, modifier = at, hints.modifier
         if modifier is None and _OF in tags[at - 2 : at]:
