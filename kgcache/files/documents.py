@@ -29,7 +29,7 @@ def load(value: Value, reading: Reading, pairs: bool) -> Table | Hierarchy:
         whole = {key: inner for item in value if isinstance(item, dict) for key, inner in item.items()}
         value = whole if len(whole) == len(value) > 1 else value
     value = [value] if isinstance(value, dict) and _is_record(value, nodes) else value
-    items = [_like(value[0], item) for item in value] if isinstance(value, list) else items_of(value)
+    items = [_as_record(value[0], item) for item in value] if isinstance(value, list) else items_of(value)
     is_grid = not any(isinstance(item, dict) or any(map(items_of, items_of(item))) for item in items)
     if is_grid and reading.choose("form", _FORMS, "records") == "records":
         if isinstance(value, dict):
@@ -45,7 +45,7 @@ def load(value: Value, reading: Reading, pairs: bool) -> Table | Hierarchy:
     return Table.of(_rows(([record.get(key, "") for key in keys] for record in records), reading), keys)
 
 
-def _like(first: Value, item: Value) -> Value:
+def _as_record(first: Value, item: Value) -> Value:
     """A row of texts among records takes their keys."""
     if isinstance(first, dict) and isinstance(item, list) and len(item) == len(first):
         return item if any(map(items_of, item)) else dict(zip(first, item, strict=True))

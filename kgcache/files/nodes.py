@@ -173,7 +173,10 @@ class Nodes:
         return self._is_nested(likely, f"Under {key[:60]!r}, {some(listed)} could be members, or details.")
 
     def _describes(self, text: str, key: str) -> bool:
-        """It does in {"apple": "red"}, and may in {"apple": "fridge"}, but not in {"citrus": "lemon"}."""
+        """Whether a key's text only describes it, and is no member of it.
+
+        It does in {"apple": "red"}, and may in {"apple": "fridge"}, but does not in {"citrus": "lemon"}.
+        """
         nouns, question = self._nouns, f"Under {key[:60]!r}, {some([text])} could be a member, or a detail."
         if "," in text or not could_be_name(text) or nouns.are_kinds([text], [key]):
             return False

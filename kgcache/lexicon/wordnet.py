@@ -32,6 +32,8 @@ ANIMAL, IMAGINARY, CLOTHING = "wn:animal.n.01", "wn:imaginary_being.n.01", "wn:c
 BEINGS = frozenset({PERSON, ANIMAL, IMAGINARY})
 PAIRS = frozenset({"wn:footwear.n.01", "wn:trouser.n.01", "wn:handwear.n.01"})
 """The classes whose things come in pairs, and so are usually named in the plural."""
+PLAUSIBLE = -2.6
+"""The least log odds, against a name's everyday sense, at which another of its senses is still to be expected."""
 
 _ENDINGS = [("s", ""), ("ies", "y"), ("ses", "s"), ("xes", "x"), ("zes", "z"), ("ches", "ch")]
 _ENDINGS += [("shes", "sh"), ("oes", "o"), ("ves", "f"), ("ves", "fe"), ("men", "man")]

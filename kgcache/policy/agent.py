@@ -111,9 +111,3 @@ class Agent:
                 "Go on with that one, or leave `memory` out to start again."
             )
         return self._policy.observe(self.id, step)
-
-
-def softmax(logits: NDArray[Any]) -> NDArray[Any]:
-    weights: NDArray[Any] = np.exp(logits - logits.max())
-    weights /= weights.sum()
-    return weights

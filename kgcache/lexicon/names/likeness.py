@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from kgcache.lexicon.wordnet import ANIMAL, ARTIFACT, BEINGS, CLOTHING, FOOD, IMAGINARY, WordNet
+from kgcache.lexicon.wordnet import ANIMAL, ARTIFACT, BEINGS, CLOTHING, FOOD, IMAGINARY, PLAUSIBLE, WordNet
 
 TOY = "wn:plaything.n.01"
 _FIGURINE, _DECORATION, _CANDY = "wn:figurine.n.01", "wn:decoration.n.01", "wn:candy.n.01"
@@ -39,14 +39,14 @@ _BY_MATERIAL = [
         _FIGURINE,
     ),
 ]
-"""No animal is made of these, and no motor vehicle of the first row. Imaginary beings are left out, since a
-clay golem is a golem.
+"""No real animal is made of any of these, and no real motor vehicle of those that make a toy. Imaginary beings are
+left out, since a clay golem is a golem.
 """
 _PHRASES = {"wind up": "windup", "die cast": "diecast", "remote control": "rc", "remote controlled": "rc"}
 _PHRASES |= {"radio controlled": "rc", "radio control": "rc"}
 _RULES = [(set(words.split()), heads, concept) for words, heads, concept in _BY_CLASS]
 _MATERIALS = {word: concept for words, concept in _BY_MATERIAL for word in words.split()}
-_PLAUSIBLE, _FAR_FETCHED = -2.6, -3.0  # log odds
+_FAR_FETCHED = -3.0  # log odds
 _MANY_BREEDS = 60
 
 WORDS = frozenset(
@@ -95,9 +95,7 @@ def _concept(wordnet: WordNet, word: str, head: str, is_next: bool) -> str | Non
 
 def _is_imitable(wordnet: WordNet, head: str) -> bool:
     """A toy company is no toy, and a toy ball has a sense of its own."""
-    return (wordnet.is_object(head) or head in ("set", "sets")) and not wordnet.may_be(
-        head, {TOY}, _PLAUSIBLE
-    )
+    return (wordnet.is_object(head) or head in ("set", "sets")) and not wordnet.may_be(head, {TOY}, PLAUSIBLE)
 
 
 def _is_eaten_whole(wordnet: WordNet, head: str) -> bool:
@@ -122,13 +120,13 @@ def _names_an_animal(wordnet: WordNet, head: str) -> bool:
 def _is_plainly_motorised(wordnet: WordNet, head: str) -> bool:
     """A wooden train is a toy, but a plastic tank may hold water."""
     odds = wordnet.odds(head)
-    kinds = [wordnet.ancestors(sense) for sense in odds if odds[sense] >= _PLAUSIBLE]
+    kinds = [wordnet.ancestors(sense) for sense in odds if odds[sense] >= PLAUSIBLE]
     return wordnet.means(head, _MOTORISED) and all(_VEHICLE in above for above in kinds if ARTIFACT in above)
 
 
 def _is_plainly_animal(wordnet: WordNet, head: str) -> bool:
     """A wooden bat and a rubber seal are artifacts already, but a wooden horse or a rubber chicken is not."""
     if not wordnet.means(head, {ANIMAL}):
-        return wordnet.means(head, {FOOD}) and wordnet.may_be(head, {ANIMAL}, _PLAUSIBLE)
+        return wordnet.means(head, {FOOD}) and wordnet.may_be(head, {ANIMAL}, PLAUSIBLE)
     is_familiar = wordnet.breadth(wordnet.everyday_sense(head) or ANIMAL) > _MANY_BREEDS
-    return is_familiar or not wordnet.may_be(head, {ARTIFACT}, _PLAUSIBLE)
+    return is_familiar or not wordnet.may_be(head, {ARTIFACT}, PLAUSIBLE)

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Set
 from math import log
 
 from kgcache.lexicon.names.portions import AMOUNTS, CUTS
-from kgcache.lexicon.wordnet import ARTIFACT, FOOD, ROOT, WordNet
+from kgcache.lexicon.wordnet import ARTIFACT, FOOD, PLAUSIBLE, ROOT, WordNet
 from kgcache.lexicon.words.verbs import CLEANING, WETTING
 
 Scores = dict[str, float]
@@ -59,7 +59,7 @@ _IMPLIED = [
     ({"game"}, {"wn:plaything.n.01"}, "wn:game.n.09"),
 ]
 """Heads, the classes of their modifiers, and what the two name together: a croquet set, a dice game."""
-_PLAUSIBLE, _FAR_FETCHED = -2.6, -4.5
+_FAR_FETCHED = -4.5
 _CONCEPTS = 82_000
 
 
@@ -91,7 +91,7 @@ class Modifiers:
         if modifier in _PURPOSES and modifier in CLEANING and self.as_cleaner(head) == CLEANER:
             return CLEANER
         for heads, classes, concept in _IMPLIED:
-            if not heads.isdisjoint(index.lemmas(head)) and index.may_be(modifier, classes, _PLAUSIBLE):
+            if not heads.isdisjoint(index.lemmas(head)) and index.may_be(modifier, classes, PLAUSIBLE):
                 return concept if index.is_object(modifier) or FOOD not in classes else None
         return None
 
@@ -189,7 +189,7 @@ class Modifiers:
         return {sense: RELATED / 2 for sense in senses if cue in index.ancestors(sense)}
 
     def _is_food(self, word: str) -> bool:
-        return self._wordnet.is_object(word) and self._wordnet.may_be(word, {FOOD}, _PLAUSIBLE)
+        return self._wordnet.is_object(word) and self._wordnet.may_be(word, {FOOD}, PLAUSIBLE)
 
     def _is_made_with(self, word: str) -> bool:
         return word.endswith("ed") and self._wordnet.means(word.removesuffix("ed"), {ARTIFACT})
@@ -215,7 +215,7 @@ class Modifiers:
             lemmas = [] if index.is_adjective(word) else index.lemmas(word)[:1]
             return [sense for lemma in lemmas for sense in index.senses(lemma)[:2]]
         odds = index.odds(word)
-        likely = (sense for sense in odds if odds[sense] >= _PLAUSIBLE and index.is_tangible(sense))
+        likely = (sense for sense in odds if odds[sense] >= PLAUSIBLE and index.is_tangible(sense))
         return sorted(likely, key=lambda sense: -odds[sense])
 
     def _related(self, modifier: str, meanings: list[str]) -> Set[str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Set
 
-from kgcache.lexicon.wordnet import ARTIFACT, FOOD, WordNet
+from kgcache.lexicon.wordnet import ARTIFACT, FOOD, PLAUSIBLE, WordNet
 
 _AMOUNTS = """bale bar blob block bundle chunk clump coil cube dollop fragment heap hunk ingot length lump nugget
     piece pile puddle roll scrap shard shred slab slice sliver splinter spool stack strip wad"""
@@ -35,7 +35,7 @@ _WHOLES = {*_CONTAINERS, FOOD, "wn:furnishing.n.02", "wn:appliance.n.02", "wn:ve
 _WHOLES |= {"wn:structure.n.01", "wn:organism.n.01", "wn:creation.n.02", "kg:printed_matter"}
 _PLANT, _PLANT_PART, _DRINK = "wn:plant.n.02", "wn:plant_part.n.01", "wn:beverage.n.01"
 _UNITS = {"wn:unit_of_measurement.n.01", "wn:indefinite_quantity.n.01"}
-_PLAUSIBLE, _FAR_FETCHED = -2.6, -3.0  # log odds
+_FAR_FETCHED = -3.0  # log odds
 
 
 class Portions:
@@ -75,7 +75,7 @@ class Portions:
             return index.is_thing(thing) and index.means(thing, {ARTIFACT}) and not self._is_stuff(thing)
         if self._is_among(portion, _FRAGMENTS) and not self._may_be(thing, {FOOD}):
             return index.is_thing(thing) and self._is_stuff(thing)
-        if self._is_among(portion, {"ball"}) and index.may_be(thing, _PLIABLE, _PLAUSIBLE):
+        if self._is_among(portion, {"ball"}) and index.may_be(thing, _PLIABLE, PLAUSIBLE):
             return index.is_thing(thing)
         is_amount = self._is_among(portion, AMOUNTS)
         if not (is_amount or self._is_among(portion, CUTS)) or not index.is_object(thing):

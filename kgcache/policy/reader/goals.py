@@ -22,6 +22,7 @@ from numpy.typing import NDArray
 from kgcache.policy.reader.commands import LINKS, head_of, kind_of
 from kgcache.policy.reader.memory import Attempt, Memory
 from kgcache.policy.reader.texts import Clause, Facts, Mention, TextParser, top_layer
+from kgcache.policy.softmax import softmax
 
 Floats = NDArray[np.float32]
 
@@ -201,11 +202,11 @@ class GoalModel:
             matched[kind] = weights["matches"][_known(features, self._matches)].sum(0)
 
         text = weights["terms"][_known(self._features.terms(goal), self._terms)].sum(0)
-        p_thing = _softmax(things @ text + matched[:, 0])
+        p_thing = softmax(things @ text + matched[:, 0])
         likeliest = np.argsort(-p_thing, kind="stable")[:_LIKELIEST_THINGS]
         with_thing = text + given_thing[likeliest]
-        p_procedure = _softmax(with_thing @ weights["procedures"].T)
-        p_target = _softmax((with_thing[:, None] + weights["given_procedure"]) @ targets.T + matched[:, 1])
+        p_procedure = softmax(with_thing @ weights["procedures"].T)
+        p_target = softmax((with_thing[:, None] + weights["given_procedure"]) @ targets.T + matched[:, 1])
 
         joint = p_thing[likeliest, None, None] * p_procedure[..., None] * p_target
         order = np.unravel_index(np.argsort(-joint, None, kind="stable")[:_LIKELIEST_TASKS], joint.shape)
@@ -245,9 +246,3 @@ def _numbered(names: Sequence[str]) -> dict[str, int]:
 
 def _known(names: Iterable[str], numbers: Mapping[str, int]) -> list[int]:
     return [numbers[name] for name in names if name in numbers]
-
-
-def _softmax(logits: Floats) -> Floats:
-    weights: Floats = np.exp(logits - logits.max(-1, keepdims=True))
-    weights /= weights.sum(-1, keepdims=True)
-    return weights

@@ -87,7 +87,10 @@ class Text:
         return _context_facts(source, *windows)
 
     def _reordered(self, own: set[str]) -> str:
-        """The same words in the text's order, as "parrot egg" is for "egg parrot". A number keeps its place."""
+        """The same words in the text's order, as "parrot egg" is for "egg parrot", or "" if it lacks them.
+
+        A name with a number is never reordered, since "2 cups" is not "cups 2".
+        """
         if any(map(str.isdecimal, own)):
             return ""
         runs = (c.words[at : at + len(own)] for c in self.clauses for at in range(len(c.words)))

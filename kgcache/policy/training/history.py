@@ -9,7 +9,6 @@ import torch
 from msgspec import Struct
 
 from kgcache import limits
-from kgcache.policy.agent import softmax
 from kgcache.policy.bundle import Arrays, Bundle, Words
 from kgcache.policy.embeddings import Embeddings, Vector
 from kgcache.policy.evaluation import Episode
@@ -23,6 +22,7 @@ from kgcache.policy.history.policy import HistoryPolicy
 from kgcache.policy.history.vocabulary import Vocabulary
 from kgcache.policy.hyperparameters import MAX_WIDTH, Hyperparameters
 from kgcache.policy.residual import ResidualLoss, diagnostics, value_loss
+from kgcache.policy.softmax import softmax
 from kgcache.policy.training.ppo import advantages
 from kgcache.trees.tree import Tree
 

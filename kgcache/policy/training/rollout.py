@@ -8,7 +8,6 @@ from itertools import pairwise
 
 import numpy as np
 
-from kgcache.policy.agent import softmax
 from kgcache.policy.evaluation import Episode
 from kgcache.policy.game import Playable, Turn, close, over
 from kgcache.policy.hyperparameters import Hyperparameters
@@ -20,6 +19,7 @@ from kgcache.policy.reader.memory import Memory
 from kgcache.policy.reader.policy import OPTIONAL, Featurizer, penalise_repeats
 from kgcache.policy.reader.scorer import Floats
 from kgcache.policy.reader.texts import Facts, top_layer
+from kgcache.policy.softmax import softmax
 from kgcache.policy.step import Step
 from kgcache.policy.training.teacher import Expert
 from kgcache.validation import validated

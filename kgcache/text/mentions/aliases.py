@@ -72,10 +72,8 @@ class _Spellings:
             return
         yield normalize(bare := spaced(ASIDE.sub(" ", name)))
         parts = [part for part in map(normalize, SEPARATOR.split(bare)) if part]
-        later = [
-            *parts[1:],
-            *map(normalize, ASIDE.findall(name)),
-        ]  # "cheese, cheddar", "eggplant (aubergine)"
+        # A later part may name the thing by itself: "cheese, cheddar" or "eggplant (aubergine)".
+        later = [*parts[1:], *map(normalize, ASIDE.findall(name))]
         yield from (part for part in later if entry.concept and entry.concept == index.everyday_sense(part))
         if len(parts) < 2:
             return
@@ -99,7 +97,8 @@ class _Spellings:
 
 
 def _punctuated(name: str) -> list[str]:
-    """
+    """The name's other spellings, which differ in "and", an apostrophe or a full stop.
+
     >>> _punctuated("dr pepper"), _punctuated("kids' shoes")
     (['dr. pepper'], ["kid's shoes", 'kids shoes'])
     """

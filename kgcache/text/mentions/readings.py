@@ -191,12 +191,18 @@ def _portion_before(tokens: list[Token], tags: str, at: int) -> str | None:
 
 
 def _is_purpose(tokens: list[Token], tags: str, verb: int) -> bool:
-    """It is in "water for washing" and "water to wash the car", but not in "take water to clean sink"."""
+    """Whether a verb after "for" or "to" says what the liquid is for.
+
+    It does in "water for washing" and "water to wash the car", but not in "take water to clean sink".
+    """
     return tokens[verb].word.endswith("ing") or tags[verb + 1] in _OBJECTS
 
 
 def _is_cleaned_with(tokens: list[Token], tags: str, at: int) -> bool:
-    """It is in "scrub the floor with white vinegar", but not in "wash the plate with the ketchup"."""
+    """Whether someone cleans with this liquid.
+
+    They do in "scrub the floor with white vinegar", but not in "wash the plate with the ketchup".
+    """
     preposition = at - 2 if tags[at - 1] in _MODIFIERS else at - 1
     if tokens[preposition].word != "with":
         return False
