@@ -42,6 +42,11 @@ def pytest_runtest_makereport():
     return skipped_if_lacking((yield))
 
 
+def pytest_make_parametrize_id(val, argname):
+    """Keep bytes out of a test's id. Packed files hold the time, and all workers must collect the same ids."""
+    return argname if isinstance(val, bytes) else None
+
+
 @pytest.fixture(scope="session", autouse=True)
 def default_home(tmp_path_factory):
     os.environ["KGCACHE_HOME"] = str(tmp_path_factory.mktemp("home"))
