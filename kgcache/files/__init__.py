@@ -45,6 +45,8 @@ def read_columns(data: bytes, wanted: Sequence[Sequence[str]]) -> list[tuple[str
         raise InvalidInput(f"The file is a hierarchy. Give a table of {names}.")
     found = [] if table.headed else table.columns
     for words in wanted if table.headed else ():
+        if not table.find(words, table.columns) and (empty := table.find(words, table.empty)):
+            raise InvalidInput(f"Column {empty.title!r} is empty. Fill it in.")
         found += filter(None, [table.find(words, table.others(*found)) or table.only_other(*found)])
     if len(found) != len(wanted):
         raise InvalidInput(f"See {table.rows[0]}. Give every column a heading, with {names} among them.")

@@ -8,6 +8,7 @@ So a wrong guess in any reader ends in a question, and never in lost names.
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import NoReturn
 
 from msgspec import Struct
 
@@ -95,7 +96,7 @@ class Reading:
         if lost:
             choice = self.choices[left[lost[0]]]
             question = f"With {choice.option} {choice.taken!r}, names would be left out ({len(lost):,}): "
-            self.take(choice.option, choice.values, None, f"{question}{some(lost)}.")
+            self.ask(choice.option, choice.values, f"{question}{some(lost)}.")
         self.skip("other values", left)
 
     def choose(self, option: str, values: Sequence[str], likely: str | None, question: str = "") -> str:
@@ -111,10 +112,13 @@ class Reading:
 
     def take(self, option: str, values: Sequence[str], taken: str | None, question: str = "") -> str:
         """Record a choice, or ask `question` if nothing was taken."""
-        self.choices[option] = Choice(option, taken, list(dict.fromkeys([*values, *filter(None, [taken])])))
         if taken is None:
-            raise Ambiguous(question, self.choices[option])
+            self.ask(option, values, question)
+        self.choices[option] = Choice(option, taken, list(dict.fromkeys([*values, taken])))
         return taken
+
+    def ask(self, option: str, values: Sequence[str], question: str) -> NoReturn:
+        raise Ambiguous(question, Choice(option, None, list(dict.fromkeys(values))))
 
     def note(self, what: str, names: Sequence[str]) -> None:
         """Tell the user what was done to `names`, if there are any. Notes of one kind are joined."""

@@ -4,12 +4,25 @@ The user's choice comes first, then the headings, and then what the cells look l
 """
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from kgcache.errors import InvalidInput
 from kgcache.files import headings
 from kgcache.files.account import Reading
-from kgcache.files.headings import CHILD, DETAIL, LABEL, PARENT, SAMPLE, TITLE, Nouns, is_among, role, stem
+from kgcache.files.headings import (
+    CHILD,
+    DETAIL,
+    LABEL,
+    NAME,
+    PARENT,
+    SAMPLE,
+    TITLE,
+    Nouns,
+    is_among,
+    role,
+    stem,
+)
 from kgcache.files.hierarchies import NO_PARENTS
 from kgcache.files.tables import Column, Table
 
@@ -24,6 +37,7 @@ Guess = tuple[Column | None, list[Column]]
 
 def choose_names(table: Table, reading: Reading, likely: Column | None, *used: Column | None) -> Column:
     """The column of names. The columns that are not `used` with it are accounted for here."""
+    check_empty(table, reading, "column", NAME + SAMPLE)
     question = "Which column holds the names?" + " (Form 'cells' takes all.)" * (not table.columns[0].heading)
     if asked := reading.options.column:
         likely, question = table.named(asked), f"No column is headed {asked[:60]!r}."
@@ -35,6 +49,20 @@ def choose_names(table: Table, reading: Reading, likely: Column | None, *used: C
     shown = [f"{column.title}: {next(filter(None, column.cells))}" for column in skipped]
     reading.skip("these columns", (value for column in skipped for value in column.values), shown)
     return _first_synonyms(table, likely, reading)
+
+
+def check_empty(table: Table, reading: Reading, option: str, wanted: Sequence[str]) -> None:
+    """If the column that fits best is empty, no other takes its place unless the user chooses it."""
+    whole = replace(table, columns=[*table.columns, *table.empty])
+    kind = role(wanted[0])
+    fitting = [column for column in whole.columns if role(column.heading) == kind and column.is_words]
+    if asked := getattr(reading.options, option):
+        best = whole.named(asked)
+    elif not (best := table.find(wanted, fitting)) and kind == "name":  # then the names usually come first
+        unknown = [column for column in whole.words() if not role(column.heading)]
+        best = min(unknown, key=lambda column: column.number, default=None)
+    if best and not best.values and (asked or not is_among(best.heading, DETAIL)):
+        reading.ask(option, table.titles, f"Column {best.title!r} is empty. Fill it in, or choose another.")
 
 
 def _describes(column: Column, names: Column, nouns: Nouns) -> bool:
@@ -82,6 +110,9 @@ def likely_objects(table: Table, nouns: Nouns) -> Column | None:
 def choose_classes(table: Table, reading: Reading, labels: bool) -> Guess:
     """The likely column of names, and the columns of their classes from the widest down, or of their labels."""
     option = "label_column" if labels else "parent_column"
+    check_empty(table, reading, "column", SAMPLE if labels else CHILD)
+    if not level_columns(table)[1:]:
+        check_empty(table, reading, option, LABEL if labels else PARENT + LABEL)
     asked, name = getattr(reading.options, option), table.named(reading.options.column)
     if asked and not (labels and re.match(r"(?i)level \d+$|parent$", asked) and not table.named(asked)):
         named = [table.named(title) for title in ([asked] if table.named(asked) else asked.split(","))]

@@ -50,8 +50,10 @@ _ROLES = {
 _GAP = re.compile(r"(?<=[a-z])(?=[A-Z])|[][()]")
 _PLURAL = re.compile(r"(?<=[^si])s$|(?<=ss)es$|(?<=[rt]i)es$")
 _FEW_WORDS = re.compile(r"(?=.*[^\W\d])(?!.*\.\w*$)(?=.{1,100}$)\S+(?: \S+){0,5}")
+_PLACES = {"wn:area.n.05", "wn:building.n.01", "wn:location.n.01", "wn:establishment.n.04", "wn:way.n.06"}
 _SAMPLE = 30  # how many names speak for a longer list
 _NEAR_TOP = 5  # levels
+_VAST = 1_000  # the number of concepts under one such as "device"
 _BROAD = 100  # the number of concepts under one that is more likely a class than an object
 
 
@@ -111,6 +113,12 @@ class Nouns:
         sense = self.wordnet.everyday_sense(self.noun(name))
         return sense is not None and self.is_thing(name) and self.wordnet.breadth(sense) < _BROAD
 
+    def is_specific(self, name: str) -> bool:
+        """Whether it is too particular for a heading. A kettle is, but "gadget" means nearly any device."""
+        sense = self.wordnet.everyday_sense(self.noun(name))
+        above = self.wordnet.parents(sense)[:1] if sense else []
+        return self.is_particular(name) and all(self.wordnet.breadth(parent) < _VAST for parent in above)
+
     def is_quality(self, word: str) -> bool:
         """Whether it is an adjective or a verb, such as "sharp" or "eat", and so names nothing."""
         is_noun = self.wordnet.odds(word := normalize(word)) and not self.wordnet.is_adjective(word)
@@ -138,8 +146,17 @@ class Nouns:
             is_unlike |= self.is_collective(word) and not any(map(self.is_collective, names[:5]))
         else:
             is_unlike = word.isalpha() and word == word.capitalize() and all(map(self.senses, names))
-        is_class = self.are_kinds(names, [word] * _SAMPLE) or stem(word.partition(" ")[0]) in THING
-        return len(names) > 1 and (is_class or (is_unlike and self.are_things(names)))
+        is_title = stem(word.partition(" ")[0]) in THING or word.lower().endswith(" list")
+        is_class = self.are_kinds(names, [word] * _SAMPLE)
+        return is_title or is_class or (is_unlike and self.are_things(names))
+
+    def may_hold(self, word: str, names: Sequence[str]) -> bool:
+        """Whether it may head `names`, or is English and names no thing, as "Frozen" and "To buy" are."""
+        is_english = all(map(self._word_classes.is_common, normalize(word[:100]).split()))
+        return (is_english and not self.is_thing(word)) or self.may_head(word, names)
+
+    def is_place(self, name: str) -> bool:
+        return self.wordnet.means(self.noun(name), _PLACES)
 
     def is_peer(self, word: str, names: Sequence[str]) -> bool:
         """Whether it is a thing of the same category as one of `names`, as an apple is beside a pear."""

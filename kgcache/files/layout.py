@@ -6,6 +6,7 @@ A row is left out if its words show what it is. If it is only unlike the other r
 import math
 import re
 from bisect import bisect
+from collections import Counter
 from collections.abc import Sequence
 
 from kgcache.errors import InvalidInput
@@ -15,12 +16,19 @@ from kgcache.files.marks import ARROW, bare
 from kgcache.files.tables import SAMPLE_LINES, TITLE_LINES, Column, Row, Table, cells_at, title_length
 from kgcache.names import normalize
 
-_LIST_HEADINGS = THING + words("name, word, term, label, class, category, path, ingredient, inventory")
-_LIST_HEADING = re.compile("(?:{}|display(?= ))(?: name| label)?".format("|".join(_LIST_HEADINGS)))
+_LIST_HEADINGS = THING + words("name, word, term, label, class, category, path")
+_LIST_HEADINGS += words("ingredient, inventory, grocery, shopping, packing")
+_LIST_HEADING = re.compile("(?:{}|display(?= ))(?: name| label| list)?".format("|".join(_LIST_HEADINGS)))
 _TOTAL = re.compile(
-    r"(?i)(?:\w+ )?(?:sub)?totals?(?: \w+s| count)?(?:[\W\d]+\w+s)?[\W\d]*|\(?(?:all|\d+) (?:item|row)s\)?"
-    r"|(?:sum|average|overall|gesamt|summe|somme|suma|totale|totaal|итого|合计):?"
+    r"""(\w+\ )? (sub)?totals? (\ \w+s | \ count)?   # "Grand total", "Total items"
+        ([\W\d]+\w+s)? [\W\d]*                       # "Total: 3 products", "Total (3)"
+      | \(? (all|\d+) \ (item|row)s \)?
+      | (sum|average|overall|gesamt|summe|somme|suma|totale|totaal|итого|合计) :?""",
+    re.VERBOSE | re.IGNORECASE,
 )
+_FIGURE = re.compile(r"\d+([.,]\d+)?")
+_CAPITALIZED = re.compile(r"[A-ZÀ-Þ](?:[a-z]|[A-Z]{3})")  # "Item" or "ITEM", but not "TV"
+_LETTERED = re.compile(r"(?i)(a\. .*\nb|i\. .*\nii)\. ")  # the first two lines of such a list
 _SECTION = re.compile(r".+:|\[[^][]+\]|([-=*])\1.*\1\1")  # "Fruit:", "[Fruit]" or "== Fruit =="
 
 
@@ -28,29 +36,39 @@ def tabulate(rows: Sequence[Row], reading: Reading, headed: bool = False) -> Tab
     """The rows of data, under their header if they have one."""
     if not rows:
         raise InvalidInput("The file lists nothing.")
-    at, likely = (0, True) if headed else find_header(rows, reading)
-    headed = reading.agree("header", likely, f"{rows[at]} could be a header or data.")
-    header = rows[at].cells if headed else []
-    # With no header, only a few lines of one cell that are set off from a wider table are its title.
-    if headed or (0 < at <= TITLE_LINES and rows[at].filled[1:] and _is_apart(at, rows)):
-        reading.skip("as a title", [cell for row in rows[:at] for cell in row.filled])
-        reading.skip("as headings", header)
-        rows = _without_repeats(rows[at + 1 :], rows[: at + 1], reading) if headed else rows[at:]
-    elif not reading.options.header and _is_foreign(rows[0], reading.nouns):
-        reading.note("This first row could be a heading in another language, but is data", rows[0].filled)
+    header, rows = _header_and_data(rows, reading, headed)
     if header and (wider := next((row for row in rows if any(row.cells[len(header) :])), None)):
         cure = "Give every column a heading, or quote text that holds the separator."
         raise InvalidInput(f"{wider} has {len(wider.cells)} cells under {len(header)} headings. {cure}")
-    end = max((at + 1 for at, row in enumerate(rows) if row.filled[1:]), default=0)
-    if end and 0 < len(rows) - end <= TITLE_LINES and _is_apart(end, rows):
+    end = max((at + 1 for at, row in enumerate(rows) if row.filled[1:]), default=0)  # after the last wide row
+    is_list = not end
+    if not is_list and 0 < len(rows) - end <= TITLE_LINES and _is_apart(end, rows):
         rows = _without(rows[end:], rows, "as a footnote", reading)
     table = _in_sections(without_totals(rows, header, reading), header, reading)
     # A list loses every bullet and quote. A typed table loses those that half of a column's cells have.
-    for column in table.columns if not (end and headed) else ():
-        lettered = bool(re.match(r"(?i)(a\. .*\nb|i\. .*\nii)\. ", "\n".join(column.cells[:2])))
-        if not end or column.share(lambda cell: bare(cell) != cell) >= 1 / 2:
+    for column in table.columns:
+        if is_list or (not header and column.share(lambda cell: bare(cell) != cell) >= 1 / 2):
+            lettered = bool(_LETTERED.match("\n".join(column.cells[:2])))
             column.cells = [reading.divide(cell, [bare(cell, lettered)])[0] for cell in column.cells]
     return table
+
+
+def _header_and_data(rows: Sequence[Row], reading: Reading, headed: bool) -> tuple[list[str], Sequence[Row]]:
+    at, likely = (0, True) if headed else find_header(rows, reading)
+    title = [cell for row in rows[:at] for cell in row.filled]
+    if reading.agree("header", likely, f"{rows[at]} could be a header or data."):
+        reading.skip("as a title", title)
+        reading.skip("as headings", rows[at].cells)
+        return rows[at].cells, _without_repeats(rows[at + 1 :], rows[: at + 1], reading)
+    # With no header, only a few lines of one cell that are set off from a wider table are its title.
+    if 0 < at <= TITLE_LINES and rows[at].filled[1:] and _is_apart(at, rows):
+        reading.skip("as a title", title)
+        rows = rows[at:]
+    first = rows[0].filled
+    has_new_words = first[1:] and all(map(could_be_name, first)) and not _recurs(rows[0], rows)
+    if not reading.options.header and (has_new_words or _is_foreign(rows[0], reading.nouns)):
+        reading.note("The first row was read as data, though it could be a header", first)
+    return [], rows
 
 
 def find_header(rows: Sequence[Row], reading: Reading) -> tuple[int, bool | None]:
@@ -60,20 +78,29 @@ def find_header(rows: Sequence[Row], reading: Reading) -> tuple[int, bool | None
     if rows[1:] and not rows[0].cells[0] and rows[1].cells[0] in ("0", "1"):  # pandas' index has no heading
         return 0, True
     for at, row in enumerate(rows[:10]):
-        is_known = len({*map(role, row.filled)} - {None}) > 1 and not any(map(CODE.fullmatch, row.filled))
-        # One row as wide just above may be a title with a comma in it. Two are data.
-        above = [other for other in rows[:at] if len(other.filled) >= len(row.filled)]
-        is_first = len(above) <= TITLE_LINES and (not above[1:] or row.line > above[-2].line + 2)
-        is_data = at and _recurs(row, rows) and not all(map(role, row.filled))
-        if named & {*map(normalize, row.filled)} or (is_known and is_first and not is_data):
+        if named & {*map(normalize, row.filled)} or _has_known_headings(at, rows):
             return at, True
     first = next((at for at, row in enumerate(rows) if row.filled[1:]), 0)
     title = title_length([row.line for row in rows[:10]])
     is_title = title > first and not any(reading.nouns.is_thing(row.filled[0]) for row in rows[1:title])
     for at in (title, first) if is_title else (first,):
-        if (likely := _is_header(rows[at : at + SAMPLE_LINES], reading.nouns)) is not False:
-            return (at + 1, None) if not likely and rows[2:] and _heads_list(rows[at + 1]) else (at, likely)
+        likely = _is_header(rows[at:], reading.nouns)
+        if likely is None and rows[at + 2 :] and _heads_list(rows[at + 1]):  # "Pantry" above "name"
+            return at + 1, None
+        if likely is not False:
+            return at, likely
     return first, False
+
+
+def _has_known_headings(at: int, rows: Sequence[Row]) -> bool:
+    """Whether a row has headings of two kinds, such as "id" and "name", and only a title above it."""
+    cells = rows[at].filled
+    if len({*map(role, cells)} - {None}) < 2 or any(map(CODE.fullmatch, cells)):
+        return False
+    # One row as wide just above may be a title with a comma in it. Two are data.
+    above = [row for row in rows[:at] if len(row.filled) >= len(cells)]
+    is_first = len(above) <= TITLE_LINES and (not above[1:] or rows[at].line > above[-2].line + 2)
+    return is_first and (at == 0 or all(map(role, cells)) or not _recurs(rows[at], rows))
 
 
 def _heads_list(row: Row) -> bool:
@@ -84,27 +111,52 @@ def _heads_list(row: Row) -> bool:
 
 def _is_header(rows: Sequence[Row], nouns: Nouns) -> bool | None:
     """Whether the first row has a known heading, or a word above numbers. None if it only stands out."""
-    row, below = rows[0], [other for other in rows if other.cells != rows[0].cells]
+    row, below = rows[0], [other for other in rows[:SAMPLE_LINES] if other.cells != rows[0].cells]
     columns = [(word, [*filter(None, cells_at(at, below[:30]))]) for at, word in enumerate(row.cells)]
-    numbers = [word for word, cells in columns if cells and all(map(CODE.fullmatch, cells))]
+    columns = [(word, cells) for word, cells in columns if word and cells]
     if any(map(CODE.fullmatch, row.filled)):
         return all(LEVEL.fullmatch(stem(word)) for word in row.filled) and not _recurs(row, rows)
-    if (any(numbers) and row.filled[1:]) or _heads_list(row):
+    if _heads_list(row) or (row.filled[1:] and any(all(map(CODE.fullmatch, cells)) for _, cells in columns)):
         return True
     if below and ARROW.search(below[0].cells[0]):  # above paths, a line is their root unless it stands apart
         return _is_apart(1, rows) and not ARROW.search(row.cells[0])
-    if not below or below[0].line == row.line or _recurs(row, rows) or 0 in _section_heads(rows, nouns):
+    if not below or below[0].line == row.line or _recurs(row, rows):
+        return False
+    if _is_marked(row) or _section_heads(rows[:SAMPLE_LINES], nouns):
         return False
     if row.filled[1:] and any(map(role, row.filled)):  # it may still be data, as "key,drawer" is
         return role(row.filled[0]) == "name" or all(role(c) or not c.islower() for c in row.filled) or None
-    named = [(word, names) for word, names in columns if word and names][:5]
-    is_apart = len(below) > 2 and _is_apart(1, rows) and not _is_apart(2, rows)
-    is_foreign = row.filled[1:] and _is_foreign(row, nouns) and not row.filled[0].islower()
+    named = [(bare(word), [bare(cell) for cell in cells]) for word, cells in columns[:5]]
+    stands_out = named and _stands_out(named, rows, nouns) and not nouns.is_peer(*named[0])
+    return None if stands_out or _has_lone_label(rows, nouns) else False
+
+
+def _stands_out(columns: list[tuple[str, list[str]]], rows: Sequence[Row], nouns: Nouns) -> bool:
+    """Whether the first row is unlike the others. `columns` has each of its words, and the names under it."""
+    first = rows[0].filled
+    is_apart = len(rows) > 3 and _is_apart(1, rows) and not _is_apart(2, rows)
+    is_foreign = len(first) > 1 and _is_foreign(rows[0], nouns) and not first[0].islower()
     # A header has capitals in every cell. One capital alone may belong to a name, as in "Italian sword".
-    has_capitals = all(re.match(r"[A-ZÀ-Þ](?:[a-z]|[A-Z]{3})", word) for word, _ in named)
-    has_capitals &= any(all(name[0].islower() for name in names) for _, names in named)
-    stands_out = any(is_apart or is_foreign or has_capitals or nouns.may_head(*column) for column in named)
-    return None if stands_out and not nouns.is_peer(*named[0]) else False
+    has_capitals = all(_CAPITALIZED.match(word) for word, _ in columns)
+    has_capitals &= any(all(name[0].islower() for name in names) for _, names in columns)
+    is_heading = any(nouns.may_head(word, names) for word, names in columns if names[1:])
+    return is_apart or is_foreign or has_capitals or is_heading
+
+
+def _has_lone_label(rows: Sequence[Row], nouns: Nouns) -> bool:
+    """Whether the first row has a label of its own, while four in five of the other rows share theirs.
+
+    It is data all the same if it names a specific thing, as "apple,fridge" does, or is true, as "bread,food" is.
+    """
+    for at, label in enumerate(rows[0].cells[:5]):
+        name = next((cell for cell in rows[0].filled if cell != label), "")
+        if not (label and name) or nouns.is_specific(name) or nouns.are_kinds([name], [label]):
+            continue
+        counts = Counter(filter(None, cells_at(at, rows[1:])))
+        shared = sum(count for count in counts.values() if count > 1)
+        if label not in counts and shared >= max(2, 4 / 5 * counts.total()):
+            return True
+    return False
 
 
 def _without_repeats(rows: Sequence[Row], above: Sequence[Row], reading: Reading) -> Sequence[Row]:
@@ -119,7 +171,7 @@ def _without_repeats(rows: Sequence[Row], above: Sequence[Row], reading: Reading
 
 def _in_sections(rows: Sequence[Row], header: list[str], reading: Reading) -> Table:
     """Rows that head sections become a column, which gives the rows under them a class."""
-    marked = [at for at, row in enumerate(rows) if not row.filled[1:] and _SECTION.fullmatch(row.filled[0])]
+    marked = [at for at, row in enumerate(rows) if _is_marked(row)]
     heads = marked or _section_heads(rows, reading.nouns)
     cells = [rows[at].filled[0] for at in heads]
     question = f"{some(cells)} could be names, or the headings of sections."
@@ -131,6 +183,10 @@ def _in_sections(rows: Sequence[Row], header: list[str], reading: Reading) -> Ta
     if any(sections := [names[bisect(heads, at)] for at in data]):
         table.columns.append(Column(table.columns[-1].number + 1, "section heading", sections))
     return table
+
+
+def _is_marked(row: Row) -> bool:
+    return len(row.filled) == 1 and bool(_SECTION.fullmatch(row.filled[0]))
 
 
 def _section_heads(rows: Sequence[Row], nouns: Nouns) -> list[int]:
@@ -151,18 +207,35 @@ def _section_heads(rows: Sequence[Row], nouns: Nouns) -> list[int]:
 
 
 def without_totals(rows: Sequence[Row], header: Sequence[str], reading: Reading) -> Sequence[Row]:
-    """A row is a total if it says so. A last row that names no thing and has a column's sum is asked about."""
-    totals = [r for r in rows[:-1] if r.filled[1:] and "total" in r.filled[0].lower() and _is_total(r)]
-    is_total, may_be = len(rows) > 1 and _is_total(rows[-1]), False
-    if rows[2:] and not is_total and not any(map(reading.nouns.is_thing, rows[-1].filled)):
-        places = (at for at in range(1, len(rows[-1].cells)) if not any(map(role, header[at : at + 1])))
-        texts = (filter(re.compile(r"\d+([.,]\d+)?").fullmatch, cells_at(at, rows)) for at in places)
-        figures = ([float(text.replace(",", ".")) for text in column] for column in texts)
-        may_be = any(n[2:] and n[-1] not in n[:-1] and math.isclose(n[-1], sum(n[:-1])) for n in figures)
-    totals += rows[-1:] if is_total or may_be else []
+    """A row is a total if it says so. A last row that only looks like one is asked about."""
+    if len(rows) < 2:
+        return rows
+    totals = [
+        row for row in rows[:-1] if row.filled[1:] and "total" in row.filled[0].lower() and _is_total(row)
+    ]
+    may_be = not _is_total(rows[-1]) and _may_be_total(rows, header, reading.nouns)
+    if may_be or _is_total(rows[-1]):
+        totals.append(rows[-1])
     if totals and reading.agree("total", None if may_be else True, f"{rows[-1]} could be a total or data."):
         return _without(totals, rows, "as a total", reading)
     return rows
+
+
+def _may_be_total(rows: Sequence[Row], header: Sequence[str], nouns: Nouns) -> bool:
+    """Whether the last row names no thing, and has the sum of a column's figures or the count of its words."""
+    if len(rows) < 3 or any(map(nouns.is_thing, rows[-1].filled)):
+        return False
+    for at, last in enumerate(rows[-1].cells):
+        if at and _FIGURE.fullmatch(last):
+            texts = filter(_FIGURE.fullmatch, cells_at(at, rows))
+            *figures, total = (float(text.replace(",", ".")) for text in texts)
+            are_amounts = not any(map(role, header[at : at + 1]))  # and no ids or labels
+            is_sum = (
+                are_amounts and figures[1:] and total not in figures and math.isclose(total, sum(figures))
+            )
+            if is_sum or (not figures and total == len(rows) - 1):
+                return True
+    return False
 
 
 def _is_total(row: Row) -> bool:

@@ -13,20 +13,37 @@ ARROW = re.compile(r"(?<=[^\s>=-])\s*+(?:--?>|=>|>>|[>»›→]|::)")
 """Divides the steps of a path. At the start of a line it is a bullet."""
 
 _SYMBOL = r"[·•‣⁃»›→>\u2500-\u27bf\uf0a7\uf0b7]"  # with boxes, shapes, dingbats and Word's bullets
-_BULLET = rf"(?:{_SYMBOL}|[-=]>)(?!\d)|[-–—]++(?=\s|[^\W\d])|[*+|]++(?=\s)|[|`+\\]?--++|o(?=\t)"
-_NUMBER = r"(?:\(?(?:\d++|[A-Za-z]|[ivx]{2,4}|[IVX]{2,4})[.)])\s++|\d{3}\.(?=[^\W\d])"
-ITEM = re.compile(rf"((?:\s|{_BULLET})*+)(?:\[[ xX]\] )?({_NUMBER})?(.*)", re.DOTALL)
+ITEM = re.compile(
+    rf"""( (?: \s
+             | (?:{_SYMBOL}|[-=]>) (?!\d)
+             | [-–—]++ (?=\s|[^\W\d])             # but no minus sign
+             | [*+|]++ (?=\s)
+             | [|`+\\]?--++                       # the branches of a tree in ASCII
+             | o (?=\t) )*+ )
+    (?: \[[ xX]\][ ] )?                           # a box to tick
+    ( \(? (?: \d++ | [A-Za-z] | [ivx]{{2,4}} | [IVX]{{2,4}} ) [.)] \s++
+    | \d{{3}}\. (?=[^\W\d]) )?                    # as in "001.apple"
+    (.*)""",
+    re.VERBOSE | re.DOTALL,
+)
 """A line's indentation with its bullets, its number, and its name."""
 
 _QUOTED, _OPENING_QUOTE = re.compile(r"['‘“\"](.+)['’”\"],?"), re.compile(r"\"|(?<!\w)'")
 _EMOJI = r"(?:\d\ufe0f\u20e3|[\u2300-\u23ff\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff\ufe0f\u200d])"
-ASIDE = re.compile(
-    rf"(?<![^\s,;|])(?:{_EMOJI}{{1,30}}+ ?|(?<!\w )\d{{1,6}} ?[x×] )(?=[^\W\d]|\*\*|\d+x )"  # before a name
-    r"|(?<=[^\W\d]) (?:(?P<count>x\d+)|×\d+|\([x×]\d+\)|\(\d+[x×]\))(?= *+(?:[,;:|#]|$))"  # after it
-    r"|(?<=\S) ++(?:#|//) ++[^\W\d](?:[^\t,;|]|[,;] ){0,200}+$"  # a remark that takes no cell with it
-    r"|(?:^(?:[\s*•>-]|\d++[.)])*+|(?<=\w)[,;] *+)(?i:etc\b|and so on|\.\.\.|…)[.…, ]*+$|(?<=\w) etc\.$"
-    r"|\*\*(?P<bold>\w[^*]*+)\*\*|`(?P<code>\w[^`]*+)`|\[(?P<link>[^][]++)\]\([^()]*+\)"  # Markdown
+_NAME_START, _NAME_END = r"(?<![^\s,;|])", r"(?= *+(?:[,;:|#]|$))"
+_LAST_ITEM = r"(?:^(?:[\s*•>-]|\d++[.)])*+|(?<=\w)[,;] *+)"  # its bullet, or the comma before it
+_ASIDES = (
+    rf"{_NAME_START}(?:{_EMOJI}{{1,30}}+ ?|(?<!\w )\d{{1,6}} ?[x×] )(?=[^\W\d]|\*\*|\d+x )",  # "🍎 ", "2x "
+    rf"(?<=[^\W\d]) (?:(?P<count>x\d+)|×\d+|\([x×]\d+\)|\(\d+[x×]\)){_NAME_END}",  # " x2", " (2x)"
+    r"(?<=\S) ++(?:#|//) ++[^\W\d](?:[^\t,;|]|[,;] ){0,200}+$",  # a remark that takes no cell with it
+    r"^\s++\([^\W\d][^(),]*+\)\s*+$",  # an indented remark in brackets
+    rf"{_LAST_ITEM}(?i:etc\b|and so on|\.\.\.|…)[.…, ]*+$",
+    r"(?<=\w) etc\.$",
+    r"\*\*(?P<bold>\w[^*]*+)\*\*",
+    r"`(?P<code>\w[^`]*+)`",
+    r"\[(?P<link>[^][]++)\]\([^()]*+\)",
 )
+ASIDE = re.compile("|".join(_ASIDES))
 
 
 def without_asides(text: str, reading: Reading) -> str:

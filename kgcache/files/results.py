@@ -19,7 +19,9 @@ from kgcache.pacing import paced
 def objects_of(found: Table | Hierarchy, reading: Reading) -> list[str]:
     """A column of names, or the leaves of a hierarchy."""
     if isinstance(found, Table) and not reading.options.column:
-        if found.columns[1:] and found.find(headings.PARENT, found.columns):
+        first, last = found.columns[0], found.columns[-1]
+        is_chained = found.child_first is None and first.values & last.values  # "home -> shed", "shed -> saw"
+        if found.columns[1:] and (is_chained or found.find(headings.PARENT, found.columns)):
             found = hierarchy_of(found, *columns.choose_classes(found, reading, labels=False), reading)
         elif len(found.words()) == 1:
             found = paths_of(found, reading, dots=False) or found

@@ -120,19 +120,21 @@ class Table:
     rows: Sequence[Row]
     headed: bool = False
     child_first: bool | None = True  # which way pairs of this form run when they do not show it themselves
+    empty: Sequence[Column] = ()  # the columns that have only a heading
 
     @classmethod
     def of(cls, rows: Sequence[Row], header: Sequence[str] = ()) -> "Table":
-        width = max((len(row.cells) for row in rows), default=0)
+        width = max([len(header), *(len(row.cells) for row in rows)])
         limits.check(width, limits.FILE_COLUMNS, "columns in a file")
         limits.check(width * len(rows), limits.FILE_VALUES, "cells in a file")
         chars = sum(len(cell) for row in rows for cell in row.cells)  # one value may stand in many rows
         limits.check(chars, 2 * limits.TREE_BYTES, "characters in a file's cells")
         titles = [*header, *[""] * width]
-        columns = (Column(at + 1, titles[at], cells_at(at, rows)) for at in range(width))
+        columns = [Column(at + 1, titles[at], cells_at(at, rows)) for at in range(width)]
         if not (filled := [column for column in columns if any(column.cells)]):
             raise InvalidInput("The file lists nothing, or only headings.")
-        return cls(filled, rows, bool(header))
+        empty = [column for column in columns if column.heading and not any(column.cells)]
+        return cls(filled, rows, bool(header), empty=empty)
 
     @property
     def titles(self) -> list[str]:

@@ -22,6 +22,66 @@ def test_a_first_row_that_cannot_be_judged_is_named():
     assert asked("edges", "Unterbegriff,Oberbegriff\nApfel,Obst\nBirne,Obst\nObst,Essen\n") == "header"
 
 
+@pytest.mark.parametrize("kind", ["objects", "samples", "edges"])
+@pytest.mark.parametrize("header", ["gadget,home", "toy,box", "garment,closet"])
+def test_a_first_row_with_a_label_of_its_own_is_asked_about(kind, header):
+    text = f"{header}\nlamp,furniture\nsofa,furniture\napple,food\npear,food\nsaw,hardware\n"
+    assert asked(kind, text) == "header"
+    assert read(kind, text, header="yes").rows[0][0] == "lamp"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "apple,fridge\nshirt,wardrobe\nsock,wardrobe\n",
+        "bread,food\nshirt,clothing\nsock,clothing\n",
+        "gadget,home\nlamp,desk\napple,bowl\n",
+    ],
+)
+def test_a_first_row_that_nothing_else_sets_apart_is_data_and_said_to_be(text):
+    found = read("samples", text)
+    assert found.count == 3 and "first row was read as data" in found.notes[0]
+    assert read("samples", text, header="no").notes == []
+
+
+def test_a_first_row_whose_label_recurs_needs_no_note():
+    assert read("samples", "gadget,desk\nlamp,desk\napple,bowl\npear,bowl\n").notes == []
+
+
+@pytest.mark.parametrize(
+    ("kind", "content", "empty"),
+    [
+        ("objects", "name,category\n,fruit\n,tool\n", "name"),
+        ("objects", "id,item,room\n1,,kitchen\n2,,garage\n", "item"),
+        ("objects", "category,product\nfruit\ntool\n", "product"),
+        ("objects", "Nr,Omschrijving,Kamer\n1,,kitchen\n2,,garage\n", "Omschrijving"),
+        ("objects", "Item,Supplier name\n,Acme\n,Bosch\n", "Item"),
+        ("objects", [{"name": "", "category": "fruit"}, {"name": None, "category": "tool"}], "name"),
+        ("objects", workbook(Sheet=[["Item", "Category"], [None, "fruit"], [None, "tool"]]), "Item"),
+        ("samples", "object,label,owner\n,fridge,Ann\n,wardrobe,Bo\n", "object"),
+        ("samples", "object,label,colour\napple,,red\nsock,,blue\n", "label"),
+        ("edges", "child,parent\n,fruit\n,tool\n", "child"),
+        ("edges", "child,parent,colour\napple,,red\nsock,,red\n", "parent"),
+    ],
+    ids=range(11),
+)
+def test_no_other_column_stands_in_for_an_empty_one(kind, content, empty):
+    assert f"Column {empty!r} is empty" in read(kind, content).question
+
+
+def test_an_empty_column_is_passed_over_if_it_is_not_needed():
+    text = "name,display name,category,notes\napple,,fruit,\nsaw,,tool,\n"
+    assert parsed("samples", text) == [("apple", "fruit"), ("saw", "tool")]
+    assert "'notes' is empty" in read("objects", text, column="notes").question
+    assert parsed("objects", "name,category\n,fruit\n,tool\n", column="category") == ["fruit", "tool"]
+
+
+def test_a_last_row_that_counts_the_others_is_asked_about():
+    text = "object,label\napple,fridge\nmilk,fridge\nsock,drawer\nAnzahl,3\n"
+    assert asked("samples", text) == "total"
+    assert len(parsed("samples", text, total="yes")) == 3
+
+
 def test_headings_may_look_like_ids():
     assert parsed("objects", ",0\n0,apple\n1,pear\n") == ["apple", "pear"]
     assert parsed("edges", "L1,L2,L3\nfood,fruit,apple\n") == [("fruit", "food"), ("apple", "fruit")]

@@ -28,6 +28,8 @@ def classes(content, **options):
         "apple, pear, saw, etc.",
         "1. apple\n2. pear\n3. saw\n4. etc.",
         "apple\npear\nsaw\n…",
+        "1. apple\n2. pear\n   (a ripe one)\n3. saw",
+        "# Bag\n## Food\n- apple\n- pear\n## Gear\n- saw\n\nDon't forget the tickets!",
         "🍎 apple\n👉🏽 pear\n1️⃣ saw",
         "- **apple**\n- [pear](https://example.org/pear)\n- `saw`",
         "Fruit:\n- 2x apple\n- 🍐 pear\nTools:\n- saw\n- etc.",
@@ -56,6 +58,68 @@ def test_asides_are_left_out_and_reported(text):
 )
 def test_other_bullets_and_gaps(text):
     assert parsed("objects", text) == NAMES
+
+
+@pytest.mark.parametrize(
+    "title", ["Shopping list\n", "Wish list\n", "My things\n\n", "Stuff:\n", "# Lists\n## Today\n", ""]
+)
+@pytest.mark.parametrize(
+    "text",
+    [
+        "milk\n- hammer\n- sofa\nbread\n* kettle\n• sock",
+        "- milk\n- hammer\nsofa\n- bread\n- kettle\n- sock",
+        "  milk\n  - hammer\n  sofa\n  - bread\n  - kettle\n  - sock",
+        "milk\nhammer\n- sofa\n- bread\n1. kettle\n2. sock",
+    ],
+)
+def test_a_plain_line_above_a_bullet_is_a_name_or_asked_about(title, text):
+    answers = {}
+    while (found := read("objects", title + text, **answers)).question:
+        option = found.choices[-1].option
+        answers[option] = {"form": "list", "header": "yes"}[option]
+    assert found.parsed["objects"] == ["milk", "hammer", "sofa", "bread", "kettle", "sock"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Kitchen\n- apple\n- pear\nShed\n- saw",
+        "fruit\n- apple\n- pear\ntools\n- saw",
+        "basket\n- apple\n- pear\n\ncrate\n- saw",
+        "basket:\n- apple\n- pear\ncrate:\n* saw",
+        "basket\n  - apple\n  - pear\ncrate\n  - saw",
+    ],
+)
+def test_a_line_that_is_shown_to_head_bullets_raises_no_question(text):
+    assert parsed("objects", text) == NAMES
+
+
+def test_a_stray_indent_under_a_title_is_asked_about():
+    assert asked("objects", "Shopping\n- apple\n  - pear\n- saw") == "form"
+
+
+def test_a_title_beside_an_outlines_classes_is_asked_about():
+    text = "Camping\nfruit\n- apple\n- pear\ntool\n- saw"
+    assert asked("objects", text) == asked("edges", text) == "header"
+    assert classes(text, header="yes") == CLASSES
+
+
+def test_a_thing_above_bullets_is_a_class_if_the_user_says_so_or_wants_classes():
+    text = "basket\n- apple\n- pear\ncrate\n- saw"
+    assert "'basket', 'crate' could be names" in read("objects", text).question
+    assert parsed("objects", text, form="outline") == NAMES
+    assert classes(text) == {"apple": "basket", "pear": "basket", "saw": "crate"}
+
+
+@pytest.mark.parametrize("pattern", ["{0} -> {1}\n", "{1} → {0}\n"])
+@pytest.mark.parametrize("more", [{}, {"fruit": "goods", "tool": "goods"}])
+def test_the_objects_of_arrows_may_stand_at_either_end(pattern, more):
+    assert parsed("objects", "".join(pattern.format(*pair) for pair in (CLASSES | more).items())) == NAMES
+
+
+def test_an_amount_with_a_unit_is_no_id():
+    names = ["2 lbs chicken", "1 dozen eggs", "3 kg flour"]
+    assert parsed("objects", "\n".join(names)) == names
 
 
 def test_a_name_keeps_what_only_looks_like_an_aside():
