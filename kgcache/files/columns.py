@@ -10,19 +10,7 @@ from dataclasses import replace
 from kgcache.errors import InvalidInput
 from kgcache.files import headings
 from kgcache.files.account import Reading
-from kgcache.files.headings import (
-    CHILD,
-    DETAIL,
-    LABEL,
-    NAME,
-    PARENT,
-    SAMPLE,
-    TITLE,
-    Nouns,
-    is_among,
-    role,
-    stem,
-)
+from kgcache.files.headings import CHILD, DETAIL, LABEL, NAME, PARENT, SAMPLE, Nouns, is_among, role, stem
 from kgcache.files.hierarchies import NO_PARENTS
 from kgcache.files.tables import Column, Table
 
@@ -31,13 +19,14 @@ IS_A = re.compile(r"(?i:(?:/r/|rdfs?:)?(?:is.?an?|instance.?of|sub.?class.?of|ki
 BLANKS = ("", "-", "#", "-1", "null", "none", "nan", "n/a", "na", "\\n")  # ways to write "no parent"
 
 _RELATION = re.compile(rf"{IS_A.pattern}|/r/\w+|[A-Za-z][a-z]+(?:[A-Z][a-z]*)+")  # such as AtLocation
+_LEVEL_CHOICE = re.compile(r"(?i)level \d+|parent")  # of labels from a hierarchy
 
 Guess = tuple[Column | None, list[Column]]
 
 
 def choose_names(table: Table, reading: Reading, likely: Column | None, *used: Column | None) -> Column:
     """The column of names. The columns that are not `used` with it are accounted for here."""
-    check_empty(table, reading, "column", NAME + SAMPLE)
+    _check_empty(table, reading, "column", NAME + SAMPLE)
     question = "Which column holds the names?" + " (Form 'cells' takes all.)" * (not table.columns[0].heading)
     if asked := reading.options.column:
         likely, question = table.named(asked), f"No column is headed {asked[:60]!r}."
@@ -51,31 +40,32 @@ def choose_names(table: Table, reading: Reading, likely: Column | None, *used: C
     return _first_synonyms(table, likely, reading)
 
 
-def check_empty(table: Table, reading: Reading, option: str, wanted: Sequence[str]) -> None:
+def _check_empty(table: Table, reading: Reading, option: str, wanted: Sequence[str]) -> None:
     """If the column that fits best is empty, no other takes its place unless the user chooses it."""
     whole = replace(table, columns=[*table.columns, *table.empty])
-    kind = role(wanted[0])
-    fitting = [column for column in whole.columns if role(column.heading) == kind and column.is_words]
+    best = table.find(wanted, [column for column in whole.columns if role(column.heading) == role(wanted[0])])
     if asked := getattr(reading.options, option):
         best = whole.named(asked)
-    elif not (best := table.find(wanted, fitting)) and kind == "name":  # then the names usually come first
-        unknown = [column for column in whole.words() if not role(column.heading)]
-        best = min(unknown, key=lambda column: column.number, default=None)
+    elif not best and option == "column" and not level_columns(table)[1:]:  # then the names come first
+        plain = [column for column in whole.words() if role(column.heading) != "class" or column.is_unique]
+        best = min(plain, key=lambda column: column.number, default=None)
     if best and not best.values and (asked or not is_among(best.heading, DETAIL)):
         reading.ask(option, table.titles, f"Column {best.title!r} is empty. Fill it in, or choose another.")
 
 
 def _describes(column: Column, names: Column, nouns: Nouns) -> bool:
     """Whether the file shows that `column` only describes the `names`, and could not hold them instead."""
-    if column.share(headings.CODE.fullmatch) > 1 / 2 or not names.heading:
+    if column.is_codes or not names.heading:
         return not column.is_words or nouns.are_kinds(names.cells, column.cells)
-    word, other = (stem(c.heading).rstrip("0123456789. ") for c in (names, column))
-    has_more_things = sum(map(nouns.is_thing, column.cells[:30])) > sum(map(nouns.is_thing, names.cells[:30]))
-    if role(column.heading) != "class" and (word == other or (other in headings.THING and has_more_things)):
-        return False  # two lists stand side by side
-    if role(column.heading) == "class" or is_among(other, DETAIL) or len(column.values) < len(names.values):
+    if role(column.heading) == "class":
         return True
-    if word == "label":
+    word, other = (stem(c.heading).rstrip("0123456789. ") for c in (names, column))
+    has_more_things = nouns.things_among(column.cells) > nouns.things_among(names.cells)
+    if word == other or (other in headings.THING and has_more_things):
+        return False  # two lists stand side by side
+    if is_among(other, DETAIL) or len(column.values) < len(names.values):
+        return True
+    if word == "label":  # which heads names as often as classes
         return not has_more_things and not nouns.are_kinds(column.cells, names.cells)
     return role(word) == "name" or nouns.are_kinds(names.cells, column.cells)
 
@@ -90,16 +80,18 @@ def likely_names(table: Table, *but: Column | None) -> Column | None:
         or table.only_other(*but)
         or table.find((*SAMPLE, "label", "title", "concept", *CHILD), words, partly=False)
         or (plain[0] if table.headed and len(plain) == 1 and plain[0].is_unique else None)
-        or (levels[-1] if levels[1:] else table.find(TITLE, words))
+        or (levels[-1] if levels[1:] else table.find(headings.TITLE, words))
         or table.find((*CHILD, "wnid", "synset"), table.words(*but) or table.others(*but), partly=not words)
     )
 
 
 def likely_objects(table: Table, nouns: Nouns) -> Column | None:
-    """Of two columns that no heading explains, the one that has kinds of the other. Classes are no objects."""
-    if (likely := likely_names(table)) or len(table.columns) != 2:
-        is_class = likely and table.columns[1:] and role(likely.heading) == "class" and not likely.is_unique
-        return None if is_class else likely
+    """Classes are no objects. Of two columns that no heading explains, the objects are kinds of the others."""
+    if likely := likely_names(table):
+        has_classes = table.columns[1:] and role(likely.heading) == "class" and not likely.is_unique
+        return None if has_classes else likely
+    if len(table.columns) != 2:
+        return None
     first, second = table.columns
     if nouns.are_kinds(second.cells, first.cells):
         return second
@@ -110,24 +102,18 @@ def likely_objects(table: Table, nouns: Nouns) -> Column | None:
 def choose_classes(table: Table, reading: Reading, labels: bool) -> Guess:
     """The likely column of names, and the columns of their classes from the widest down, or of their labels."""
     option = "label_column" if labels else "parent_column"
-    check_empty(table, reading, "column", SAMPLE if labels else CHILD)
+    _check_empty(table, reading, "column", SAMPLE if labels else CHILD)
     if not level_columns(table)[1:]:
-        check_empty(table, reading, option, LABEL if labels else PARENT + LABEL)
-    asked, name = getattr(reading.options, option), table.named(reading.options.column)
-    if asked and not (labels and re.match(r"(?i)level \d+$|parent$", asked) and not table.named(asked)):
+        _check_empty(table, reading, option, LABEL if labels else PARENT + LABEL)
+    asked, name = getattr(reading.options, option) or "", table.named(reading.options.column)
+    is_level = labels and _LEVEL_CHOICE.fullmatch(asked) and not table.named(asked)
+    if asked and not is_level:
         named = [table.named(title) for title in ([asked] if table.named(asked) else asked.split(","))]
         classes = [column for column in named if column and all(named)]
         question = f"No column is headed {asked[:60]!r}."
     else:
+        name, classes = _likely_classes(table, name, reading, labels)
         question = f"Which column holds the {'labels' if labels else 'parents'}?"
-        name, classes = _by_heading(table, name, labels)
-        if not (name or classes):
-            name, classes = _by_content(table, reading, labels)
-        rest = table.only_other(name) if name and not classes else None
-        if name and rest and not _are_figures(name, rest, table, labels):
-            classes = [] if rest.is_unique and table.columns[2:] and not labels else [rest]
-        if not classes and len(table.words()) < 2 and len(table.columns) < 3:
-            raise InvalidInput(NO_LABELS if labels else NO_PARENTS)
     taken = ",".join(column.title for column in classes) or None
     reading.take(option, table.titles, taken, f"{question} See {table.rows[0]}.")
     if name in classes:
@@ -135,11 +121,24 @@ def choose_classes(table: Table, reading: Reading, labels: bool) -> Guess:
     return name or likely_names(table, *classes), classes
 
 
+def _likely_classes(table: Table, name: Column | None, reading: Reading, labels: bool) -> Guess:
+    name, classes = _by_heading(table, name, labels)
+    if not (name or classes):
+        name, classes = _by_content(table, reading, labels)
+    if name and not classes and (rest := table.only_other(name)):
+        describes_rows = rest.is_unique and table.columns[2:] and not labels
+        classes = [] if describes_rows or _are_figures(name, rest, table, labels) else [rest]
+    if not classes and len(table.words()) < 2 and len(table.columns) < 3:
+        raise InvalidInput(NO_LABELS if labels else NO_PARENTS)
+    return name, classes
+
+
 def level_columns(table: Table) -> list[Column]:
     """The columns that are headed as classes, the widest first."""
     keyed = {stem(c.heading).removesuffix(" name"): c for c in table.words() if table.headed}
     numbered = {int(m[1]): column for key, column in keyed.items() if (m := headings.LEVEL.fullmatch(key))}
-    ranks, groups = ([keyed[w] for w in words if w in keyed] for words in (headings.RANKS, headings.GROUPS))
+    ranks = [keyed[word] for word in headings.RANKS if word in keyed]
+    groups = [keyed[word] for word in headings.GROUPS if word in keyed]
     levels = ranks if ranks[1:] else groups or ranks
     if numbered and not ranks[1:]:
         levels = _widest_first([numbered[number] for number in sorted(numbered)])
@@ -177,10 +176,11 @@ def _first_synonyms(table: Table, column: Column, reading: Reading) -> Column:
     """A column of names, with "tench, Tinca tinca" as "tench" if its cells are lists of synonyms."""
     if not (share := column.share(lambda cell: ", " in cell)):
         return column
-    headed = stem(column.heading) in ("word", "lemma", "synonym")
-    offsets = any(other.share(headings.OFFSET.fullmatch) > 1 / 2 for other in table.others(column))
-    indexed = not table.headed and len(table.words()) == 1 < len(table.columns) and table.columns[0].is_unique
-    first = offsets or (share >= 1 / 3 and (headed or (indexed and share * len(column.cells) > 1)))
+    has_offsets = any(other.share(headings.OFFSET.fullmatch) > 1 / 2 for other in table.others(column))
+    is_headed = stem(column.heading) in ("word", "lemma", "synonym")
+    is_indexed = not table.headed and len(table.words()) == 1 < len(table.columns)
+    has_ids = is_indexed and table.columns[0].is_unique and share * len(column.cells) > 1
+    first = has_offsets or (share >= 1 / 3 and (is_headed or has_ids))
     if not reading.agree("synonyms", first, pair=("first", "whole")):
         return column
     reading.skip("all but the first of these synonyms", [cell for cell in column.cells if ", " in cell])
@@ -188,25 +188,31 @@ def _first_synonyms(table: Table, column: Column, reading: Reading) -> Column:
 
 
 def _by_heading(table: Table, name: Column | None, labels: bool) -> Guess:
-    names = [column for column in table.words() if role(column.heading) != "class"]
-    sample = name or table.find(SAMPLE if labels else headings.NAME, names, partly=labels)
-    # A parent's id tells namesakes apart as its name cannot, provided that the rows have those ids.
+    plain = [column for column in table.words() if role(column.heading) != "class"]
+    sample = name or table.find(SAMPLE if labels else NAME, plain, partly=labels)
     parents = [column for column in table.others(name) if table.find(PARENT, [column])][:5]
     keys = {column: key_column(table, sample, column) for column in parents if not column.is_words}
-    linked = [c for c, k in keys.items() if k and k.values >= {i for v in c.values for i in ids_in(v)}]
-    parent = table.find(PARENT, linked or [column for column in parents if column.is_words] or parents)
     levels = [column for column in level_columns(table) if column is not name]
+    if labels and (label := _label_column(table, sample)) and "" not in label.cells:
+        is_deep = levels[1:] or any(map(label.meets, table.words(label)))
+        is_tree = any(keys.values()) or (is_deep and not sample)
+        if not is_tree:
+            return sample, [label]
+    # A parent's id tells namesakes apart as its name cannot, provided that the rows have those ids.
+    linked = [c for c, key in keys.items() if key and all(key.values >= {*ids_in(v)} for v in c.values)]
+    if parent := table.find(PARENT, linked or [column for column in parents if column.is_words] or parents):
+        return name, [parent]
+    if not levels:
+        return sample, []
+    name = name or table.find(CHILD + headings.TITLE, table.words(*levels))
+    return (levels[-1], levels[:-1]) if levels[1:] and not name else (name, levels)
+
+
+def _label_column(table: Table, sample: Column | None) -> Column | None:
     label = table.find(LABEL, table.words(sample)) or table.find(LABEL, table.others(sample))
     if label and not sample and all(len(c.values) < len(label.values) for c in table.words(label)):
-        label = table.find(LABEL, table.others(label))  # as with "class id" beside "class name"
-    is_chained = label and any(column.values & label.values for column in table.words(label))
-    is_tree = any(keys.values()) or (not sample and (is_chained or levels[1:]))
-    if labels and label and "" not in label.cells and not is_tree:
-        return sample, [label]
-    if parent or not levels:
-        return name or (None if parent else sample), [parent] if parent else []
-    name = name or table.find(CHILD + TITLE, table.words(*levels))
-    return (levels[-1], levels[:-1]) if levels[1:] and not name else (name, levels)
+        return table.find(LABEL, table.others(label))  # "class name" has the samples beside "class id"
+    return label
 
 
 def _by_content(table: Table, reading: Reading, labels: bool) -> Guess:
@@ -214,15 +220,16 @@ def _by_content(table: Table, reading: Reading, labels: bool) -> Guess:
     if len(table.columns) > 30 or (not words and table.columns[3:]):
         return None, []
     if triple := triple_columns(table):
-        reading.use(triple[1].values)
-        return (triple[0], [triple[2]]) if triple[1].share(IS_A.fullmatch) == 1 else (None, [])
-    if len(words) == 1 and table.columns[2:]:
+        child, relation, parent = triple
+        reading.use(relation.values)
+        return (child, [parent]) if relation.share(IS_A.fullmatch) == 1 else (None, [])
+    if len(words) == 1 and table.columns[2:]:  # a name, its id and its parent's id
         return words[0], [c for c in table.others(*words) if key_column(table, words[0], c)][-1:]
-    if words[2:]:
+    if words[2:]:  # a column for each level, unless they are pairs with a remark
         *levels, last = _widest_first(words)
-        noted_pairs = last is words[0] and not last.values.isdisjoint(words[1].values)
-        nests = 2 * len(levels[0].values) <= len(table.rows) + 1 and not noted_pairs
-        return (last, levels) if nests and not table.headed else (None, [])
+        are_pairs = last is words[0] and last.meets(words[1])
+        nests = 2 * len(levels[0].values) <= len(table.rows) + 1
+        return (last, levels) if nests and not (are_pairs or table.headed) else (None, [])
     first, second = words if words[1:] else (table.columns * 2)[:2]
     if first is second or _are_figures(first, second, table, labels):
         return None, []

@@ -7,7 +7,7 @@ from kgcache import limits
 from kgcache.errors import InvalidInput
 from kgcache.files import headings
 from kgcache.files.account import Reading
-from kgcache.files.headings import CODE, DETAIL, could_be_name, is_among, role, stem, words
+from kgcache.files.headings import CODE, DETAIL, could_be_name, is_among, role, roles, stem, words
 from kgcache.files.hierarchies import Hierarchy
 from kgcache.files.layout import tabulate, without_totals
 from kgcache.files.nodes import Nodes, field_of, name_in
@@ -25,9 +25,7 @@ def load(value: Value, reading: Reading, pairs: bool) -> Table | Hierarchy:
     nodes = Nodes(value := _by_row(value) if isinstance(value, dict) else value, reading, pairs)
     if not (value := _unwrap(value, nodes, reading) if isinstance(value, dict) else value):
         raise InvalidInput("The file lists nothing.")
-    if all(isinstance(item, dict) and len(item) == 1 for item in value):  # one mapping, in pieces
-        whole = {key: inner for item in value if isinstance(item, dict) for key, inner in item.items()}
-        value = whole if len(whole) == len(value) > 1 else value
+    value = _joined(value)
     value = [value] if isinstance(value, dict) and _is_record(value, nodes) else value
     items = [_as_record(value[0], item) for item in value] if isinstance(value, list) else items_of(value)
     is_grid = not any(isinstance(item, dict) or any(map(items_of, items_of(item))) for item in items)
@@ -45,6 +43,13 @@ def load(value: Value, reading: Reading, pairs: bool) -> Table | Hierarchy:
     return Table.of(_rows(([record.get(key, "") for key in keys] for record in records), reading), keys)
 
 
+def _joined(value: Value) -> Value:
+    """One mapping, if each item of a list is a mapping with one key of its own, as in YAML's "- apple: fruit"."""
+    pieces = [item for item in value if isinstance(item, dict) and len(item) == 1]
+    whole = {key: inner for piece in pieces for key, inner in piece.items()}
+    return whole if len(whole) == len(value) > 1 else value
+
+
 def _as_record(first: Value, item: Value) -> Value:
     """A row of texts among records takes their keys."""
     if isinstance(first, dict) and isinstance(item, list) and len(item) == len(first):
@@ -56,8 +61,9 @@ def _by_row(top: Fields) -> Value:
     """Records, if the mapping is a table that was saved by column, as pandas does."""
     columns = [items_of(column) for column in top.values()]
     is_even = len(set(map(len, columns))) == 1 and all(isinstance(x, str) for c in columns for x in c or [c])
-    known = [role(key) for key in top if stem(key) == key.lower() and role(key)]
-    if is_even and "name" in known and (2 * len(known) > len(top) or all("0" in c for c in top.values())):
+    known = [role(key) for key in top if stem(key) == key.lower() and role(key)]  # plurals name classes
+    is_indexed = all("0" in column for column in top.values())
+    if is_even and "name" in known and (2 * len(known) > len(top) or is_indexed):
         return [dict(zip(top, row, strict=True)) for row in zip(*columns, strict=True)]
     return top
 
@@ -73,25 +79,32 @@ def _unwrap(top: Fields, nodes: Nodes, reading: Reading) -> Value:
     known = {stem(k): k for k in parts if stem(k) != k.lower() or isinstance(top[k], list) or not role(k)}
     wrapper = next((known[word] for word in _WRAPPERS if word in known), "")
 
-    def is_setting(key: str) -> bool:
-        flat = not isinstance(top[key], list) and all(x and isinstance(x, str) for x in items_of(top[key]))
-        about = is_among(key, (*headings.ABOUT, "title", "count")) or wrapper == "id2label"
-        return about or bool(wrapper and flat) or not any(map(could_be_name, values_in(top[key])))
-
     best = wrapper or parts[0]
-    settings = {key for key in top if key != best and is_setting(key)}
-    is_sure = wrapper and (len(settings) + 1 == len(top) or not all(isinstance(x, str) for x in top[best]))
-    has_classes = any(isinstance(x, dict) and "class" in map(role, x) for x in items_of(top[best])[:1])
-    is_only = (settings or has_classes) and not parts[1:] and isinstance(top[best], list)
+    settings = {key for key in top if key != best and _is_setting(key, top[key], wrapper)}
+    items = items_of(top[best])
+    has_only_names = all(isinstance(item, str) for item in top[best])
+    is_sure = wrapper and (len(settings) + 1 == len(top) or not has_only_names)
+    has_classes = any(isinstance(record, dict) and "class" in roles(record) for record in items[:1])
+    is_only = len(parts) == 1 and isinstance(top[best], list) and (settings or has_classes)
     key = reading.choose("key", [ALL, *parts[: limits.FILE_COLUMNS]], best if is_sure or is_only else ALL)
-    for other in top if key != ALL else ():
+    if key == ALL:
+        return top
+    for other in top:
         if other == "nodes" and stem(key) in ("edge", "link"):
             _name_ends(top[key], top[other], nodes)
         elif other == key or other in settings:
             nodes.leave_out(other, "" if other == key else top[other])
         else:
             reading.expect(values_in({other: top[other]}), "key")
-    return top if key == ALL else top[key]
+    return top[key]
+
+
+def _is_setting(key: str, value: Value, wrapper: str) -> bool:
+    """Whether a part tells about the file, and lists no names. `wrapper` is the known key that does, if any."""
+    if wrapper == "id2label" or is_among(key, (*headings.ABOUT, "title", "count")):
+        return True
+    is_flat = not isinstance(value, list) and all(item and isinstance(item, str) for item in items_of(value))
+    return bool(wrapper and is_flat) or not any(map(could_be_name, values_in(value)))
 
 
 def _name_ends(links: Value, ends: Value, nodes: Nodes) -> None:
@@ -119,9 +132,10 @@ def _keyed(value: Fields, nodes: Nodes, reading: Reading) -> Table:
     """The keys become a column, beside the values or the members of the lists that they map to."""
     others = [key for key in value if not CODE.fullmatch(key)]
     has_lists = any(isinstance(item, list) for item in value.values())
-    for key in others if has_lists or 4 * len(others) <= len(value) else ():
-        if is_among(key, DETAIL) and isinstance(value[key], str):  # a remark among classes or numbered names
-            nodes.leave_out(key, value.pop(key))
+    if has_lists or 4 * len(others) <= len(value):  # a remark may stand among classes or numbered names
+        for key in others:
+            if is_among(key, DETAIL) and isinstance(value[key], str):
+                nodes.leave_out(key, value.pop(key))
     lists = {key: items_of(item) or [item] for key, item in value.items()}
     kinds = {tuple(bool(CODE.fullmatch(str(cell))) for cell in item[:3]) for item in lists.values()}
     if not others and kinds == {(True, False)}:  # each number has an id and a name

@@ -1,7 +1,7 @@
 """Telling a file's words apart: headings, ids and numbers by their spelling, and names with WordNet's help."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 
 from kgcache.lexicon import ENGLISH, Lexicon
@@ -9,10 +9,18 @@ from kgcache.names import normalize
 
 OFFSET = re.compile(r"n\d{8}|\d{8}-n")
 WORDNET_ID = re.compile(rf"{OFFSET.pattern}|(?:wn:)?[^\s.]{{1,80}}\.n\.\d\d")
-_PREFIXED = r"[A-Za-z]{1,9}[:_]?\d{3,}|[A-Z]{1,5}-?\d+|/[a-z]/[a-z]*\d\w*|\w{2,9}://\S+"
-IDENTIFIER = re.compile(rf"\d+|{WORDNET_ID.pattern}|{_PREFIXED}")
-CODE = re.compile(rf"{IDENTIFIER.pattern}|[-+.$€£]?\d[\d.,:/%-]*(?:[eE][-+]?\d+)?|(?i:true|false)")
+IDENTIFIER = re.compile(
+    rf"\d+|{WORDNET_ID.pattern}"
+    r"|[A-Za-z]{1,9}[:_]?\d{3,}|[A-Z]{1,5}-?\d+"  # ENVO:0001, AB-1
+    r"|/[a-z]/[a-z]*\d\w*|\w{2,9}://\S+"  # /m/01k07, URLs
+)
+_NUMBER = r"[-+.$€£]?\d[\d.,:/%-]*(?:[eE][-+]?\d+)?"  # with prices, dates and times
+CODE = re.compile(rf"{IDENTIFIER.pattern}|{_NUMBER}|(?i:true|false)")
 """Ids, numbers and flags."""
+
+
+def share(test: Callable[[str], object], texts: Sequence[str]) -> float:
+    return sum(bool(test(text)) for text in texts) / (len(texts) or 1)
 
 
 def words(listed: str) -> tuple[str, ...]:
@@ -49,7 +57,11 @@ _ROLES = {
 }
 _GAP = re.compile(r"(?<=[a-z])(?=[A-Z])|[][()]")
 _PLURAL = re.compile(r"(?<=[^si])s$|(?<=ss)es$|(?<=[rt]i)es$")
-_FEW_WORDS = re.compile(r"(?=.*[^\W\d])(?!.*\.\w*$)(?=.{1,100}$)\S+(?: \S+){0,5}")
+_FEW_WORDS = re.compile(
+    r"(?=.*[^\W\d])"  # a letter
+    r"(?!.*\.\w*$)"  # no last full stop or file extension
+    r"(?=.{1,100}$)\S+(?: \S+){0,5}"
+)
 _PLACES = {"wn:area.n.05", "wn:building.n.01", "wn:location.n.01", "wn:establishment.n.04", "wn:way.n.06"}
 _SAMPLE = 30  # how many names speak for a longer list
 _NEAR_TOP = 5  # levels
@@ -83,6 +95,10 @@ def role(heading: str) -> str | None:
     return _ROLES.get(word) or (_ROLES[last] if last in ("name", "id", "label") else None)
 
 
+def roles(cells: Iterable[str]) -> set[str]:
+    return set(filter(None, map(role, cells)))
+
+
 def could_be_name(value: str) -> bool:
     """Whether it is a few words, and no id, number, file name or sentence."""
     return bool(_FEW_WORDS.fullmatch(value[:101])) and not CODE.fullmatch(value)
@@ -105,19 +121,23 @@ class Nouns:
     def is_thing(self, name: str) -> bool:
         return self.wordnet.is_object(self.noun(name))
 
+    def things_among(self, names: Sequence[str]) -> float:
+        return share(self.is_thing, names[:_SAMPLE])
+
     def are_things(self, names: Sequence[str]) -> bool:
-        return sum(map(self.is_thing, names[:_SAMPLE])) > 0.7 * len(names[:_SAMPLE])
+        return self.things_among(names) > 0.7
 
     def is_particular(self, name: str) -> bool:
         """Whether it is a thing such as an apple, and not a broad class of things such as fruit."""
         sense = self.wordnet.everyday_sense(self.noun(name))
         return sense is not None and self.is_thing(name) and self.wordnet.breadth(sense) < _BROAD
 
-    def is_specific(self, name: str) -> bool:
-        """Whether it is too particular for a heading. A kettle is, but "gadget" means nearly any device."""
-        sense = self.wordnet.everyday_sense(self.noun(name))
-        above = self.wordnet.parents(sense)[:1] if sense else []
-        return self.is_particular(name) and all(self.wordnet.breadth(parent) < _VAST for parent in above)
+    def is_general(self, name: str) -> bool:
+        """Whether it is general enough for a heading. "Gadget" means nearly any device, but a kettle is specific."""
+        if name.count(" ") > 1 or not (sense := self.wordnet.everyday_sense(self.noun(name))):
+            return False
+        above = self.wordnet.parents(sense)[:1]
+        return not self.is_particular(name) or any(self.wordnet.breadth(parent) >= _VAST for parent in above)
 
     def is_quality(self, word: str) -> bool:
         """Whether it is an adjective or a verb, such as "sharp" or "eat", and so names nothing."""
@@ -152,7 +172,7 @@ class Nouns:
 
     def may_hold(self, word: str, names: Sequence[str]) -> bool:
         """Whether it may head `names`, or is English and names no thing, as "Frozen" and "To buy" are."""
-        is_english = all(map(self._word_classes.is_common, normalize(word[:100]).split()))
+        is_english = all(map(self._word_classes.is_common, re.findall(r"[^\W\d]+", normalize(word[:100]))))
         return (is_english and not self.is_thing(word)) or self.may_head(word, names)
 
     def is_place(self, name: str) -> bool:
@@ -162,5 +182,5 @@ class Nouns:
         """Whether it is a thing of the same category as one of `names`, as an apple is beside a pear."""
         senses = filter(None, (self.wordnet.everyday_sense(self.noun(name)) for name in names[:_SAMPLE]))
         above = {next(filter(self.wordnet.is_category, self.wordnet.ancestors(s)[1:]), "") for s in senses}
-        is_general = self.is_collective(word) or self.are_kinds(names, [word] * _SAMPLE)
-        return self.wordnet.means(self.noun(word), above) and not is_general
+        is_class = self.is_collective(word) or self.are_kinds(names, [word] * _SAMPLE)
+        return self.wordnet.means(self.noun(word), above) and not is_class

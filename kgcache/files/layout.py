@@ -11,7 +11,7 @@ from collections.abc import Sequence
 
 from kgcache.errors import InvalidInput
 from kgcache.files.account import Reading, some
-from kgcache.files.headings import CODE, LEVEL, THING, Nouns, could_be_name, role, stem, words
+from kgcache.files.headings import CODE, LEVEL, THING, Nouns, could_be_name, role, roles, stem, words
 from kgcache.files.marks import ARROW, bare
 from kgcache.files.tables import SAMPLE_LINES, TITLE_LINES, Column, Row, Table, cells_at, title_length
 from kgcache.names import normalize
@@ -65,7 +65,8 @@ def _header_and_data(rows: Sequence[Row], reading: Reading, headed: bool) -> tup
         reading.skip("as a title", title)
         rows = rows[at:]
     first = rows[0].filled
-    has_new_words = first[1:] and all(map(could_be_name, first)) and not _recurs(rows[0], rows)
+    is_true = reading.nouns.are_kinds(first[:1], first[1:])  # as "apple,fruit" is
+    has_new_words = first[1:] and all(map(could_be_name, first)) and not (is_true or _recurs(rows[0], rows))
     if not reading.options.header and (has_new_words or _is_foreign(rows[0], reading.nouns)):
         reading.note("The first row was read as data, though it could be a header", first)
     return [], rows
@@ -93,9 +94,10 @@ def find_header(rows: Sequence[Row], reading: Reading) -> tuple[int, bool | None
 
 
 def _has_known_headings(at: int, rows: Sequence[Row]) -> bool:
-    """Whether a row has headings of two kinds, such as "id" and "name", and only a title above it."""
+    """Whether a row has headings of two kinds, such as "id" and "name", or of levels, and only a title above."""
     cells = rows[at].filled
-    if len({*map(role, cells)} - {None}) < 2 or any(map(CODE.fullmatch, cells)):
+    are_levels = cells[1:] and all(map(LEVEL.fullmatch, map(stem, cells))) and not _recurs(rows[at], rows)
+    if not are_levels and (len(roles(cells)) < 2 or any(map(CODE.fullmatch, cells))):
         return False
     # One row as wide just above may be a title with a comma in it. Two are data.
     above = [row for row in rows[:at] if len(row.filled) >= len(cells)]
@@ -105,7 +107,8 @@ def _has_known_headings(at: int, rows: Sequence[Row]) -> bool:
 
 def _heads_list(row: Row) -> bool:
     """Whether it is a known heading for a list. Below the first line, "object" is just a name."""
-    word, is_known = row.filled[0], _LIST_HEADING.fullmatch(stem(row.filled[0])) and not row.filled[1:]
+    word = row.filled[0]
+    is_known = not row.filled[1:] and _LIST_HEADING.fullmatch(stem(word))
     return bool(is_known) and (row.line == 1 or word != stem(word) or word == "name")
 
 
@@ -115,10 +118,10 @@ def _is_header(rows: Sequence[Row], nouns: Nouns) -> bool | None:
     columns = [(word, [*filter(None, cells_at(at, below[:30]))]) for at, word in enumerate(row.cells)]
     columns = [(word, cells) for word, cells in columns if word and cells]
     if any(map(CODE.fullmatch, row.filled)):
-        return all(LEVEL.fullmatch(stem(word)) for word in row.filled) and not _recurs(row, rows)
+        return False
     if _heads_list(row) or (row.filled[1:] and any(all(map(CODE.fullmatch, cells)) for _, cells in columns)):
         return True
-    if below and ARROW.search(below[0].cells[0]):  # above paths, a line is their root unless it stands apart
+    if below and not row.filled[1:] and ARROW.search(below[0].cells[0]):  # the paths' root, or their title
         return _is_apart(1, rows) and not ARROW.search(row.cells[0])
     if not below or below[0].line == row.line or _recurs(row, rows):
         return False
@@ -126,7 +129,7 @@ def _is_header(rows: Sequence[Row], nouns: Nouns) -> bool | None:
         return False
     if row.filled[1:] and any(map(role, row.filled)):  # it may still be data, as "key,drawer" is
         return role(row.filled[0]) == "name" or all(role(c) or not c.islower() for c in row.filled) or None
-    named = [(bare(word), [bare(cell) for cell in cells]) for word, cells in columns[:5]]
+    named = [(word, [bare(cell) for cell in cells]) for word, cells in columns[:5]]
     stands_out = named and _stands_out(named, rows, nouns) and not nouns.is_peer(*named[0])
     return None if stands_out or _has_lone_label(rows, nouns) else False
 
@@ -150,7 +153,7 @@ def _has_lone_label(rows: Sequence[Row], nouns: Nouns) -> bool:
     """
     for at, label in enumerate(rows[0].cells[:5]):
         name = next((cell for cell in rows[0].filled if cell != label), "")
-        if not (label and name) or nouns.is_specific(name) or nouns.are_kinds([name], [label]):
+        if not (label and nouns.is_general(name)) or nouns.are_kinds([name], [label]):
             continue
         counts = Counter(filter(None, cells_at(at, rows[1:])))
         shared = sum(count for count in counts.values() if count > 1)
@@ -199,24 +202,26 @@ def _section_heads(rows: Sequence[Row], nouns: Nouns) -> list[int]:
         return not rows[at].filled[1:] and bool(rows[at + 1].filled[1:] or has_capitals or is_class)
 
     heads = [at for at in range(len(rows) - 1) if is_head(at)] if rows[1:] and is_head(0) else []
-    if not heads[1:] or len(heads) + sum(bool(row.filled[1:]) for row in rows) not in (len(heads), len(rows)):
-        return []  # in a wide table, other rows have only one cell too
-    word, name = rows[0].filled[0], cells_at(rows[0].cells.index(rows[0].filled[0]), rows[1:2])[0]
+    wide = sum(bool(row.filled[1:]) for row in rows)
+    if not heads[1:] or 0 < wide < len(rows) - len(heads):  # then other rows have only one cell too
+        return []
+    word = rows[0].filled[0]
+    (name,) = cells_at(rows[0].cells.index(word), rows[1:2])
     is_data = not name or nouns.is_peer(word, [name]) or any(word in row.cells for row in rows[1:])
     return heads if could_be_name(word) and not is_data else []
 
 
 def without_totals(rows: Sequence[Row], header: Sequence[str], reading: Reading) -> Sequence[Row]:
-    """A row is a total if it says so. A last row that only looks like one is asked about."""
+    """A row is a total if it says so and no more. The user is asked about one that only looks like one."""
     if len(rows) < 2:
         return rows
-    totals = [
-        row for row in rows[:-1] if row.filled[1:] and "total" in row.filled[0].lower() and _is_total(row)
-    ]
-    may_be = not _is_total(rows[-1]) and _may_be_total(rows, header, reading.nouns)
-    if may_be or _is_total(rows[-1]):
+    subtotals = [row for row in rows[:-1] if row.filled[1:] and "total" in row.filled[0].lower()]
+    totals = [row for row in (*subtotals, rows[-1]) if _TOTAL.fullmatch(_texts(row)[0])]
+    if rows[-1] not in totals[-1:] and _may_be_total(rows, header, reading.nouns):
         totals.append(rows[-1])
-    if totals and reading.agree("total", None if may_be else True, f"{rows[-1]} could be a total or data."):
+    unclear = [row for row in totals if not all(map(_TOTAL.fullmatch, _texts(row)))]
+    question = f"{(unclear or rows)[-1]} could be a total or data."
+    if totals and reading.agree("total", None if unclear else True, question):
         return _without(totals, rows, "as a total", reading)
     return rows
 
@@ -229,18 +234,16 @@ def _may_be_total(rows: Sequence[Row], header: Sequence[str], nouns: Nouns) -> b
         if at and _FIGURE.fullmatch(last):
             texts = filter(_FIGURE.fullmatch, cells_at(at, rows))
             *figures, total = (float(text.replace(",", ".")) for text in texts)
-            are_amounts = not any(map(role, header[at : at + 1]))  # and no ids or labels
-            is_sum = (
-                are_amounts and figures[1:] and total not in figures and math.isclose(total, sum(figures))
-            )
-            if is_sum or (not figures and total == len(rows) - 1):
+            is_sum = figures[1:] and total not in figures and math.isclose(total, sum(figures))
+            is_count = not figures and total == len(rows) - 1
+            if is_count or (is_sum and not roles(header[at : at + 1])):  # ids and labels add up by chance
                 return True
     return False
 
 
-def _is_total(row: Row) -> bool:
-    texts = [cell for cell in row.filled if not re.match(r"\W*(\d|$)", cell)] or row.filled[-1:]
-    return all(_TOTAL.fullmatch(text[:60]) for text in texts)
+def _texts(row: Row) -> list[str]:
+    """The start of each cell that is no figure, or else of the last."""
+    return [cell[:60] for cell in row.filled if not re.match(r"\W*(\d|$)", cell)] or [row.filled[-1][:60]]
 
 
 def _recurs(row: Row, rows: Sequence[Row]) -> bool:

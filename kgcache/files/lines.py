@@ -1,13 +1,13 @@
 """Plain text: telling its form from its first lines, and cutting it into rows of cells."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from kgcache import limits
 from kgcache.errors import InvalidInput
 from kgcache.files import outlines
 from kgcache.files.account import Reading, some
-from kgcache.files.headings import CODE, IDENTIFIER, Nouns, role
+from kgcache.files.headings import CODE, IDENTIFIER, Nouns, role, roles, share
 from kgcache.files.hierarchies import Hierarchy
 from kgcache.files.layout import tabulate
 from kgcache.files.marks import ARROW, REMARK, bare, enumerated, parts_of, skip_remarks
@@ -17,10 +17,11 @@ from kgcache.pacing import paced
 FORMS = ("list", "numbered", "cells", "table", "pairs", "outline")
 """In a `list` each line is one name, and `cells` takes every cell for one."""
 
+_UNIT = r"(?:kg|ml|lbs?|oz|dozen|(?<=0\s)g)"
 _LEADING_ID = re.compile(
     rf"""\[? ({IDENTIFIER.pattern})
-    (?: \s*+ [:=.)\]] (?!\d) \s*+                                # "3: apple", but not "3.5 inch disk"
-      | \s++ (?: [-–]\s++ )? (?! (?:k?g|m?l|lbs?|oz|dozen)\s )   # "3 apple", but not "3 kg flour"
+    (?: \s*+ [:=.)\]] (?!\d) \s*+              # "3: apple", but not "3.5 inch disk"
+      | \s++ (?: [-–]\s++ )? (?! {_UNIT}\s )   # "3 apple", but not "3 kg flour"
     ) (\S.*)""",
     re.VERBOSE,
 )
@@ -31,7 +32,7 @@ _LAST_BRACKETS = r" \((?=[^()]*+\)$)|\)$"  # as in "apple (fruit)"
 _GAPS = (f"{_LEADS_TO}|{_IS_A}", _DASH, r"\t| {2,}", _LAST_BRACKETS)  # the plainest comes first
 _WIDE_GAP = re.compile(r"(?<=[^\W\d])(?: {3,}+| [•·] )(?=\w)")
 _BULLET_OR_BRACKETS = re.compile(r'^[^\w\s"]\t|^\w+[.)]\t|(?<= )\([^()]*+\)')  # no separator divides these
-_SENTENCE = re.compile(r"[A-Z]\S*+(?: \S++){3,}+(?<=[.!?])\s*")
+_SENTENCE = re.compile(r"[A-Z]\S*+(?:(?: \S++){4,}+(?<=\.)|(?: \S++){2,}+(?<=[!?]))\s*")
 _DIVIDER = re.compile(r"\s*+[-=_*~+]++\s*")
 _RULE = re.compile(r"(?=.*\|)(?=.*-)[-:|+ \t]+")  # under the header of a Markdown table
 _FILED_BY_LETTER = re.compile(r"^/(?=([a-z])/\1)./")  # Places has "/a/airfield"
@@ -85,14 +86,10 @@ def _with_tabs_for_gaps(lines: list[str], reading: Reading) -> list[str]:
 def _without_prose(lines: list[str], reading: Reading) -> list[str]:
     """Dividing lines, and sentences around a list with bullets, become empty lines."""
     first = [line.strip() for line in lines[:SAMPLE_LINES] if line.strip() and not REMARK.match(line)]
-    is_bulleted = _share(first, lambda line: bare(line) != line and '"' not in line) >= 1 / 2
+    is_bulleted = share(lambda line: bare(line) != line and '"' not in line, first) >= 1 / 2
     prose = dict.fromkeys(filter(_SENTENCE.fullmatch, lines if is_bulleted else ()))
     reading.skip("as text around the list", prose)
     return ["" if line in prose or _DIVIDER.fullmatch(line) else line for line in paced(lines)]
-
-
-def _share(texts: Sequence[str], test: Callable[[str], object]) -> float:
-    return sum(bool(test(text)) for text in texts) / (len(texts) or 1)
 
 
 def _likeliest(lines: list[str], sample: list[str], pairs: bool, reading: Reading) -> str | None:
@@ -102,19 +99,17 @@ def _likeliest(lines: list[str], sample: list[str], pairs: bool, reading: Readin
     wide = [row for row in rows if sum(map(bool, row)) > 1]
     is_split = 2 * len(wide) > len(rows)
     # Names and sentences have commas too, but with a space after them. A program writes none.
-    is_tight = is_split and _share(sample, re.compile(f"{re.escape(separator)}[^ ]").search) > 1 / 2
-    is_bulleted = _share(sample, lambda text: bare(text) != text) > 1 / 2
-    is_spaced = (
-        pairs and not is_bulleted and _share(sample, lambda text: len(_words(text)) in (2, 3)) >= 4 / 5
-    )
+    is_tight = is_split and share(re.compile(f"{re.escape(separator)}[^ ]").search, sample) > 1 / 2
+    is_bulleted = share(lambda text: bare(text) != text, sample) > 1 / 2
+    is_spaced = pairs and not is_bulleted and share(lambda text: len(_words(text)) in (2, 3), sample) >= 4 / 5
     has_columns = bool(wide) and (pairs or _are_columns(rows, is_tight, nouns))
 
-    has_headings = any(len({*map(role, row)} - {None}) > 1 for row in rows[:10])
+    has_headings = any(len(roles(row)) > 1 for row in rows[:10])
     has_merged_cells = separator == "\t" and any(line.startswith("\t") for line in lines[:SAMPLE_LINES])
     has_quotes = separator and sample[1:] and any(text[0] == '"' for text in sample[:3])
     if has_headings or has_merged_cells or has_quotes or (is_tight and has_columns):
         return "table"
-    if _share(sample, ARROW.search) >= 1 / 4:  # one arrow on each line is a pair, and more are a path
+    if share(ARROW.search, sample) >= 1 / 4:  # one arrow on each line is a pair, and more are a path
         arrows = [len(re.findall(_LEADS_TO, text)) for text in sample]
         if max(arrows) == 1 and 2 * sum(arrows) > len(arrows):
             return "pairs"
@@ -125,7 +120,7 @@ def _likeliest(lines: list[str], sample: list[str], pairs: bool, reading: Readin
     if nouns.are_things([parts[0] if parts[1:] else "" for parts in halves]):
         return "pairs" if pairs or CODE.fullmatch(halves[-1][-1]) else None
     if _is_numbered(sample) and not (is_bulleted and wide):
-        return "pairs" if is_spaced and _share(sample, _LEADING_ID.fullmatch) <= 1 / 2 else "numbered"
+        return "pairs" if is_spaced and share(_LEADING_ID.fullmatch, sample) <= 1 / 2 else "numbered"
     if is_spaced and 2 * len(wide) < len(rows):
         return "pairs"
     if not wide or pairs or (has_columns and not is_bulleted):
@@ -145,11 +140,8 @@ def _is_outline(lines: list[str], may_be_list: bool, pairs: bool, reading: Readi
         return is_nested
     doubtful = outlines.doubtful_classes(items, lines, reading.nouns)
     if doubtful and not pairs:
-        names, cure = (
-            some([item.name for item in doubtful]),
-            "Form 'list' keeps them, and 'outline' does not.",
-        )
-        reading.ask("form", FORMS, f"{names} could be names, or head the lines under them. ({cure})")
+        question = f"{some([item.name for item in doubtful])} could be names, or head the lines under them."
+        reading.ask("form", FORMS, f"{question} (Form 'list' keeps them, and 'outline' does not.)")
     return doubtful is not None
 
 

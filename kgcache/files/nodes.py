@@ -10,6 +10,7 @@ from functools import cache
 from itertools import filterfalse, islice
 from typing import NamedTuple
 
+from kgcache.files import headings
 from kgcache.files.account import Reading, some
 from kgcache.files.headings import CODE, DETAIL, MEMBERS, PARENT, could_be_name, is_among, role, stem, words
 from kgcache.files.hierarchies import Hierarchy, key_of
@@ -133,7 +134,8 @@ class Nodes:
         # A key such as "label" may be a thing's own name, unless it recurs or stands beside a list.
         if any(stem(key) in (_NAMES if lists or key in recurring else ["name"]) for key in texts):
             return len(mapping) < 100
-        if lists - recurring or 2 * len(recurring | {*filter(self._is_field, texts)}) <= len(mapping):
+        fields = recurring.union(filter(self._is_field, texts))
+        if not lists <= recurring or 2 * len(fields) <= len(mapping):
             return False
         # Names recur too, as "shoes" does under both "men" and "women".
         unknown = [key for key in mapping if not self._is_known(key)]
@@ -149,7 +151,8 @@ class Nodes:
             return []
         first, *others = (record[key] for record in self._owners[key])
         if isinstance(first, str) and not self._is_field(key):  # {"name": "Food", "fruit": "apple, pear"}
-            return parts if (parts := first.split(",", 30))[1:] and self._nouns.are_things(parts) else []
+            parts = first.split(",", 30)
+            return parts if parts[1:] and self._nouns.are_things(parts) else []
         texts = (text for value in (first, *others) if items_of(value) for text in values_in(value))
         names = (text for text in texts if could_be_name(text) and not self._is_field(text))
         return [*islice(filterfalse(self._nouns.is_quality, names), 30)]
@@ -162,14 +165,19 @@ class Nodes:
         inner = [item for record in records for item in record[key] if isinstance(item, dict)]
         if not listed or (stem(key) == "category" and not inner):
             return False
-        are_things = 2 * sum(nouns.is_particular(name_in(record)) for record in records) > len(records)
+        owners = [name_in(record) for record in records]
+        owners_are_things = headings.share(nouns.is_particular, owners) > 1 / 2
         likely: bool | None = None
         if stem(key) in MEMBERS or inner:
-            roles = {role(k) for k, text in records[0].items() if isinstance(text, str)} - {None, "id"}
-            is_tree = self.subclasses or any(key in x for x in inner) or (self._pairs and len(roles) == 1)
-            likely = bool(is_tree or (nouns.are_things(listed) and not are_things)) or None
-        elif are_things and records[1:]:  # lists describe things if they have no things, or the same ones
-            likely = None if nouns.are_things(listed) and len(set(listed)) > 0.7 * len(listed) else False
+            kinds = headings.roles(k for k, text in records[0].items() if isinstance(text, str)) - {"id"}
+            is_recursive = any(key in record for record in inner)
+            is_tree = self.subclasses or is_recursive or (self._pairs and len(kinds) == 1)
+            if is_tree or (nouns.are_things(listed) and not owners_are_things):
+                likely = True
+        elif owners_are_things and records[1:]:
+            repeat = len(set(listed)) <= 0.7 * len(listed)
+            if repeat or not nouns.are_things(listed):  # then the lists describe the things
+                likely = False
         return self._is_nested(likely, f"Under {key[:60]!r}, {some(listed)} could be members, or details.")
 
     def _describes(self, text: str, key: str) -> bool:

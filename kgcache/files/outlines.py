@@ -34,9 +34,8 @@ class Item(NamedTuple):
 def items_in(lines: Sequence[str]) -> list[Item]:
     """Each name with its depth. In a flat list, "# Fruit" and "Fruit:" head the names under them."""
     texts = {n: text.rstrip().expandtabs(4) if len(text) < 1000 else text for n, text in enumerate(lines, 1)}
-    items = _body_items(
-        {n: t for n, t in texts.items() if t and not (REMARK.match(t) or _TALLY.fullmatch(t))}
-    )
+    body = {n: text for n, text in texts.items() if not (REMARK.match(text) or _TALLY.fullmatch(text))}
+    items = _body_items({n: text for n, text in body.items() if text})
     marked = {n: found for n, text in texts.items() if (found := _HEADING.match(text))}
     headings = [Item(n, Depth(len(m["marks"])), m["name"].rstrip(": ")) for n, m in marked.items()]
     is_flat = len({item.depth for item in items}) == 1
@@ -77,16 +76,12 @@ def doubtful_classes(items: Sequence[Item], lines: Sequence[str], nouns: Nouns) 
 
     None means that the lines are no outline at all, but a list with stray spaces or bullets.
     """
+    items = items[_title_length(items) :]
     top = min(item.depth for item in items)
     firsts = {item: after for item, after in pairwise(items) if after.depth > item.depth}  # under each head
     if top.rank == _BODY and _is_nearly_flat(items, top):
         return None
-    plain = [
-        head
-        for head in firsts
-        if head.depth.rank == _BODY and not lines[head.line - 1].rstrip().endswith(":")
-    ]
-    names = [head for head in paced(plain) if not nouns.may_hold(head.name, [firsts[head].name])]
+    names = [h for h, first in paced(firsts.items()) if not _is_class(h, first, lines, nouns, h == items[0])]
     things = [head for head in names if not nouns.is_place(head.name)]
     peers = [head for head in things if nouns.is_peer(head.name, [firsts[head].name])]
     if 2 * len(peers) >= len(firsts):  # an apple does not head a pear
@@ -96,7 +91,18 @@ def doubtful_classes(items: Sequence[Item], lines: Sequence[str], nouns: Nouns) 
     if any(item.depth == top for item in _leaves(items)):  # some lines at the top are names, so all may be
         return None if unclear else [head for head in names if head.depth == top]
     are_apart = len(firsts) > 1 and not any(lines[head.line - 2].strip() for head in list(firsts)[1:])
-    return [] if are_apart else unclear
+    have_capitals = all(head.name[0].isupper() and first.name[0].islower() for head, first in firsts.items())
+    are_like_classes = have_capitals and len(firsts) - len(things) > 1
+    return [] if are_apart or are_like_classes else unclear
+
+
+def _is_class(head: Item, first: Item, lines: Sequence[str], nouns: Nouns, may_be_title: bool) -> bool:
+    """Whether its marks or its meaning show that a line heads the next."""
+    if head.depth.rank != _BODY or lines[head.line - 1].rstrip().endswith(":"):
+        return True
+    if may_be_title or not head.name.islower():
+        return nouns.may_hold(head.name, [first.name])
+    return nouns.are_kinds([first.name], [head.name])
 
 
 def _is_nearly_flat(items: Sequence[Item], top: Depth) -> bool:
@@ -136,15 +142,18 @@ def load(lines: Sequence[str], reading: Reading) -> Hierarchy:
     return tree
 
 
-def _without_title(items: list[Item], reading: Reading) -> list[Item]:
-    """A title has nothing under it. The user is asked about one that is not set off by an empty line."""
+def _title_length(items: Sequence[Item]) -> int:
+    """A title has an empty line under it, and nothing that lies deeper."""
     start = title_length([item.line for item in items])
-    if any(after.depth > item.depth for item, after in pairwise(items[: max(start, 1) + 1])):
-        return items
-    if not start and items[1:] and reading.nouns.may_hold(items[0].name, [items[1].name]):
-        start = reading.agree(
-            "header", None, f"{Row(items[0].line, [items[0].name])} could be a title or data."
-        )
+    return 0 if any(after.depth > item.depth for item, after in pairwise(items[: start + 1])) else start
+
+
+def _without_title(items: list[Item], reading: Reading) -> list[Item]:
+    """The user is asked about a first line that looks like a title, but is not set off as one."""
+    start, is_leaf = _title_length(items), items[1:] and items[1].depth <= items[0].depth
+    if not start and is_leaf and reading.nouns.may_hold(items[0].name, [items[1].name]):
+        first = Row(items[0].line, [items[0].name])
+        start = 1 if reading.agree("header", None, f"{first} could be a title or data.") else 0
     reading.skip("as a title", [item.name for item in items[:start]])
     return items[start:]
 

@@ -8,14 +8,15 @@ from itertools import groupby, pairwise
 from kgcache import limits
 from kgcache.files import columns
 from kgcache.files.account import Pair, Reading, some
-from kgcache.files.headings import CODE, DETAIL, MEMBERS, NAME, PARENT, could_be_name, is_among, role, stem
+from kgcache.files.headings import DETAIL, MEMBERS, NAME, PARENT, could_be_name, is_among, role, stem
 from kgcache.files.hierarchies import Hierarchy, key_of
 from kgcache.files.marks import ARROW, divided, parts_of
 from kgcache.files.tables import Column, Table
 from kgcache.names import normalize
 from kgcache.pacing import paced
 
-_BARS = r"""[|;]|^\[['"]|['"]\]$|^\[\]$|['"], ?['"]"""  # and the marks of a list that pandas saved
+_LIST_MARKS = r"""^\[['"]|['"]\]$|^\[\]$|['"], ?['"]"""  # of a list that pandas saved: ['a', 'b']
+_BARS = f"[|;]|{_LIST_MARKS}"
 _JOINS = r"[|;,/&+]| and | or "
 
 
@@ -49,14 +50,14 @@ def hierarchy_of(table: Table, name: Column | None, classes: list[Column], readi
     name = columns.choose_names(table, reading, name, *classes, *(() if classes[1:] else (keys, synsets)))
     # A spreadsheet saves merged cells with the class on its first row only.
     merged = len(parent.values) == sum(map(bool, parent.cells)) < len(parent.cells) and parent.cells[0]
-    if classes[1:] or (merged and parent.number < name.number and name.values.isdisjoint(parent.values)):
+    if classes[1:] or (merged and parent.number < name.number and not name.meets(parent)):
         return _levels([*classes, name], reading)
     if len(table.columns) == 2 and parent.number < name.number:  # a parent with nothing after it stands alone
         pairs = list(zip(name.cells, parent.cells, strict=True))
         name = replace(name, cells=[child or above for child, above in pairs])
         parent = replace(parent, cells=[child and above for child, above in pairs])
-    rows = zip(table.whole(name, "child"), synsets.cells if synsets else [""] * len(name.cells), strict=True)
-    return _by_id([*rows], keys, parent, reading) if keys else _by_name(table, [*rows], name, parent, reading)
+    rows = list(zip(table.whole(name, "child"), table.cells(synsets), strict=True))
+    return _by_id(rows, keys, parent, reading) if keys else _by_name(table, rows, name, parent, reading)
 
 
 def paths_of(table: Table, reading: Reading, dots: bool = True) -> Hierarchy | None:
@@ -81,23 +82,32 @@ def paths_of(table: Table, reading: Reading, dots: bool = True) -> Hierarchy | N
 
 def _path_column(table: Table, reading: Reading, dots: bool) -> tuple[Column, str] | None:
     """The column of paths and what divides them. Slashes and `dots` count only where paths begin alike."""
-    texts = [column for column in table.columns if column.share(CODE.fullmatch) <= 1 / 2]
-    if reading.options.parent_column or table.find(PARENT, table.columns):
+    texts = [column for column in table.columns if not column.is_codes]
+    has_parents = reading.options.parent_column or table.find(PARENT, table.columns)
+    has_levels = columns.level_columns(table)[1:] or (texts[2:] and not table.headed)
+    if has_parents or has_levels:
         return None
-    for column in texts if not columns.level_columns(table)[1:] and (table.headed or not texts[2:]) else ():
-        sample, alone = column.cells[:: len(column.cells) // 500 + 1], len(texts) == 1
+    is_alone = len(texts) == 1
+    marks = [ARROW.pattern, "/", r"\\", r"\|", "--"] + [r"\.(?=\w)"] * (dots and is_alone)
+    for column in texts:
+        sample = column.cells[:: len(column.cells) // 500 + 1]
         elsewhere = {cell for other in texts if other is not column for cell in other.cells[:500]}
         cells = [cell[:2_000] for cell in sample if "</" not in cell and cell not in elsewhere]
-        for mark in (ARROW.pattern, "/", r"\\", r"\|", "--", *[r"\.(?=\w)"] * (dots and alone)):
+        for mark in marks:
             paths = [parts for cell in cells if len(parts := parts_of(cell, mark)) > 1]
-            prose = any(p[0].endswith(":") or max(map(len, p)) > limits.NAME_CHARS for p in paths)
-            alike = len({p[0] for p in paths}) < len(paths) and 2 * len(paths) >= len(sample) and not prose
-            if alike or (mark == ARROW.pattern and alone and 4 * len(paths) >= len(sample)):
+            has_arrows = mark == ARROW.pattern and is_alone and 4 * len(paths) >= len(sample)
+            if has_arrows or (2 * len(paths) >= len(sample) and _begin_alike(paths)):
                 # Beside a name, "food|fruit" is a path, but "tool|weapon" gives two parents.
-                sure = mark != r"\|" or alone or is_among(column.heading, ["path"])
+                is_sure = mark != r"\|" or is_alone or is_among(column.heading, ["path"])
                 narrow = all(p[2:] for p in paths) or any(reading.nouns.are_kinds(p[1:], p) for p in paths)
-                return (column, mark) if reading.agree("paths", sure or narrow) else None
+                return (column, mark) if reading.agree("paths", is_sure or narrow) else None
     return None
+
+
+def _begin_alike(paths: Sequence[list[str]]) -> bool:
+    """URLs and sentences do so too, but are no paths."""
+    is_text = any(path[0].endswith(":") or max(map(len, path)) > limits.NAME_CHARS for path in paths)
+    return len({path[0] for path in paths}) < len(paths) and not is_text
 
 
 def _levels(levels: Sequence[Column], reading: Reading) -> Hierarchy:
@@ -143,8 +153,9 @@ def _by_name(table: Table, rows: list[Pair], name: Column, parent: Column, readi
     namesakes = {c for c, p in pairs if c == p} - {p for c, p in pairs if c != p and c in inner}
     row_ids = next((c.cells for c in table.others(name, parent) if c.is_unique and not c.is_words), None)
     # Under a heading such as "category" every row may be an object, although a few share a class's name.
-    categories = table.headed and not table.find(PARENT, [parent])
-    flat = not inner or (categories and (namesakes or (row_ids and 2 * len(inner) < len(parent.values))))
+    are_categories = table.headed and not table.find(PARENT, [parent])
+    are_few = row_ids and 2 * len(inner) < len(parent.values)
+    flat = not inner or (are_categories and (namesakes or are_few))
     tree = Hierarchy(reading)
     for at, child in enumerate(paced(children)):
         is_leaf = flat or (child in namesakes and child in map(key_of, parents[at]))

@@ -19,10 +19,10 @@ from kgcache.pacing import paced
 def objects_of(found: Table | Hierarchy, reading: Reading) -> list[str]:
     """A column of names, or the leaves of a hierarchy."""
     if isinstance(found, Table) and not reading.options.column:
-        first, last = found.columns[0], found.columns[-1]
-        is_chained = found.child_first is None and first.values & last.values  # "home -> shed", "shed -> saw"
+        # Pairs that were typed as "apple -> fruit" and "fruit -> food" are a hierarchy too.
+        is_chained = found.child_first is None and found.columns[0].meets(found.columns[-1])
         if found.columns[1:] and (is_chained or found.find(headings.PARENT, found.columns)):
-            found = hierarchy_of(found, *columns.choose_classes(found, reading, labels=False), reading)
+            found = _by_classes(found, reading)
         elif len(found.words()) == 1:
             found = paths_of(found, reading, dots=False) or found
     if isinstance(found, Hierarchy):
@@ -37,7 +37,7 @@ def objects_of(found: Table | Hierarchy, reading: Reading) -> list[str]:
         empty = (row for row, name in zip(found.rows, column.cells, strict=True) if not name)
         reading.note("Left out rows with no name", [f"{row.unit} {row.line}" for row in empty])
         reading.has_classes = any(other.number != column.number for other in columns.level_columns(found))
-        rows = list(zip(column.cells, ids.cells if ids else [""] * len(column.cells), strict=True))
+        rows = list(zip(column.cells, found.cells(ids), strict=True))
     reading.use(value for row in rows for value in row)
     reading.close()
     return _told_apart([row for row in rows if row[0]], reading)
@@ -61,11 +61,15 @@ def _told_apart(rows: list[Pair], reading: Reading) -> list[str]:
 
 def tree_of(found: Table | Hierarchy, reading: Reading, names: bytes | None = None) -> FileTree:
     """`names` is a second file that names the first one's ids."""
-    if isinstance(found, Table) and isinstance(found := paths_of(found, reading) or found, Table):
-        found = hierarchy_of(found, *columns.choose_classes(found, reading, labels=False), reading)
+    if isinstance(found, Table):
+        found = paths_of(found, reading) or _by_classes(found, reading)
     reading.close()
     found.rename(None if names is None else _id_names(names, set(found.names), reading))
     return FileTree(found)
+
+
+def _by_classes(table: Table, reading: Reading) -> Hierarchy:
+    return hierarchy_of(table, *columns.choose_classes(table, reading, labels=False), reading)
 
 
 def _id_names(data: bytes, ids: set[str], outer: Reading) -> dict[str, str]:
@@ -96,17 +100,23 @@ def samples_of(found: Table | Hierarchy, reading: Reading, names: bytes | None =
         found = found if are_labels else paths_of(found, reading) or found  # numbers that repeat are labels
     if isinstance(found, Table):
         name, classes = columns.choose_classes(found, reading, labels=True)
-        label, asked = classes[0], reading.options.label_column
-        is_chained = name is not None and not name.values.isdisjoint(label.values)
-        has_levels = classes[1:] or (asked and not found.named(asked))
-        has_roots = "" in label.cells and (label.number == 1 or is_chained)  # or merged cells
-        has_roots |= is_chained and label.number == 1 and not found.headed
-        if not (has_levels or has_roots or columns.key_column(found, name, label)):
+        if not _is_hierarchy(found, name, classes, reading.options.label_column):
+            label = classes[0]
             name = columns.choose_names(found, reading, name, label)
             reading.use([*found.whole(name, "object or state"), *found.whole(label, "label")])
             return _labelled_rows(name, label, reading, names)
         found = hierarchy_of(found, name, classes, reading)
     return _labelled_leaves(found, reading, names)
+
+
+def _is_hierarchy(table: Table, name: Column | None, classes: list[Column], asked: str | None) -> bool:
+    """Whether the rows are those of a tree, and not each a sample."""
+    label = classes[0]
+    has_levels = classes[1:] or (asked and not table.named(asked))
+    is_chained, is_first = name and name.meets(label), label.number == 1
+    has_roots = "" in label.cells and (is_first or is_chained)  # or merged cells
+    runs_down = is_chained and is_first and not table.headed
+    return bool(has_levels or has_roots or runs_down or columns.key_column(table, name, label))
 
 
 def _labelled_rows(name: Column, label: Column, reading: Reading, names: bytes | None) -> list[Pair]:

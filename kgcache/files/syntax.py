@@ -19,8 +19,18 @@ Value: TypeAlias = "str | list[Value] | dict[str, Value]"
 """Every scalar is kept as it was written, so that `no` and `007` stay themselves. Null is empty."""
 Fields = dict[str, Value]
 
-BRACKET = re.compile(r"""\s*+(?:(?:\w++ *+){1,3}= *+)?(\{|\[(?![\w ]*+\]\s*+\w)|\(\s*+['"(])""")
-YAML = re.compile(r"""\s*+(?:---\s|%YAML|- - |[^\n:]{1,200}+:(?:\s|\Z)|(?:- [^"\n].*+\n)*+- ".*\\)""")
+BRACKET = re.compile(
+    r"""\s*+ (?: (?:\w++[ ]*+){1,3} =[ ]*+ )?    # as in "const names = "
+    ( \{ | \[ (?! [\w ]*+\]\s*+\w )              # but not "[Fruit]" above a name
+    | \( \s*+ ['"(] )""",
+    re.VERBOSE,
+)
+YAML = re.compile(
+    r"""\s*+ (?: ---\s | %YAML | -[ ]-[ ]
+    | [^\n:]{1,200}+ : (?:\s|\Z)                 # a key
+    | (?: -[ ][^"\n].*+\n )*+ -[ ]".*\\ )        # a list with an escape in a quoted item""",
+    re.VERBOSE,
+)
 _LABEL_MAP_FIELD = re.compile(r"""\b(id|name|display_name) *+: *+(?:"([^"\n]*+)"|'([^'\n]*+)'|(\d+))""")
 _PYTHON = re.compile(r"""("[^"\n]*+"|'[^'\n]*+')|([()]|\bNone\b|\bu(?=['"]))""")
 _PYTHON_AS_YAML = {"(": "[", ")": "]", "None": "~", "u": ""}

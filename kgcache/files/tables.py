@@ -12,7 +12,7 @@ from typing import NamedTuple
 from kgcache import limits
 from kgcache.errors import InvalidInput
 from kgcache.files.account import some
-from kgcache.files.headings import CODE, is_among, stem
+from kgcache.files.headings import CODE, is_among, share, stem
 from kgcache.files.marks import ASIDE, REMARK
 from kgcache.names import normalize
 
@@ -104,14 +104,21 @@ class Column:
         return len(self.values) == len(self.cells)
 
     @cached_property
+    def is_codes(self) -> bool:
+        return self.share(CODE.fullmatch) > 1 / 2
+
+    @cached_property
     def is_words(self) -> bool:
-        return self.share(CODE.fullmatch) <= 0.5 and stem(self.heading).rpartition(" ")[2] != "id"
+        return not self.is_codes and stem(self.heading).rpartition(" ")[2] != "id"
 
     def share(self, test: Callable[[str], object]) -> float:
         """How much of the column passes `test`, going by cells from all over it."""
         filled = [cell for cell in self.cells if cell]
-        sample = filled[:: len(filled) // SAMPLE_LINES + 1]
-        return sum(bool(test(cell)) for cell in sample) / (len(sample) or 1)
+        return share(test, filled[:: len(filled) // SAMPLE_LINES + 1])
+
+    def meets(self, other: "Column") -> bool:
+        """Whether the two have a value in common, as the children and parents of a deep tree do."""
+        return not self.values.isdisjoint(other.values)
 
 
 @dataclass
@@ -163,6 +170,9 @@ class Table:
         wanted = normalize(title or "")
         found = [column for column in self.columns if wanted and normalize(column.heading) == wanted]
         return next(iter(found or [column for column in self.columns if str(column.number) == wanted]), None)
+
+    def cells(self, column: Column | None) -> list[str]:
+        return column.cells if column else [""] * len(self.rows)
 
     def whole(self, column: Column, what: str) -> list[str]:
         """The cells of a column that may have no gaps."""

@@ -34,7 +34,7 @@ def test_a_first_row_with_a_label_of_its_own_is_asked_about(kind, header):
     "text",
     [
         "apple,fridge\nshirt,wardrobe\nsock,wardrobe\n",
-        "bread,food\nshirt,clothing\nsock,clothing\n",
+        "zorkmid,purse\nshirt,wardrobe\nsock,wardrobe\n",
         "gadget,home\nlamp,desk\napple,bowl\n",
     ],
 )
@@ -44,7 +44,9 @@ def test_a_first_row_that_nothing_else_sets_apart_is_data_and_said_to_be(text):
     assert read("samples", text, header="no").notes == []
 
 
-def test_a_first_row_whose_label_recurs_needs_no_note():
+def test_a_first_row_that_is_true_or_whose_label_recurs_needs_no_note():
+    assert parsed("samples", text := "bread,food\nshirt,clothing\nsock,clothing\n")[0] == ("bread", "food")
+    assert read("samples", text).notes == []
     assert read("samples", "gadget,desk\nlamp,desk\napple,bowl\npear,bowl\n").notes == []
 
 
@@ -72,6 +74,9 @@ def test_no_other_column_stands_in_for_an_empty_one(kind, content, empty):
 def test_an_empty_column_is_passed_over_if_it_is_not_needed():
     text = "name,display name,category,notes\napple,,fruit,\nsaw,,tool,\n"
     assert parsed("samples", text) == [("apple", "fruit"), ("saw", "tool")]
+    assert parsed("objects", "id,label,owner\n1,apple,\n2,saw,\n") == ["apple", "saw"]
+    assert parsed("edges", "Level 1,Level 2,Owner\nfruit,apple,\nfruit,pear,\n")[0] == ("apple", "fruit")
+    assert parsed("edges", "id,name,parent_id,parent_name\n1,home,,\n2,pan,1,\n") == [("pan", "home")]
     assert "'notes' is empty" in read("objects", text, column="notes").question
     assert parsed("objects", "name,category\n,fruit\n,tool\n", column="category") == ["fruit", "tool"]
 
@@ -80,6 +85,16 @@ def test_a_last_row_that_counts_the_others_is_asked_about():
     text = "object,label\napple,fridge\nmilk,fridge\nsock,drawer\nAnzahl,3\n"
     assert asked("samples", text) == "total"
     assert len(parsed("samples", text, total="yes")) == 3
+
+
+def test_a_total_with_a_remark_is_asked_about():
+    text = "item,n,remark\napple,2,\nFruit total,2,checked\nsaw,1,\nTotal,3,checked\n"
+    assert asked("objects", text) == "total"
+    assert parsed("objects", text, total="yes") == ["apple", "saw"]
+
+
+def test_levels_are_headings_whatever_stands_under_them():
+    assert parsed("edges", "Level 1,Level 2\nsize > 3,boot\n") == [("boot", "size > 3")]
 
 
 def test_headings_may_look_like_ids():

@@ -85,6 +85,9 @@ def test_a_plain_line_above_a_bullet_is_a_name_or_asked_about(title, text):
     [
         "Kitchen\n- apple\n- pear\nShed\n- saw",
         "fruit\n- apple\n- pear\ntools\n- saw",
+        "Aisle 1\n- apple\n- pear\nAisle 2\n- saw",
+        "Rooms\n\nhome\n  apple\n  pear\n  saw",
+        "Produce\n- apple\nSnacks\n- pear\nHardware\n- saw",
         "basket\n- apple\n- pear\n\ncrate\n- saw",
         "basket:\n- apple\n- pear\ncrate:\n* saw",
         "basket\n  - apple\n  - pear\ncrate\n  - saw",
@@ -92,6 +95,14 @@ def test_a_plain_line_above_a_bullet_is_a_name_or_asked_about(title, text):
 )
 def test_a_line_that_is_shown_to_head_bullets_raises_no_question(text):
     assert parsed("objects", text) == NAMES
+
+
+def test_a_name_that_is_no_thing_is_not_lost_above_a_bullet():
+    assert "'insurance' could be" in read("objects", "Trip\n- map\n- hat\ninsurance\n* sock\n* pen").question
+
+
+def test_a_first_line_with_a_bullet_is_no_heading():
+    assert parsed("objects", "- Banana\n- hammer\n- sock") == ["Banana", "hammer", "sock"]
 
 
 def test_a_stray_indent_under_a_title_is_asked_about():
