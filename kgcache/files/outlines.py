@@ -83,7 +83,7 @@ def doubtful_classes(items: Sequence[Item], lines: Sequence[str], nouns: Nouns) 
         return None
     names = [h for h, first in paced(firsts.items()) if not _is_class(h, first, lines, nouns, h == items[0])]
     things = [head for head in names if not nouns.is_place(head.name)]
-    peers = [head for head in things if nouns.is_peer(head.name, [firsts[head].name])]
+    peers = [head for head in things if _is_peer(head.name, firsts[head].name, nouns)]
     if 2 * len(peers) >= len(firsts):  # an apple does not head a pear
         return None if {head for head in firsts if head.depth == top} <= set(peers) else peers
 
@@ -103,6 +103,12 @@ def _is_class(head: Item, first: Item, lines: Sequence[str], nouns: Nouns, may_b
     if may_be_title or not head.name.islower():
         return nouns.may_hold(head.name, [first.name])
     return nouns.are_kinds([first.name], [head.name])
+
+
+def _is_peer(head: str, name: str, nouns: Nouns) -> bool:
+    """Whether a line is a name like the next one, or is several names, as "apple, pear" is."""
+    parts = head.split(", ", 5)
+    return all(map(nouns.is_particular, parts)) if parts[1:] else nouns.is_peer(head, [name])
 
 
 def _is_nearly_flat(items: Sequence[Item], top: Depth) -> bool:

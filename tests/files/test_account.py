@@ -206,6 +206,7 @@ def test_the_preview_shows_the_last_rows_too():
         "apple\npear\tfig\ntin opener",
         "- apple, pear\n- fig\n- tin opener",
         "apple, pear, fig, and tin opener",
+        "apple, pear\n- fig\n  tin opener",
     ],
 )
 def test_a_pasted_list_gives_every_name_clean(text):
