@@ -222,6 +222,15 @@ def test_the_clause_decides_whether_a_liquid_is_food(default, text, is_food):
         "go check the [oven]",
         "go to the [door] lock it",
         "help me pack the [bag]",
+        "please can the [tomatoes]",
+        # An adjective that may also be an adverb
+        "First peel an [onion].",
+        "Last water the [ferns].",
+        "wash the [rice] and next salt it",
+        "you'd better file the [letters]",
+        "First [box] is empty.",
+        "In the first [box] a [mouse] sleeps.",
+        "In the small, dusty [box] a [mouse] sleeps.",
         # Addresses
         "mail a@example.org",
         "cat /usr/share/words and head -n 3 ~/notes.txt",

@@ -25,6 +25,7 @@ class Tag(StrEnum):
     NOUN_OR_ADJECTIVE = auto()  # orange
     ADJECTIVE_OR_NOUN = auto()  # remote
     ADJECTIVE_OR_VERB = auto()  # clean
+    ADJECTIVE_OR_ADVERB = auto()  # first
     ADJECTIVE = auto()
     VERB = auto()
     PRESENT = auto()  # contains
@@ -69,7 +70,7 @@ GROUPS = {
     "gerund_or_noun noun_or_adjective partitive",
     "singular": "noun unknown noun_or_verb verb_or_noun past_or_noun gerund_or_noun",
     "any_plural": "plural plural_or_verb verb_or_plural",
-    "attribute": "adjective adjective_or_verb participle noun_or_adjective",
+    "attribute": "adjective adjective_or_verb adjective_or_adverb participle noun_or_adjective",
     "any_adjective": "attribute adjective_or_noun",
     "modifier": "singular any_adjective gerund prefix adverb",
     "open_class": "any_noun any_adjective gerund prefix verb verb_or_food go",

@@ -103,8 +103,10 @@ class WordClasses:
             return next((tag for ending, tag in _GUESSES if word.endswith(ending)), Tag.UNKNOWN)
         if not noun or (not is_name and most > 2 * noun):
             likeliest = _OTHERS[others.index(most)]
-            is_either = likeliest in (Tag.ADJECTIVE, Tag.VERB) and 0 < adjective < _RARE * verb
-            return Tag.ADJECTIVE_OR_VERB if is_either else likeliest
+            if likeliest in (Tag.ADJECTIVE, Tag.VERB) and 0 < adjective < _RARE * verb:
+                return Tag.ADJECTIVE_OR_VERB
+            # Every sense counts once, so only a higher count shows that the adverb is in use.
+            return Tag.ADJECTIVE_OR_ADVERB if likeliest == Tag.ADJECTIVE and adverb > 1 else likeliest
         if present:
             return Tag.VERB_OR_PLURAL if present > noun else Tag.PLURAL_OR_VERB
         if lemmas not in ([], [word]) and not past and not verb:

@@ -12,6 +12,15 @@ from kgcache.text.mentions.rules import Rule, Rules, slot
 NOUNS = tags_named("any_noun")
 
 find_verbs = Rules(
+    # first peel the onion
+    Rule(
+        "adjective_or_adverb",
+        Tag.ADVERB,
+        after="clause/subject/modal",
+        before=["may_be_verb/modal_or_noun article open_class", "may_be_verb object_pronoun/pronoun"],
+    ),
+    # the first box
+    Rule("adjective_or_adverb", Tag.ADJECTIVE),
     # the onion dip
     Rule(
         "verb_or_food",
@@ -44,8 +53,8 @@ find_verbs = Rules(
             "noun_or_verb object",
         ],
     ),
-    # can you
-    Rule("modal_or_noun", Tag.MODAL, after="clause", before="subject/article/demonstrative"),
+    # can you; please can the peaches
+    Rule("modal_or_noun", Tag.MODAL, after="clause adverb/modal?", before="subject/article/demonstrative"),
     # Sam can you bring, but not: On the trash can you see
     Rule(
         "modal_or_noun",

@@ -9,9 +9,10 @@ from kgcache.text.mentions.tagger import Tagged, Token
 
 _LINE_START = re.compile(pattern("line_break", unless_before="line_break") + "(?=.)")
 _WORDS = "open_class/present/adverb/direction/modal_or_noun/adverb_or_noun"
+_ADJECTIVE = slot("adjective/adjective_or_adverb")
 _FIRST_PHRASE = re.compile(
     f"{Tag.LINE_BREAK}{slot('article')}?"
-    f"(?!{slot('adjective')}*{slot('noun/plural/noun_or_verb')}{Tag.NUMBER}?{Tag.LINE_BREAK})"  # a plain name
+    f"(?!{_ADJECTIVE}*{slot('noun/plural/noun_or_verb')}{Tag.NUMBER}?{Tag.LINE_BREAK})"  # a plain name
     f"({slot(f'{_WORDS}/number/apostrophe_s')}{{2,}})"
 )
 _MAY_MODIFY = tags_named(_WORDS.replace("/", " "))
