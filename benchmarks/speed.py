@@ -171,14 +171,13 @@ def compare_all(steps: list[dict[str, Any]]) -> None:
     with TemporaryDirectory() as scratch, Server(Path(scratch), cache_mib=0) as forgetful:
         plan = [*abstract_cases(steps), act_case(steps, Connection(forgetful.port))]
         with bare_server(plan, Connection(forgetful.port), Path(scratch)) as bare:
-            for case in plan:
-                title = "act, played before" if case.title == "act" else f"{case.title}, new text"
-                compare_calls(title, case, bare, forgetful)
-                compare_rates(title, case, bare, forgetful)
+            # `act_case` has played every step on this server, so its policy has read their clauses and names.
+            for case, kind in zip(plan, ("new text", "new text", "played before"), strict=True):
+                compare_calls(f"{case.title}, {kind}", case, bare, forgetful)
+                compare_rates(f"{case.title}, {kind}", case, bare, forgetful)
             with Server(Path(scratch)) as usual:
                 compare_calls("whole steps in order, first play", plan[1], bare, usual, rounds=1)
                 compare_clients(usual, plan[0].keys)
-            # A policy caches the clauses and names that it has read, and `act_case` has played every step once.
             with Server(Path(scratch)) as fresh:
                 compare_calls("act, first play", plan[2], bare, fresh, rounds=1)
             # This cache holds only a few episodes, so each has been evicted by the time that wrk repeats it.

@@ -170,7 +170,7 @@ class Nouns:
         is_class = self.are_kinds(names, [word] * _SAMPLE)
         return is_title or is_class or (is_unlike and self.are_things(names))
 
-    def may_hold(self, word: str, names: Sequence[str]) -> bool:
+    def may_head_section(self, word: str, names: Sequence[str]) -> bool:
         """Whether it may head `names`, or is English and names no thing, as "Frozen" and "To buy" are."""
         is_english = all(map(self._word_classes.is_common, re.findall(r"[^\W\d]+", normalize(word[:100]))))
         return (is_english and not self.is_thing(word)) or self.may_head(word, names)

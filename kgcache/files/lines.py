@@ -46,7 +46,9 @@ def load(lines: list[str], reading: Reading, pairs: bool) -> Table | Hierarchy:
         raise InvalidInput("The file lists nothing.")
     sample = [_BULLET_OR_BRACKETS.sub("-", text[:2_000]) for text in list(texts.values())[:SAMPLE_LINES]]
     is_markdown, separator = any(map(_RULE.fullmatch, sample[1:])), separator_of(sample)
-    likely = reading.options.form or ("table" if is_markdown else _likeliest(lines, sample, pairs, reading))
+    likely = reading.options.form or (
+        "table" if is_markdown else _likeliest(lines, sample, separator, pairs, reading)
+    )
     divided = next(Row(number, [text]) for number, text in texts.items() if separator in text)
     form = reading.choose("form", FORMS, likely, f"{divided} could be one name or several.")
     if form == "outline":
@@ -92,9 +94,11 @@ def _without_prose(lines: list[str], reading: Reading) -> list[str]:
     return ["" if line in prose or _DIVIDER.fullmatch(line) else line for line in paced(lines)]
 
 
-def _likeliest(lines: list[str], sample: list[str], pairs: bool, reading: Reading) -> str | None:
+def _likeliest(
+    lines: list[str], sample: list[str], separator: str, pairs: bool, reading: Reading
+) -> str | None:
     """One of `FORMS`, or None if only the user can tell. The forms with the plainest signs are tried first."""
-    nouns, separator = reading.nouns, separator_of(sample)
+    nouns = reading.nouns
     rows = [cells_of(text, separator or ",") for text in sample]
     wide = [row for row in rows if sum(map(bool, row)) > 1]
     is_split = 2 * len(wide) > len(rows)

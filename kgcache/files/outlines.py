@@ -87,7 +87,7 @@ def doubtful_classes(items: Sequence[Item], lines: Sequence[str], nouns: Nouns) 
     if 2 * len(peers) >= len(firsts):  # an apple does not head a pear
         return None if {head for head in firsts if head.depth == top} <= set(peers) else peers
 
-    unclear = [head for head in things if _has_only_a_bullet_less(head, firsts[head], lines)]
+    unclear = [head for head in things if _differ_only_by_bullet(head, firsts[head], lines)]
     if any(item.depth == top for item in _leaves(items)):  # some lines at the top are names, so all may be
         return None if unclear else [head for head in names if head.depth == top]
     are_apart = len(firsts) > 1 and not any(lines[head.line - 2].strip() for head in list(firsts)[1:])
@@ -101,7 +101,7 @@ def _is_class(head: Item, first: Item, lines: Sequence[str], nouns: Nouns, may_b
     if head.depth.rank != _BODY or lines[head.line - 1].rstrip().endswith(":"):
         return True
     if may_be_title or not head.name.islower():
-        return nouns.may_hold(head.name, [first.name])
+        return nouns.may_head_section(head.name, [first.name])
     return nouns.are_kinds([first.name], [head.name])
 
 
@@ -117,7 +117,8 @@ def _is_nearly_flat(items: Sequence[Item], top: Depth) -> bool:
     return deeper < max(2, len(items) / 2) or items[0].depth != top
 
 
-def _has_only_a_bullet_less(head: Item, first: Item, lines: Sequence[str]) -> bool:
+def _differ_only_by_bullet(head: Item, first: Item, lines: Sequence[str]) -> bool:
+    """Whether a plain line and the bulleted line under it begin in the same column."""
     above, below = lines[head.line - 1], lines[first.line - 1]
     is_in_line = len(above) - len(above.lstrip()) == len(below) - len(below.lstrip())
     is_branch = first.depth.indent - head.depth.indent > 3  # as tree(1) draws one
@@ -157,7 +158,7 @@ def _title_length(items: Sequence[Item]) -> int:
 def _without_title(items: list[Item], reading: Reading) -> list[Item]:
     """The user is asked about a first line that looks like a title, but is not set off as one."""
     start, is_leaf = _title_length(items), items[1:] and items[1].depth <= items[0].depth
-    if not start and is_leaf and reading.nouns.may_hold(items[0].name, [items[1].name]):
+    if not start and is_leaf and reading.nouns.may_head_section(items[0].name, [items[1].name]):
         first = Row(items[0].line, [items[0].name])
         start = 1 if reading.agree("header", None, f"{first} could be a title or data.") else 0
     reading.skip("as a title", [item.name for item in items[:start]])

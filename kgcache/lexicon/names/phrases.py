@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from kgcache.caching import Memoized
 from kgcache.lexicon.names.portions import Portions
 from kgcache.lexicon.names.titles import JOINERS, Titles, brand_length
-from kgcache.lexicon.wordnet import ARTIFACT, BEINGS, IMAGINARY, PERSON, WordNet
+from kgcache.lexicon.wordnet import ARTIFACT, BEINGS, IMAGINARY, PERSON, PLAUSIBLE, WordNet
 from kgcache.lexicon.words.function_words import RELATING
 from kgcache.lexicon.words.spelling import Spelling
 from kgcache.names import normalize
@@ -152,7 +152,7 @@ class PhraseParser:
         """Whether `first` is a class that `last` is in, or a place where it is kept."""
         index = self._wordnet
         is_place = index.means(first, {"wn:structure.n.01"}) and not index.means(first, {"kg:building_part"})
-        return index.is_thing(last) and (is_place or index.may_be(last, index.odds(first).keys(), -2.6))
+        return index.is_thing(last) and (is_place or index.may_be(last, index.odds(first).keys(), PLAUSIBLE))
 
     def _may_lead(self, head: str, last: NounPhrase | None) -> bool:
         """Whether the first part names the thing. A brand or a namespace does not: "Nike - shoes"."""

@@ -8,7 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from kgcache.lexicon.wordnet import ARTIFACT, BEINGS, CLOTHING, FOOD, PERSON, WordNet
+from kgcache.lexicon.wordnet import ARTIFACT, BEINGS, CLOTHING, FOOD, PERSON, PLAUSIBLE, WordNet
 from kgcache.lexicon.words.function_words import FUNCTION_WORDS, RELATING
 from kgcache.lexicon.words.word_classes import WordClasses
 from kgcache.names import normalize
@@ -87,7 +87,7 @@ class Titles:
             return not all(map(self._describes_a_person, before))
         is_after_food = index.is_object(before[-1]) and index.means(before[-1], {FOOD})
         is_plural = head not in index.lemmas(head)[-1:]
-        return is_after_food and is_plural and not index.may_be(head, _FOR_FOOD, least_odds=-2.6)
+        return is_after_food and is_plural and not index.may_be(head, _FOR_FOOD, PLAUSIBLE)
 
     def doubtful(self, concepts: Mapping[str, str]) -> set[str]:
         """The names in a list that may be brands, given the concept that their words would have.

@@ -105,7 +105,7 @@ class WordClasses:
             likeliest = _OTHERS[others.index(most)]
             if likeliest in (Tag.ADJECTIVE, Tag.VERB) and 0 < adjective < _RARE * verb:
                 return Tag.ADJECTIVE_OR_VERB
-            # Every sense counts once, so only a higher count shows that the adverb is in use.
+            # A count of 1 is a single sense that SemCor never uses, as with the adverb "small".
             return Tag.ADJECTIVE_OR_ADVERB if likeliest == Tag.ADJECTIVE and adverb > 1 else likeliest
         if present:
             return Tag.VERB_OR_PLURAL if present > noun else Tag.PLURAL_OR_VERB
