@@ -5,7 +5,9 @@ all caches are emptied together when the budget is spent. That bounds them howev
 Threads share them without a lock, since at worst two compute the same value.
 """
 
+import functools
 from collections.abc import Callable
+from contextlib import nullcontext
 from sys import getsizeof
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
@@ -57,6 +59,14 @@ class Memoized(Cache[K, V]):
 
     def __missing__(self, key: K) -> V:
         return self.keep(key, self._function(key))
+
+
+class cached_property(functools.cached_property[V]):
+    """Takes no lock, as from Python 3.12 on. In 3.11, a child that was forked while a thread held it would hang."""
+
+    def __init__(self, function: Callable[[Any], V]) -> None:
+        super().__init__(function)
+        self.lock = nullcontext()
 
 
 def clear_all() -> None:

@@ -6,10 +6,10 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 from kgcache import limits
+from kgcache.caching import cached_property
 from kgcache.errors import InvalidInput
 from kgcache.files.account import some
 from kgcache.files.headings import CODE, is_among, share, stem

@@ -3,10 +3,11 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
 from zipfile import ZipFile
+
+from kgcache.caching import cached_property
 
 INDEX = Path(__file__).parent / "data" / "nouns.zip"
 

@@ -17,13 +17,12 @@ The index is a zip of sorted tables:
 """
 
 from collections.abc import Mapping, Set
-from functools import cached_property
 from math import inf
 from types import MappingProxyType
 
 from msgspec import Struct
 
-from kgcache.caching import Memoized
+from kgcache.caching import Memoized, cached_property
 from kgcache.lexicon.table import Table
 
 ROOT = "wn:entity.n.01"

@@ -6,7 +6,6 @@ The file is a header and flat arrays, so it holds no path and no code, and is ch
 import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -18,6 +17,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
 from kgcache import limits
+from kgcache.caching import cached_property
 from kgcache.errors import InvalidInput
 from kgcache.lexicon import LINKER
 from kgcache.policy.architectures import HISTORY, READER, network_of

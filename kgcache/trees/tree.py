@@ -3,12 +3,12 @@
 import hashlib
 from collections import Counter
 from collections.abc import Sequence
-from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
 import msgspec
 from msgspec import Struct
 
+from kgcache.caching import cached_property
 from kgcache.lexicon.links import Evidence
 from kgcache.names import normalize
 

@@ -13,6 +13,7 @@ from filelock import FileLock, Timeout
 
 import kgcache
 from kgcache import KGCache
+from kgcache.caching import cached_property
 from kgcache.store.database import Database
 
 forks = pytest.mark.skipif(not hasattr(os, "fork"), reason="this system does not fork")
@@ -123,3 +124,22 @@ def test_a_new_database_keeps_the_log_of_one_that_is_gone(tmp_path):
     (tmp_path / "test.db-wal").write_bytes(b"the last writes")
     Database(tmp_path / "test.db", [create])
     assert [log.read_bytes() for log in tmp_path.glob("test.*.db-wal")] == [b"the last writes"]
+
+
+@forks
+def test_a_child_computes_a_property_that_a_thread_was_computing_at_the_fork():
+    parent, entered, forked = os.getpid(), threading.Event(), threading.Event()
+
+    class Slow:
+        @cached_property
+        def value(self):
+            entered.set()
+            return os.getpid() != parent or forked.wait(60)
+
+    (thread := threading.Thread(target=lambda: Slow().value)).start()
+    entered.wait(60)
+    (child := multiprocessing.get_context("fork").Process(target=lambda: Slow().value, daemon=True)).start()
+    forked.set()
+    thread.join()
+    child.join(20)
+    assert child.exitcode == 0

@@ -3,12 +3,12 @@
 import sys
 import tempfile
 from dataclasses import dataclass, replace
-from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
 import msgspec
 
+from kgcache.caching import cached_property
 from kgcache.errors import InvalidInput, MissingExtra
 from kgcache.games.alfworld.pddl import Expression, write
 from kgcache.games.alfworld.room import TASK_MARKER, Commands, Room, read_room

@@ -1,13 +1,14 @@
 """The room that a `game.tw-pddl` file describes. Games with different tasks can share one room."""
 
 import hashlib
-from functools import cache, cached_property, lru_cache
+from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 
 import msgspec
 from cachebox import FIFOCache
 
+from kgcache.caching import cached_property
 from kgcache.errors import InvalidInput, MissingExtra
 from kgcache.games.alfworld.narrator import Narrator
 from kgcache.games.alfworld.pddl import Action, Binding, World, actions_of, parse, section, typed

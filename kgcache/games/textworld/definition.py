@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache, cached_property, lru_cache
+from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 
 import msgspec
 
+from kgcache.caching import cached_property
 from kgcache.errors import InvalidInput, MissingExtra
 
 Fact = tuple[str, ...]

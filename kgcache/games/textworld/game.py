@@ -1,9 +1,9 @@
 """Play TextWorld games."""
 
 import hashlib
-from functools import cached_property
 from pathlib import Path
 
+from kgcache.caching import cached_property
 from kgcache.errors import InvalidInput
 from kgcache.games.textworld.compiler import compile_game
 from kgcache.games.textworld.definition import Definition, not_a_game, read_definition

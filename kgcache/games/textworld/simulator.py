@@ -1,7 +1,6 @@
 """Play a TextWorld game in Python, with no compiling, and give the turns that TextWorld would."""
 
-from functools import cached_property
-
+from kgcache.caching import cached_property
 from kgcache.games.textworld import narrator
 from kgcache.games.textworld.definition import Definition
 from kgcache.games.textworld.parser import Parser

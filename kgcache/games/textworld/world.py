@@ -7,9 +7,9 @@ same admissible commands by looking only at the room that the player is in. Agen
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import NamedTuple
 
+from kgcache.caching import cached_property
 from kgcache.games.textworld.definition import Definition, Event, Fact
 
 PLAYER, INVENTORY = "P", "I"

@@ -3,9 +3,9 @@
 Both directions return every form that could be right, and the caller keeps those that it knows.
 """
 
-from functools import cached_property
 from string import ascii_lowercase
 
+from kgcache.caching import cached_property
 from kgcache.lexicon.wordnet import WordNet
 
 _Rule = tuple[tuple[str, ...], str, str]

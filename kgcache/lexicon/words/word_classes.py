@@ -1,10 +1,10 @@
 """The parts of speech that a word may have, from WordNet's counts (`scripts/build_word_classes.py`)."""
 
 import lzma
-from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from kgcache.caching import cached_property
 from kgcache.lexicon.wordnet import WordNet
 from kgcache.lexicon.words.function_words import CONTRACTIONS, FUNCTION_WORDS
 from kgcache.lexicon.words.tags import Tag

@@ -1,10 +1,10 @@
 """A recorded episode as a game that can be played in only one way."""
 
 import hashlib
-from functools import cached_property
 
 import msgspec
 
+from kgcache.caching import cached_property
 from kgcache.errors import InvalidInput
 from kgcache.policy.game import Turn
 from kgcache.policy.transcripts import Transcript

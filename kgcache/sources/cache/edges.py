@@ -4,7 +4,6 @@ import time
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from datetime import UTC, datetime
-from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +11,7 @@ import msgspec
 import sqlite_utils
 from msgspec import Struct
 
+from kgcache.caching import cached_property
 from kgcache.sources.cache.edge_files import Imports, Row, batches
 from kgcache.store.database import Database
 

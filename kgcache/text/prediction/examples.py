@@ -3,11 +3,11 @@
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from math import log
 
 import numpy as np
 
+from kgcache.caching import cached_property
 from kgcache.names import normalize
 from kgcache.pacing import paced
 from kgcache.sources.encoder.model import Vectors

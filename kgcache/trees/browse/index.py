@@ -1,12 +1,12 @@
 """An index of a tree, with the links from each class down to its contents. Serving needs only the links upward."""
 
 from collections import Counter, defaultdict
-from functools import cached_property
 
 from cachebox import LRUCache, cached
 from msgspec.structs import replace
 
 from kgcache import limits
+from kgcache.caching import cached_property
 from kgcache.errors import NotFound
 from kgcache.lexicon import ENGLISH, Lexicon
 from kgcache.names import normalize

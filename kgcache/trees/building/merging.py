@@ -5,11 +5,11 @@ concept is attached there. In a tree whose root is WordNet's, that one may be an
 """
 
 from collections.abc import Sequence
-from functools import cached_property
 from itertools import chain
 
 from msgspec.structs import replace
 
+from kgcache.caching import cached_property
 from kgcache.lexicon.wordnet import WordNet
 from kgcache.names import normalize
 from kgcache.sources.source import Mined

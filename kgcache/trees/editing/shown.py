@@ -5,9 +5,9 @@ may stand side by side in a layer. And at a low layer, a wide class holds only w
 """
 
 from collections.abc import Iterator
-from functools import cached_property
 from typing import NamedTuple
 
+from kgcache.caching import cached_property
 from kgcache.errors import InvalidInput, NotFound
 from kgcache.names import normalize
 from kgcache.trees.browse.index import Place, TreeIndex
